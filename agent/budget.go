@@ -1,0 +1,95 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/llm"
+)
+
+// ErrOverBudget is in the chain of the error for a request that was not sent
+// because of a [Budget]. A tool that returns it ends the run.
+var ErrOverBudget = errors.New("over budget")
+
+// A Budget caps what one or more agents spend. It is safe for concurrent use,
+// and a nil Budget has no cap.
+type Budget struct {
+	mu                 sync.Mutex
+	limit, spent, held float64
+}
+
+// NewBudget returns a budget of so many US dollars.
+func NewBudget(usd float64) *Budget { return &Budget{limit: usd} }
+
+// hold sets money aside for a request in flight, so that requests made at the
+// same time can't pass the limit together.
+func (b *Budget) hold(estimate float64) error {
+	if b == nil {
+		return nil
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.spent >= b.limit || b.spent+b.held+estimate > b.limit {
+		return fmt.Errorf("%w: $%.4f of $%.4f is spent, and the next request would cost about $%.4f; raise the budget to go on",
+			ErrOverBudget, b.spent, b.limit, estimate)
+	}
+	b.held += estimate
+	return nil
+}
+
+func (b *Budget) settle(estimate float64, cost *float64) {
+	if b == nil {
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.held -= estimate
+	if cost != nil {
+		b.spent += *cost
+	}
+}
+
+// A Charge describes a paid request before it is sent.
+type Charge struct {
+	// Model and Purpose go into the usage event.
+	Model, Purpose string
+	// Price is nil when unknown.
+	Price *llm.Price
+	// Estimate is the likely cost in US dollars.
+	Estimate float64
+}
+
+// Pay makes a paid request on behalf of a tool or a gate. It checks the budget
+// first, retries as [llm.Retry] does with a retry event each time, and records
+// and emits the usage. It returns the cost, which is nil when unknown.
+func (c *Call) Pay(ctx context.Context, charge Charge, request func() (llm.Usage, error)) (*float64, error) {
+	if c.turn == nil {
+		usage, err := llm.Retry(ctx, request, nil)
+		return charge.Price.Cost(usage), err
+	}
+	return c.turn.pay(ctx, charge, request)
+}
+
+func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage, error)) (*float64, error) {
+	if err := t.budget.hold(charge.Estimate); err != nil {
+		return nil, err
+	}
+	usage, err := llm.Retry(ctx, request, func(cause error, attempt int, wait time.Duration) {
+		t.tell(rind.Retry{Cause: cause.Error(), Attempt: attempt, WaitMS: wait.Milliseconds()}.Event())
+	})
+	if err != nil {
+		t.budget.settle(charge.Estimate, nil)
+		return nil, err
+	}
+	bill := rind.Usage{
+		Model: charge.Model, Purpose: charge.Purpose, Cost: charge.Price.Cost(usage),
+		InputTokens: usage.Input, CachedTokens: usage.CacheRead, CacheWriteTokens: usage.CacheWrite, OutputTokens: usage.Output,
+	}
+	t.budget.settle(charge.Estimate, bill.Cost)
+	t.bill(bill)
+	return bill.Cost, nil
+}

@@ -1,0 +1,138 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+type argumentSchema struct{ root *jsonschema.Schema }
+
+func schemaFor[Args any]() argumentSchema {
+	root, err := jsonschema.For[Args](nil)
+	if err != nil {
+		panic(fmt.Sprintf("agent: tool arguments: %v", err))
+	}
+	simplify(root, reflect.TypeFor[Args]())
+	return argumentSchema{root}
+}
+
+// simplify keeps a schema to what every service takes and what is worth its
+// bytes in each request, and applies enum tags.
+func simplify(s *jsonschema.Schema, t reflect.Type) {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if len(s.Types) > 0 {
+		s.Type, s.Types = s.Types[len(s.Types)-1], nil // the first is "null"
+	}
+	switch {
+	case s.Items != nil:
+		simplify(s.Items, t.Elem())
+	case t.Kind() == reflect.Struct && s.Type == "object":
+		s.AdditionalProperties = nil // normalise reports unknown names, and better
+		if s.Properties == nil {
+			s.Properties = map[string]*jsonschema.Schema{}
+		}
+		for _, field := range reflect.VisibleFields(t) {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == "" {
+				name = field.Name
+			}
+			property := s.Properties[name]
+			if property == nil {
+				continue
+			}
+			simplify(property, field.Type)
+			for value := range strings.FieldsFuncSeq(field.Tag.Get("enum"), func(r rune) bool { return r == ',' }) {
+				property.Enum = append(property.Enum, value)
+			}
+		}
+	}
+}
+
+func (s argumentSchema) encode() json.RawMessage {
+	raw, err := json.Marshal(s.root)
+	if err != nil {
+		panic(fmt.Sprintf("agent: tool arguments: %v", err))
+	}
+	return raw
+}
+
+func (s argumentSchema) resolve() (*jsonschema.Resolved, error) { return s.root.Resolve(nil) }
+
+func decodeArguments[Args any](schema *jsonschema.Resolved, raw json.RawMessage) (Args, error) {
+	var args Args
+	var value any = map[string]any{}
+	var err error
+	if len(raw) > 0 {
+		err = json.Unmarshal(raw, &value)
+	}
+	if err == nil {
+		value, err = normalise(schema.Schema(), value)
+	}
+	if err == nil {
+		err = schema.Validate(value)
+	}
+	if err == nil {
+		raw, err = json.Marshal(value)
+	}
+	if err == nil {
+		err = json.Unmarshal(raw, &args)
+	}
+	if err != nil {
+		return args, fmt.Errorf("invalid arguments: %s; mend them and call again", strings.TrimPrefix(err.Error(), "validating root: "))
+	}
+	return args, nil
+}
+
+// normalise forgives what models often get wrong without changing the meaning:
+// null for an optional argument, and a number, boolean or list in quotes.
+func normalise(s *jsonschema.Schema, value any) (any, error) {
+	var err error
+	switch v := value.(type) {
+	case string:
+		var quoted any
+		if s.Type == "string" || s.Type == "" || json.Unmarshal([]byte(v), &quoted) != nil {
+			return v, nil
+		}
+		if _, again := quoted.(string); !again {
+			return normalise(s, quoted)
+		}
+	case []any:
+		for i := 0; i < len(v) && s.Items != nil && err == nil; i++ {
+			v[i], err = normalise(s.Items, v[i])
+		}
+	case map[string]any:
+		if s.Properties == nil {
+			break
+		}
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			property := s.Properties[name]
+			if property == nil {
+				return nil, fmt.Errorf("there is no argument %s (known: %s)", strconv.Quote(name), strings.Join(s.PropertyOrder, ", "))
+			}
+			if v[name] == nil || v[name] == "" && property.Type != "string" || v[name] == "" && property.Enum != nil {
+				delete(v, name)
+			} else if v[name], err = normalise(property, v[name]); err != nil {
+				break
+			}
+		}
+	}
+	return value, err
+}
+
+// encode leaves <, > and & as they are: escaping them wastes tokens.
+func encode[T any](value T) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}

@@ -1,0 +1,132 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/llm"
+)
+
+// A Tool is something a model can call. [NewTool] and [NewPlannedTool] make one
+// from a typed function.
+//
+// A call has two phases, so that a person can see it before it happens:
+// Plan describes it, and the [Action] that Plan returns carries it out. An
+// error from either is a mistake for the model to mend, so it should say how;
+// it becomes the tool's result, and the run goes on.
+type Tool struct {
+	llm.Tool
+	// Concurrent lets calls run at the same time as the calls beside them that
+	// are also concurrent. All other calls run one at a time, in order.
+	Concurrent bool
+	// Plan must change nothing. It is called again after an approval, perhaps
+	// by another process; if the action is then different, the user is asked again.
+	Plan func(ctx context.Context, call *Call) (Action, error)
+}
+
+// An Effect names the kind of thing an action does, for a [Gate] to judge.
+// The empty Effect is harmless.
+type Effect string
+
+// An Action is a planned call.
+type Action struct {
+	Effect Effect
+	// Summary says in a line what will happen.
+	Summary string
+	// Diff or Command shows the action in full.
+	Diff    string
+	Command string
+	// Paths are the files that it reads or writes.
+	Paths []string
+	// Do carries the action out. It must return soon after ctx ends.
+	Do func(ctx context.Context) (Result, error)
+	// Instead, if set, runs in place of an action that needs consent when no
+	// one can be asked. The model gets its result along with the refusal.
+	Instead func(ctx context.Context) (Result, error)
+}
+
+// A Result is what a call gives back.
+type Result struct {
+	// Content and Images are for the model.
+	Content string
+	Images  []llm.Image
+	IsError bool
+	// Summary is one line for people.
+	Summary string
+	// ImagePaths are images that the call made, for front ends to show.
+	ImagePaths []string
+	// Artifacts are saved files, to be listed when the run finishes.
+	Artifacts []string
+	// Final ends the turn once the step's calls are done, with Summary as the answer.
+	Final bool
+}
+
+// JSON returns a result whose content is value, encoded.
+func JSON[T any](value T, summary string) (Result, error) {
+	content, err := encode(value)
+	return Result{Content: content, Summary: summary}, err
+}
+
+// NewTool makes a harmless tool from a function. The schema comes from Args, a
+// struct: a field is optional if its json tag has omitempty or omitzero, a
+// jsonschema tag describes it, and an enum tag lists its values, with commas.
+// The function only sees arguments that fit the schema.
+func NewTool[Args any](name, description string, do func(ctx context.Context, call *Call, args Args) (Result, error)) Tool {
+	return NewPlannedTool(name, description, func(_ context.Context, call *Call, args Args) (Action, error) {
+		return Action{Do: func(ctx context.Context) (Result, error) { return do(ctx, call, args) }}, nil
+	})
+}
+
+// NewPlannedTool is [NewTool] for a tool whose calls may need consent.
+// It panics if Args has no JSON schema.
+func NewPlannedTool[Args any](name, description string, plan func(ctx context.Context, call *Call, args Args) (Action, error)) Tool {
+	schema := schemaFor[Args]()
+	resolve := sync.OnceValues(schema.resolve)
+	return Tool{
+		Tool: llm.Tool{Name: name, Description: description, Schema: schema.encode()},
+		Plan: func(ctx context.Context, call *Call) (Action, error) {
+			resolved, err := resolve()
+			if err != nil {
+				return Action{}, err
+			}
+			args, err := decodeArguments[Args](resolved, call.Arguments)
+			if err != nil {
+				return Action{}, err
+			}
+			return plan(ctx, call, args)
+		},
+	}
+}
+
+// Call plans the tool with the arguments and carries it out with no gate and
+// no model, as a test of the tool would.
+func (t Tool) Call(ctx context.Context, arguments string) (Result, error) {
+	action, err := t.Plan(ctx, &Call{ToolCall: llm.ToolCall{Name: t.Name, Arguments: json.RawMessage(arguments)}})
+	if err != nil {
+		return Result{}, err
+	}
+	return action.Do(ctx)
+}
+
+// A Call is one use of a tool, and the tool's line to the run. A Call made by
+// hand has no run: it drops events, and has no budget.
+type Call struct {
+	llm.ToolCall
+	// Verdict is the gate's ruling. It is set between Plan and Do, and its
+	// Ruling is still [Ask] when a person approved.
+	Verdict Verdict
+	// Grants are what the user has answered "always" to in this conversation.
+	Grants []string
+
+	turn *turn
+}
+
+// Emit sends an event into the run.
+func (c *Call) Emit(e rind.Event) error {
+	if c.turn == nil {
+		return nil
+	}
+	return c.turn.run.Emit(e)
+}

@@ -1,0 +1,65 @@
+package control
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rind/rind"
+)
+
+// A Command describes a slash command.
+type Command struct {
+	Name    string   `json:"name"`
+	Args    string   `json:"args,omitempty"`
+	Help    string   `json:"help"`
+	Aliases []string `json:"aliases,omitempty"`
+}
+
+// Exit is the one command that a front end carries out itself.
+const Exit = "exit"
+
+// Commands lists the slash commands.
+func Commands() []Command {
+	return []Command{
+		{Name: "skill", Args: "[NAME|off]", Help: "pick a skill for the next message"},
+		{Name: "model", Args: "[PROVIDER:MODEL]", Help: "change the text model"},
+		{Name: "model-image", Args: "[PROVIDER:MODEL|none]", Help: "change the image model"},
+		{Name: "settings", Args: "[strict|auto|trusted]", Help: "change what may run unasked", Aliases: []string{"config"}},
+		{Name: "space", Args: "[ID|off]", Help: "work in a space"},
+		{Name: "undo", Help: "take back the last turn's file changes"},
+		{Name: "compact", Args: "[SPACE]", Help: "summarise the conversation, or digest a space"},
+		{Name: "clear", Help: "forget the conversation"},
+		{Name: "cost", Help: "show tokens and cost"},
+		{Name: "context", Help: "show what fills the prompt"},
+		{Name: "copy", Help: "copy the last reply"},
+		{Name: "history", Help: "print the message log"},
+		{Name: "save", Args: "PATH", Help: "save the conversation as JSON Lines"},
+		{Name: "session", Help: "print the session's folder"},
+		{Name: "events", Help: "print the session's latest events"},
+		{Name: "index", Help: "index the project again"},
+		{Name: "help", Help: "list the commands", Aliases: []string{"?"}},
+		{Name: Exit, Help: "leave", Aliases: []string{"quit", "q"}},
+	}
+}
+
+// ParseCommand reads a typed line as a slash command, by its own name even if
+// an alias was typed. A line that starts with a file path, such as
+// "/tmp/a.png" or "/notes.md", is not a command; a mistyped name is one.
+func ParseCommand(line string) (rind.UserCommand, bool) {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "/")
+	name, args := rest, ""
+	if at := strings.IndexFunc(rest, unicode.IsSpace); at >= 0 {
+		name, args = rest[:at], strings.TrimSpace(rest[at:])
+	}
+	if !ok || name == "" || strings.ContainsAny(name, `/\.*`) {
+		return rind.UserCommand{}, false
+	}
+	name = strings.ToLower(name)
+	for _, command := range Commands() {
+		if slices.Contains(command.Aliases, name) {
+			name = command.Name
+		}
+	}
+	return rind.UserCommand{Name: name, Args: args}, true
+}

@@ -1,0 +1,103 @@
+package disk
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"unicode/utf8"
+)
+
+// ReadJSON reads a JSON file. An empty file is the zero T. The error for a
+// broken one gives its name, line and cause; for a missing one it is [fs.ErrNotExist].
+func ReadJSON[T any](path string) (T, error) {
+	value, _, err := readJSON[T](path)
+	return value, err
+}
+
+func readJSON[T any](path string) (value T, data []byte, err error) {
+	if data, err = readDecoded(path); err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return value, nil, err
+	}
+	if !utf8.Valid(data) {
+		return value, nil, fmt.Errorf("%s: the text is not UTF-8; save the file as UTF-8", path)
+	}
+	if err = json.Unmarshal(data, &value); err == nil {
+		return value, data, nil
+	}
+	offset, cause := int64(0), err.Error()
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset - 1
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset, cause = wrong.Offset-1, fmt.Sprintf("%q must be %s, not %s", wrong.Field, jsonName(wrong.Type), wrong.Value)
+	}
+	line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
+	return value, nil, fmt.Errorf("%s: line %d: %s; mend the file, which rind has left as it is", path, line, cause)
+}
+
+func jsonName(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	default:
+		return "a number"
+	}
+}
+
+// Indent encodes a value as rind's JSON files hold it.
+func Indent[T any](value T) ([]byte, error) { return marshal(value, "  ") }
+
+func marshal[T any](value T, indent string) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
+
+// UpdateJSON is [EditJSON] under the lock of the file's folder.
+func UpdateJSON[T any](path string, perm fs.FileMode, change func(*T) error) error {
+	return Lock(filepath.Dir(path), func() error { return EditJSON(path, perm, change) })
+}
+
+// EditJSON applies change to a JSON file, or to the zero T if there is none,
+// for a caller that holds a lock. Fields that T lacks and the order of keys
+// are kept. A broken file is never overwritten.
+func EditJSON[T any](path string, perm fs.FileMode, change func(*T) error) error {
+	value, stored, err := readJSON[T](path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	before, err := marshal(value, "")
+	if err != nil {
+		return err
+	}
+	if err := change(&value); err != nil {
+		return err
+	}
+	after, err := marshal(value, "")
+	if err != nil {
+		return err
+	}
+	if stored != nil {
+		if bytes.Equal(before, after) {
+			return nil
+		}
+		after = merge(stored, before, after)
+	}
+	text, err := Indent(json.RawMessage(after))
+	if err != nil {
+		return err
+	}
+	return Write(path, text, perm)
+}
