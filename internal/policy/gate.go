@@ -1,0 +1,108 @@
+package policy
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/rind/rind/agent"
+)
+
+const needsTrusted = "--mode trusted"
+
+// Gate is the [agent.Gate] of the policy. The grants that it offers are allow rules.
+func (p *Policy) Gate(ctx context.Context, call *agent.Call, action agent.Action) agent.Verdict {
+	if action.Effect == Command {
+		return p.gateCommand(ctx, call, action.Command)
+	}
+	paths, err := p.resolveAll(action)
+	if err != nil {
+		return block(err.Error())
+	}
+	if r, found := p.denied(call.Name, action.Effect, paths); found {
+		return deniedBy(r)
+	}
+	switch {
+	case p.config.ReadOnly && action.Effect != "" && action.Effect != Read:
+		return block(readOnlyReason)
+	case action.Effect == "" || p.Mode() == Trusted:
+		return agent.Verdict{Ruling: agent.Allow}
+	}
+	return p.consent(call, action.Effect, paths)
+}
+
+const readOnlyReason = "this conversation is read-only; describe the change instead"
+
+func block(reason string) agent.Verdict { return agent.Verdict{Ruling: agent.Block, Reason: reason} }
+
+func deniedBy(r rule) agent.Verdict {
+	return block(fmt.Sprintf("the project's policy denies %s, in every mode; don't try another way to do it", r.text))
+}
+
+func (p *Policy) resolveAll(action agent.Action) ([]Path, error) {
+	resolve := p.Resolve
+	if action.Effect == Write {
+		resolve = p.ResolveWrite
+	}
+	paths := make([]Path, len(action.Paths))
+	for i, path := range action.Paths {
+		var err error
+		if paths[i], err = resolve(path); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+func (p *Policy) denied(tool string, effect agent.Effect, paths []Path) (rule, bool) {
+	for _, r := range p.deny {
+		if r.pattern == "" && r.names(tool) {
+			return r, true
+		}
+		// Either file tool can make any change, so a path denied to one is denied to both.
+		applies := r.names(tool) || effect == Write && (r.tool == "write_file" || r.tool == "edit_file")
+		if r.pattern != "" && applies && slices.ContainsFunc(paths, func(path Path) bool { return r.covers(path, true) }) {
+			return r, true
+		}
+	}
+	return rule{}, false
+}
+
+// allowRules returns the rules and grants that name the call's tool.
+func (p *Policy) allowRules(call *agent.Call) []rule {
+	rules := slices.Clone(p.allow)
+	for _, grant := range call.Grants {
+		if r, err := p.parseRule(grant); err == nil {
+			rules = append(rules, r)
+		}
+	}
+	return slices.DeleteFunc(rules, func(r rule) bool { return !r.names(call.Name) })
+}
+
+// consent rules on a call that is not a command, in strict or auto mode.
+func (p *Policy) consent(call *agent.Call, effect agent.Effect, paths []Path) agent.Verdict {
+	rules := p.allowRules(call)
+	wholeTool := slices.ContainsFunc(rules, func(r rule) bool { return r.pattern == "" })
+	needsTool := effect != Read && !wholeTool && len(paths) == 0
+	var verdict agent.Verdict
+	for _, path := range paths {
+		switch {
+		case slices.ContainsFunc(rules, func(r rule) bool { return r.pattern != "" && r.covers(path, false) }):
+		case !path.Outside:
+			needsTool = needsTool || effect != Read && !wholeTool
+		case effect == Read && (wholeTool || p.isAttached(path.Abs)):
+		default:
+			verdict.Reason = path.Abs + " is outside the project"
+			verdict.Grants = append(verdict.Grants, call.Name+"("+escapeGlob(filepath.ToSlash(path.Abs))+")")
+		}
+	}
+	if needsTool {
+		verdict.Grants = append(verdict.Grants, call.Name)
+	}
+	if len(verdict.Grants) == 0 {
+		return agent.Verdict{Ruling: agent.Allow}
+	}
+	verdict.Needs = allowFlag(verdict.Grants...)
+	return verdict
+}

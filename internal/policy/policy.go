@@ -1,0 +1,185 @@
+// Package policy decides what may run: modes, rules, protected paths, the
+// judge model and redaction.
+package policy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/disk"
+)
+
+// The effects that [Policy.Gate] knows. The empty effect runs unasked unless a
+// rule denies it; an unknown one counts as [External].
+const (
+	// Read reads Action.Paths.
+	Read agent.Effect = "read"
+	// Write changes Action.Paths, as Action.Diff shows.
+	Write agent.Effect = "write"
+	// Command runs Action.Command in a shell, in the project's folder.
+	Command agent.Effect = "command"
+	// Commit records Action.Paths in git.
+	Commit agent.Effect = "commit"
+	// Canon changes what a space holds to be true.
+	Canon agent.Effect = "canon"
+	// External calls a tool whose effects rind can't know.
+	External agent.Effect = "external"
+)
+
+// A Mode says how much runs without a question.
+type Mode string
+
+// The modes. The empty Mode is Strict.
+const (
+	Strict  Mode = "strict"
+	Auto    Mode = "auto"
+	Trusted Mode = "trusted"
+)
+
+// Config is what a Policy is made from.
+type Config struct {
+	// Root is the project's folder.
+	Root string
+	// OwnDirs are rind's project and user folders, which file tools can't write.
+	OwnDirs []string
+	Mode    Mode
+	// Allow and Deny are rules, such as write_file or bash(go test *).
+	Allow, Deny []string
+	// Protect adds protected paths, as patterns in the manner of .gitignore.
+	Protect []string
+	// Secrets are provider keys, to redact.
+	Secrets []string
+	// KeyEnv names further variables that commands don't inherit.
+	KeyEnv []string
+	// ReadOnly blocks every call that changes anything, whatever the mode.
+	ReadOnly bool
+	// Judge asks a model. Without one, a command the parser can't class asks the user.
+	Judge func(ctx context.Context, call *agent.Call, system, prompt string) (string, error)
+}
+
+// A Policy rules on the calls in one project. It is safe for concurrent use.
+type Policy struct {
+	config      Config
+	root, home  string
+	ownDirs     []string
+	allow, deny []rule
+	protect     []pathPattern
+	secrets     []string
+
+	mode     atomic.Value // a Mode
+	attached sync.Map     // the set of attached paths, links resolved
+}
+
+// New checks the configuration. Its error names the malformed rule or pattern.
+func New(config Config) (*Policy, error) {
+	root, err := filepath.Abs(config.Root)
+	if err != nil {
+		return nil, err
+	}
+	p := &Policy{config: config, secrets: worthRedacting(config.Secrets)}
+	if p.root, err = follow(root); err != nil {
+		return nil, err
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		p.home, _ = follow(home)
+	}
+	for _, dir := range config.OwnDirs {
+		if own, err := follow(p.absolute(p.root, dir)); err == nil && dir != "" && !within(own, p.root) {
+			p.ownDirs = append(p.ownDirs, own)
+		}
+	}
+	if p.allow, err = p.parseRules("allow", config.Allow); err != nil {
+		return nil, err
+	}
+	if p.deny, err = p.parseRules("deny", config.Deny); err != nil {
+		return nil, err
+	}
+	for _, text := range config.Protect {
+		pattern, err := p.parsePathPattern(text)
+		if err != nil {
+			return nil, fmt.Errorf("protect %q: %w", text, err)
+		}
+		p.protect = append(p.protect, pattern.folded())
+	}
+	return p, p.SetMode(config.Mode)
+}
+
+// SetMode changes the mode for later calls.
+func (p *Policy) SetMode(mode Mode) error {
+	switch mode {
+	case "":
+		mode = Strict
+	case Strict, Auto, Trusted:
+	default:
+		return fmt.Errorf("there is no mode %q; choose strict, auto or trusted", mode)
+	}
+	p.mode.Store(mode)
+	return nil
+}
+
+// Mode returns the mode in force.
+func (p *Policy) Mode() Mode { return p.mode.Load().(Mode) }
+
+// Root returns the project's folder, with links resolved.
+func (p *Policy) Root() string { return p.root }
+
+// Team is the content of a policy.json.
+type Team struct {
+	Allow   []string `json:"allow"`
+	Deny    []string `json:"deny"`
+	Protect []string `json:"protect"`
+}
+
+// LoadTeam reads a policy.json. A missing file is an empty Team. A broken one
+// is an error, since going on without its deny rules would loosen the policy.
+func LoadTeam(path string) (Team, error) {
+	team, err := disk.ReadJSON[Team](path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Team{}, nil
+	}
+	if err != nil {
+		return Team{}, err
+	}
+	if _, err := New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect}); err != nil {
+		return Team{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return team, nil
+}
+
+// Environ returns rind's environment without provider keys, for the programs that it starts.
+func (p *Policy) Environ() []string {
+	var kept []string
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); !p.holdsKey(name, value) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+func (p *Policy) holdsKey(name, value string) bool {
+	switch strings.ToUpper(name) {
+	case "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
+		"GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENROUTER_API_KEY":
+		return true
+	}
+	for _, key := range p.config.KeyEnv {
+		if strings.EqualFold(key, name) {
+			return true
+		}
+	}
+	for _, secret := range p.secrets {
+		if strings.Contains(value, secret) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package policy
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Protected reports whether a clean absolute path may hold secrets. It looks at
+// names alone, so a walk can call it for every file; links are [Policy.Resolve]'s job.
+func (p *Policy) Protected(abs string) bool {
+	rel, inside := relative(p.root, abs)
+	if !inside {
+		rel = abs
+	}
+	rel = strings.ToLower(filepath.ToSlash(rel))
+	if secretPath(rel) {
+		return true
+	}
+	for _, pattern := range p.protect {
+		if pattern.absolute && pattern.matches(strings.ToLower(filepath.ToSlash(abs))) ||
+			!pattern.absolute && inside && pattern.matches(rel) {
+			return true
+		}
+	}
+	return false
+}
+
+// secretPath takes a lower-case path with slashes.
+func secretPath(rel string) bool {
+	parent := ""
+	for {
+		name, rest, more := strings.Cut(rel, "/")
+		switch name = canonicalName(name); {
+		case name == ".ssh", name == ".gnupg", name == ".aws", name == ".azure",
+			parent == ".config" && name == "gcloud",
+			parent == ".kube" && name == "config",
+			parent == ".docker" && name == "config.json",
+			parent == "gh" && name == "hosts.yml",
+			name == "environ" && !more && strings.Trim(parent, "0123456789") == "" && parent != "":
+			return true
+		case !more:
+			return secretName(name)
+		}
+		parent, rel = name, rest
+	}
+}
+
+func secretName(name string) bool {
+	extension := path.Ext(name)
+	if strings.HasPrefix(name, ".env") || extension == ".env" {
+		return !isExample(name)
+	}
+	switch name {
+	case ".netrc", "_netrc", ".git-credentials", ".pgpass", ".pypirc", ".htpasswd", ".credentials.json",
+		"credentials.json", "credentials.yaml", "credentials.yml", "credentials.toml", "credentials.ini",
+		"credentials.xml", "credentials.csv", "credentials.txt", "application_default_credentials.json":
+		return true
+	}
+	switch extension {
+	case ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".crt", ".cer", ".der":
+		return true
+	case "", ".bak", ".old":
+		for _, key := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
+			if strings.HasPrefix(name, key) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isExample(name string) bool {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
+		switch word {
+		case "example", "examples", "sample", "template", "dist":
+			return true
+		}
+	}
+	return false
+}
+
+// A pathPattern covers what it matches and all that is under it.
+type pathPattern struct {
+	glob string
+	// anywhere is set for a bare name, which matches at any depth.
+	anywhere bool
+	absolute bool
+	// literal is text that every match holds, for a quick refusal.
+	literal string
+}
+
+func (p *Policy) parsePathPattern(text string) (pathPattern, error) {
+	glob := filepath.ToSlash(strings.TrimSpace(text))
+	if glob == "~" || strings.HasPrefix(glob, "~/") {
+		glob = escapeGlob(filepath.ToSlash(p.home)) + glob[1:]
+	}
+	switch {
+	case glob == "":
+		return pathPattern{}, errors.New("the pattern is empty")
+	case glob[0] == '!':
+		return pathPattern{}, errors.New("a pattern can't be negated; list what it should cover")
+	case !doublestar.ValidatePattern(glob):
+		return pathPattern{}, errors.New(`the pattern has an unclosed [ or {, or ends in \`)
+	}
+	pattern := pathPattern{
+		glob:     path.Clean(glob),
+		anywhere: !strings.Contains(strings.TrimSuffix(glob, "/"), "/"),
+		absolute: path.IsAbs(glob) || filepath.IsAbs(glob),
+	}
+	if !strings.ContainsAny(glob, `[{\`) {
+		for piece := range strings.FieldsFuncSeq(pattern.glob, func(r rune) bool { return r == '*' || r == '?' || r == '/' }) {
+			if len(piece) > len(pattern.literal) {
+				pattern.literal = piece
+			}
+		}
+	}
+	return pattern, nil
+}
+
+func (t pathPattern) folded() pathPattern {
+	t.glob, t.literal = strings.ToLower(t.glob), strings.ToLower(t.literal)
+	return t
+}
+
+// matches takes a path with slashes.
+func (t pathPattern) matches(name string) bool {
+	if t.glob == "." {
+		return true
+	}
+	if !strings.Contains(name, t.literal) {
+		return false
+	}
+	for name != "" {
+		slash := strings.LastIndexByte(name, '/')
+		subject := name
+		if t.anywhere {
+			subject = name[slash+1:]
+		}
+		if doublestar.MatchUnvalidated(t.glob, subject) {
+			return true
+		}
+		name = name[:max(slash, 0)]
+	}
+	return false
+}
+
+func escapeGlob(text string) string { return escape(text, `\*?[]{}`) }
+
+func escape(text, special string) string {
+	var escaped strings.Builder
+	for i := range len(text) {
+		if strings.IndexByte(special, text[i]) >= 0 {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteByte(text[i])
+	}
+	return escaped.String()
+}

@@ -1,0 +1,111 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+const shellTool = "bash"
+
+// A rule is a tool's name, with or without a pattern for its command or paths.
+type rule struct {
+	text    string
+	tool    string
+	pattern string
+	path    pathPattern
+}
+
+func (p *Policy) parseRules(list string, texts []string) ([]rule, error) {
+	rules := make([]rule, 0, len(texts))
+	for _, text := range texts {
+		r, err := p.parseRule(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s rule %q: %w", list, text, err)
+		}
+		rules = append(rules, r)
+	}
+	return rules, nil
+}
+
+func (p *Policy) parseRule(text string) (r rule, err error) {
+	text = strings.TrimSpace(text)
+	tool, rest, open := strings.Cut(text, "(")
+	r = rule{text: text, tool: strings.ToLower(strings.TrimSpace(tool))}
+	if r.tool == "" || strings.Trim(r.tool, "abcdefghijklmnopqrstuvwxyz0123456789_-.:*") != "" {
+		return rule{}, errors.New("a rule is a tool's name, such as write_file, or a name and a pattern, such as bash(go test *)")
+	}
+	if r.tool == "run_command" {
+		r.tool = shellTool
+	}
+	if !open {
+		return r, nil
+	}
+	pattern, closed := strings.CutSuffix(rest, ")")
+	switch r.pattern = strings.TrimSpace(pattern); {
+	case !closed:
+		return rule{}, errors.New("the pattern's closing ) must end the rule; give each rule by itself")
+	case r.pattern == "":
+		return rule{}, fmt.Errorf("the pattern is empty; write %s alone to cover every call", r.tool)
+	case r.tool != shellTool:
+		r.path, err = p.parsePathPattern(r.pattern)
+	}
+	return r, err
+}
+
+func (r rule) names(tool string) bool { return wildcard(r.tool, strings.ToLower(tool)) }
+
+// covers reports whether the rule's pattern takes in a path. Only an absolute
+// pattern reaches outside the project.
+func (r rule) covers(path Path, fold bool) bool {
+	pattern, name := r.path, path.Rel
+	if pattern.absolute {
+		name = filepath.ToSlash(path.Abs)
+	} else if path.Outside {
+		return false
+	}
+	if fold {
+		pattern, name = pattern.folded(), strings.ToLower(name)
+	}
+	return pattern.matches(name)
+}
+
+// wildcard matches text against a pattern in which * is any text and \ makes
+// the next byte literal.
+func wildcard(pattern, text string) bool {
+	p, t, star, retry := 0, 0, -1, 0
+	for t < len(text) {
+		if p < len(pattern) && pattern[p] == '*' {
+			p++
+			star, retry = p, t
+			continue
+		}
+		next := p
+		if next+1 < len(pattern) && pattern[next] == '\\' {
+			next++
+		}
+		switch {
+		case next < len(pattern) && pattern[next] == text[t]:
+			p, t = next+1, t+1
+		case star >= 0:
+			retry++
+			p, t = star, retry
+		default:
+			return false
+		}
+	}
+	return strings.Trim(pattern[p:], "*") == ""
+}
+
+// allowFlag returns the flags that allow the rules, quoted for a shell.
+func allowFlag(rules ...string) string {
+	flags := make([]string, len(rules))
+	for i, text := range rules {
+		if strings.Contains(text, "(") {
+			text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+		}
+		flags[i] = "--allow " + text
+	}
+	return strings.Join(flags, " ")
+}
