@@ -1,0 +1,110 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rind/rind/internal/disk"
+)
+
+// Init makes dir a project, or registers the one that is there, changing only
+// the name and description given. It neither trusts the folder nor makes the
+// project current. An empty id comes from the folder's name.
+func Init(dir string, info Info) (*Project, error) {
+	home, err := Home()
+	if err != nil {
+		return nil, err
+	}
+	if info.ID != "" && slug(info.ID) != info.ID {
+		return nil, fmt.Errorf("%q can't be a project id: use 2 to 64 lower-case letters, digits and single hyphens, a letter first, such as %q", info.ID, slug(info.ID))
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	if dir, err = realFolder(dir); err != nil {
+		return nil, err
+	}
+	own := cmp.Or(folderIn(dir), filepath.Join(dir, ownFolder))
+	var entry Entry
+	err = disk.UpdateJSON(filepath.Join(own, "project.json"), 0o600, func(f *projectFile) error {
+		if f.ID == "" {
+			f.ID, f.CreatedAt, f.Version = cmp.Or(info.ID, freeID(home, dir)), time.Now().UTC(), formatVersion
+			f.Name = cmp.Or(f.Name, info.ID, filepath.Base(dir))
+		} else if info.ID != "" && info.ID != f.ID {
+			return fmt.Errorf("%s is already the project %q; run `rind init` with no id to register it", dir, f.ID)
+		}
+		f.Name, f.Description = cmp.Or(info.Name, f.Name), cmp.Or(info.Description, f.Description)
+		entry = Entry{ID: f.ID, Name: f.Name, Workdir: dir, CreatedAt: f.CreatedAt}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"characters", "references", "materials", "artifacts", "sessions", "spaces"} {
+		if err := os.MkdirAll(filepath.Join(own, name), 0o755); err != nil {
+			return nil, err
+		}
+	}
+	if err := register(home, entry); err != nil {
+		return nil, err
+	}
+	p, err := Load(dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.KeepPrivate()
+}
+
+// KeepPrivate adds to the project's .gitignore what must not be committed and
+// isn't listed yet. OpenMelon's file lacks rind's working data.
+func (p *Project) KeepPrivate() error {
+	if p.Dir == "" {
+		return nil
+	}
+	path := filepath.Join(p.Dir, ".gitignore")
+	text, err := disk.ReadText(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		text = "# Keys, transcripts and working data stay on this machine.\n"
+	} else if err != nil {
+		return err
+	}
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	had := len(lines)
+	for _, pattern := range []string{"credentials.json", "sessions/", "state/", disk.LockName, ".rind-*.tmp"} {
+		if !slices.Contains(lines, pattern) {
+			lines = append(lines, pattern)
+		}
+	}
+	if len(lines) == had {
+		return nil
+	}
+	return disk.Write(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
+}
+
+// freeID makes an id from a folder's name that no other folder's project has.
+func freeID(home, dir string) string {
+	base := slug(filepath.Base(dir))
+	for n, id := 2, base; ; n, id = n+1, slug(base[:min(len(base), 58)]+"-"+strconv.Itoa(n)) {
+		if entry, err := findEntry(home, id); err != nil || entry.Workdir == dir || folderIn(entry.Workdir) == "" {
+			return id
+		}
+	}
+}
+
+func slug(name string) string {
+	id := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}), "-")
+	if len(id) < 2 || id[0] < 'a' {
+		id = "project-" + id
+	}
+	return strings.TrimRight(id[:min(len(id), 64)], "-")
+}

@@ -1,0 +1,186 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rind/rind/internal/disk"
+)
+
+// hosted lists the providers that need a key, in the order that they are
+// tried for a model given without one.
+func hosted() []string { return []string{"anthropic", "openai", "openrouter", "gemini"} }
+
+// An Account is how the files and the environment say to reach a provider.
+type Account struct {
+	Provider string
+	// Key, BaseURL and API are empty unless the user gave them.
+	Key, KeySource         string
+	BaseURL, BaseURLSource string
+	API                    string
+}
+
+// ProviderNames lists the built-in providers, then those that the files define.
+func (p *Project) ProviderNames() []string {
+	names := append(hosted(), "ollama", "llamacpp", "lmstudio")
+	for _, defined := range []map[string]providerEntry{p.file.Providers, p.config.Providers} {
+		for _, name := range slices.Sorted(maps.Keys(defined)) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// CheckProvider says what is wrong with a provider's name, if anything.
+func (p *Project) CheckProvider(name string) error {
+	if names := p.ProviderNames(); !slices.Contains(names, name) {
+		return fmt.Errorf("unknown provider %q; use %s, or define it under \"providers\" in %s", name, strings.Join(names, ", "), p.ConfigPath())
+	}
+	return nil
+}
+
+// accounts lists what each source says about a provider, strongest first.
+func (p *Project) accounts(name string) []Account {
+	own, user := p.file.Providers[name], p.config.Providers[name]
+	list := []Account{
+		{name, own.APIKey, p.FilePath(), own.BaseURL, p.FilePath(), own.API},
+		{name, user.APIKey, p.ConfigPath(), user.BaseURL, p.ConfigPath(), user.API},
+		{Key: p.ownKeys.APIKeys[name], KeySource: filepath.Join(p.Dir, "credentials.json")},
+		{Key: p.userKeys.APIKeys[name], KeySource: filepath.Join(p.Home, "credentials.json")},
+	}
+	if slices.Contains(hosted(), name) {
+		key, url := strings.ToUpper(name)+"_API_KEY", strings.ToUpper(name)+"_BASE_URL"
+		list = append(list, Account{name, os.Getenv(key), "$" + key, os.Getenv(url), "$" + url, ""})
+	}
+	return list
+}
+
+// Account returns a provider's key, address and API, each from its strongest source.
+func (p *Project) Account(name string) Account {
+	account := Account{Provider: name}
+	for _, a := range p.accounts(name) {
+		if key := strings.TrimSpace(a.Key); account.Key == "" && key != "" {
+			account.Key, account.KeySource = key, a.KeySource
+		}
+		if url := strings.TrimSpace(a.BaseURL); account.BaseURL == "" && url != "" {
+			account.BaseURL, account.BaseURLSource = url, a.BaseURLSource
+		}
+		account.API = cmp.Or(account.API, a.API)
+	}
+	return account
+}
+
+// Secrets lists every key from every source, in force or not.
+func (p *Project) Secrets() []string {
+	var keys []string
+	for _, name := range p.ProviderNames() {
+		for _, a := range p.accounts(name) {
+			if key := strings.TrimSpace(a.Key); key != "" {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+// A ModelRef names a model. The zero value is no model.
+type ModelRef struct{ Provider, Model string }
+
+func (m ModelRef) String() string {
+	if m.Model == "" {
+		return ""
+	}
+	return m.Provider + ":" + m.Model
+}
+
+// SplitModel splits at the first colon only when a known provider precedes
+// it, since model ids such as "qwen3:8b" hold colons too.
+func (p *Project) SplitModel(text string) ModelRef {
+	text = strings.TrimSpace(text)
+	if provider, model, ok := strings.Cut(text, ":"); ok && slices.Contains(p.ProviderNames(), strings.ToLower(provider)) {
+		return ModelRef{strings.ToLower(provider), model}
+	}
+	return ModelRef{Model: text}
+}
+
+// TextModel returns the text model in force. Its provider is empty if none is
+// named and none has a key.
+func (p *Project) TextModel() ModelRef { return p.ParseModel(p.Get(Model).Value) }
+
+// ParseModel reads a text model's name, whose provider may be left out.
+func (p *Project) ParseModel(text string) ModelRef {
+	return p.complete(text, p.Get(Provider).Value, hosted())
+}
+
+// ImageModel returns the image model in force, or no model.
+func (p *Project) ImageModel() ModelRef { return p.ParseImageModel(p.Get(ImageModel).Value) }
+
+// ParseImageModel is [Project.ParseModel] for image models, where "none" is no model.
+func (p *Project) ParseImageModel(text string) ModelRef {
+	if text == "" || strings.EqualFold(text, "none") {
+		return ModelRef{}
+	}
+	candidates := []string{"openrouter", "openai", "gemini"}
+	if same := p.TextModel().Provider; slices.Contains(candidates, same) {
+		candidates = append([]string{same}, candidates...)
+	}
+	return p.complete(text, p.Get(ImageProvider).Value, candidates)
+}
+
+func (p *Project) complete(text, provider string, candidates []string) ModelRef {
+	ref := p.SplitModel(text)
+	if ref.Provider == "" && provider != "auto" {
+		ref.Provider = provider
+	}
+	if i := slices.IndexFunc(candidates, func(name string) bool { return p.Account(name).Key != "" }); ref.Provider == "" && i >= 0 {
+		ref.Provider = candidates[i]
+	}
+	return ref
+}
+
+// SetKey stores a provider's key in the credentials.json of dir, which is the
+// project's folder or the user's. An empty key removes it.
+func SetKey(dir, provider, key string) error {
+	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
+		return errors.New("that is not an API key: it holds a space or an unusual character; copy it again")
+	}
+	return disk.UpdateJSON(filepath.Join(dir, "credentials.json"), 0o600, func(f *credentialsFile) error {
+		if f.APIKeys == nil {
+			f.APIKeys = map[string]string{}
+		}
+		if f.APIKeys[provider] = key; key == "" {
+			delete(f.APIKeys, provider)
+		}
+		return nil
+	})
+}
+
+// SetBaseURL stores a provider's address in the user's config.json.
+func (p *Project) SetBaseURL(provider, url string) error {
+	return updateConfig(p.Home, func(f *configFile) error {
+		if f.Providers == nil {
+			f.Providers = map[string]providerEntry{}
+		}
+		entry := f.Providers[provider]
+		entry.BaseURL = url
+		f.Providers[provider] = entry
+		return nil
+	})
+}
+
+// Mask hides a key but for enough of its ends to tell it from another.
+func Mask(key string) string {
+	if len(key) < 16 {
+		return "****"
+	}
+	return key[:4] + "…" + key[len(key)-4:]
+}

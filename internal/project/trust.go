@@ -1,0 +1,78 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+)
+
+// Trust lets the files of a folder and its subfolders configure rind in full.
+// It returns the folder's real path.
+func Trust(dir string) (string, error) {
+	home, err := Home()
+	if err != nil {
+		return "", err
+	}
+	if dir, err = realFolder(dir); err != nil {
+		return "", err
+	}
+	return dir, updateConfig(home, func(f *configFile) error {
+		if !trusted(f.TrustedDirs, dir) {
+			f.TrustedDirs = append(f.TrustedDirs, dir)
+		}
+		return nil
+	})
+}
+
+func trusted(dirs []string, root string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(dir) {
+			rel, err := filepath.Rel(resolved, root)
+			return err == nil && filepath.IsLocal(rel)
+		}
+		return false
+	})
+}
+
+// distrust removes what a stranger's files could do harm with.
+func (p *Project) distrust() {
+	modes := Mode.Choices()
+	usual := slices.Index(modes, cmp.Or(p.config.Settings.Mode, Mode.fallback()))
+	for _, l := range p.layers()[:2] {
+		if f := l.field(Mode); slices.Index(modes, f.get()) > usual {
+			p.ignore(fmt.Sprintf("mode %q", f.get()), l.path)
+			f.set("")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.file.Providers)) {
+		if entry := p.file.Providers[name]; entry.BaseURL != "" {
+			p.ignore("the base URL of "+name, p.FilePath())
+			entry.BaseURL, entry.API = "", ""
+			p.file.Providers[name] = entry
+		}
+	}
+	if len(p.file.Models) > 0 { // a false price would defeat --budget
+		p.ignore("model figures", p.FilePath())
+		p.file.Models = nil
+	}
+	if len(p.file.Settings.Hooks) > 0 {
+		p.ignore("hooks", p.FilePath())
+	}
+	if path := filepath.Join(p.Root, ".mcp.json"); exists(path) {
+		p.ignore("servers", path)
+	}
+}
+
+func (p *Project) ignore(what, path string) {
+	p.Ignored = append(p.Ignored, what+" in "+p.Short(path))
+}
+
+// Short returns a path relative to the root if it lies inside.
+func (p *Project) Short(path string) string {
+	if rel, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
+}
