@@ -1,0 +1,49 @@
+package plain
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/internal/plaintext"
+)
+
+// approve shows the whole of a request, and asks until it has a clear answer.
+func (p *Prompter) approve(ctx context.Context, worker string, request rind.ApprovalRequest) (rind.ApprovalResponse, error) {
+	title := p.theme.Warn.Paint("Approve: ")
+	if request.Dangerous {
+		title = (p.theme.Bold + p.theme.Bad).Paint("DANGEROUS: ")
+	}
+	if worker != "" {
+		title += "[" + plaintext.Line(worker, 40) + "] "
+	}
+	fmt.Fprintln(p.out, title+p.theme.Bold.Paint(plaintext.Reveal(request.Summary)))
+	if request.Command != "" {
+		fmt.Fprintln(p.out, "$ "+p.theme.Code("bash", plaintext.Reveal(request.Command)))
+	}
+	if request.Diff != "" {
+		fmt.Fprintln(p.out, p.theme.Diff(strings.TrimSuffix(plaintext.Reveal(request.Diff), "\n")))
+	}
+	always := request.Always != "" && !request.Dangerous
+	question := "[y]es, [n]o and an optional note"
+	if always {
+		question = "[y]es, [a]lways (" + plaintext.Reveal(request.Always) + "), [n]o and an optional note"
+	}
+	for {
+		text, err := p.Ask(ctx, question, "")
+		if err != nil {
+			return rind.ApprovalResponse{}, err
+		}
+		word, note, _ := strings.Cut(text, " ")
+		// A yes is the word alone: "a test would help" consents to nothing.
+		switch word = strings.ToLower(strings.TrimRight(word, ",:.")); {
+		case note == "" && (word == "y" || word == "yes"):
+			return rind.ApprovalResponse{ID: request.ID, Decision: rind.Yes}, nil
+		case note == "" && always && (word == "a" || word == "always"):
+			return rind.ApprovalResponse{ID: request.ID, Decision: rind.Always}, nil
+		case word == "n" || word == "no":
+			return rind.ApprovalResponse{ID: request.ID, Decision: rind.No, Note: strings.TrimSpace(note)}, nil
+		}
+	}
+}
