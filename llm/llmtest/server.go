@@ -1,0 +1,340 @@
+// Package llmtest is a scripted stand-in for model services, for tests and demos.
+//
+// One [Server] speaks Chat Completions, Responses, Anthropic's Messages and
+// Gemini, the image APIs of OpenAI, Gemini and OpenRouter, and their model
+// lists. It is strict: it refuses what the real service is known to refuse,
+// such as a call without a result or a changed signature, in that service's
+// words. Text APIs answer only as streams.
+//
+// The server plays OpenRouter when the path starts with /api/ or the request
+// carries OpenRouter's X-Title header.
+package llmtest
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rind/rind/llm"
+)
+
+// A Server is a running fake. It is safe for concurrent use.
+type Server struct {
+	// URL is the base URL for every API, such as "http://127.0.0.1:41234".
+	URL string
+
+	http *http.Server
+
+	mu       sync.Mutex
+	script   Script
+	requests []Request
+	// thought holds the ids of calls that came with reasoning.
+	thought map[string]bool
+	serial  int
+}
+
+// Start starts a server on a free loopback port. Close it when done.
+func Start(script Script) (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("llmtest: %w", err)
+	}
+	script.Steps, script.Images = slices.Clone(script.Steps), slices.Clone(script.Images)
+	s := &Server{URL: "http://" + listener.Addr().String(), script: script, thought: map[string]bool{}}
+	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute}
+	go s.http.Serve(listener) //nolint:errcheck // It ends only through Close.
+	return s, nil
+}
+
+// Close stops the server and drops its connections.
+func (s *Server) Close() { s.http.Close() }
+
+// Add appends steps for text requests.
+func (s *Server) Add(steps ...Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.script.Steps = append(s.script.Steps, steps...)
+}
+
+// AddImages appends steps for image requests.
+func (s *Server) AddImages(steps ...Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.script.Images = append(s.script.Images, steps...)
+}
+
+// Requests returns the text requests so far, refused ones included.
+func (s *Server) Requests() []Request { return s.recorded(false) }
+
+// ImageRequests returns the image requests so far, refused ones included.
+func (s *Server) ImageRequests() []Request { return s.recorded(true) }
+
+func (s *Server) recorded(image bool) []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return r.IsImage() != image })
+}
+
+// Forget drops the recorded requests, which add up in a long run.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = nil
+}
+
+// Err reports each request that was refused, and steps that were never used.
+func (s *Server) Err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var errs []error
+	for i, r := range s.requests {
+		if r.Refusal != "" {
+			errs = append(errs, fmt.Errorf("request %d (%s) was refused: %s", i+1, r.API, r.Refusal))
+		}
+	}
+	left := slices.DeleteFunc(slices.Concat(s.script.Steps, s.script.Images), func(step Step) bool { return step.Times < 0 })
+	if len(left) > 0 {
+		errs = append(errs, fmt.Errorf("%d steps of the script were not used", len(left)))
+	}
+	return errors.Join(errs...)
+}
+
+func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
+	body, err := io.ReadAll(hr.Body)
+	if err != nil {
+		return
+	}
+	r := Request{Path: hr.URL.RequestURI(), Header: hr.Header, Body: body}
+	path, underAPI := strings.CutPrefix(hr.URL.Path, "/api")
+	r.openRouter = underAPI || hr.Header.Get("X-Title") != ""
+	if hr.Method == http.MethodGet {
+		s.list(w, &r, path)
+		return
+	}
+	err = s.decode(&r, path)
+	if r.API == "" {
+		http.NotFound(w, hr)
+		return
+	}
+	step, refusal := s.admit(&r, err)
+	if refusal != nil {
+		refusal.write(w, &r)
+		return
+	}
+	if step.Func != nil {
+		step = step.Func(r)
+	}
+	s.answer(hr.Context(), w, &r, step)
+}
+
+// decode fills in r, whose API stays empty if the path is unknown.
+func (s *Server) decode(r *Request, path string) error {
+	switch path {
+	case "/v1/chat/completions":
+		return s.decodeChat(r)
+	case "/v1/responses":
+		return decodeResponses(r)
+	case "/v1/messages":
+		return decodeAnthropic(r)
+	case "/v1/images/generations", "/v1/images/edits":
+		return decodeOpenAIImage(r, path == "/v1/images/edits")
+	case "/v1/images":
+		return decodeOpenRouterImage(r)
+	}
+	if rest, ok := strings.CutPrefix(path, "/v1beta/models/"); ok {
+		return decodeGemini(r, rest)
+	}
+	return nil
+}
+
+// admit records a request and finds its step, or the reason to refuse it.
+func (s *Server) admit(r *Request, invalid error) (Step, *failure) {
+	refusal := s.check(r, invalid)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var step Step
+	if refusal == nil {
+		var found bool
+		if r.IsImage() {
+			step, _ = take(&s.script.Images, r.Prompt)
+		} else if step, found = take(&s.script.Steps, r.System+"\n"+r.Last().Content); !found {
+			if step.Func = s.script.Default; step.Func == nil {
+				refusal = badRequest(fmt.Sprintf("llmtest: the script has no step for this request, which ends in %.200q", r.Last().Content))
+			}
+		}
+	}
+	if refusal != nil {
+		r.Refusal = refusal.message
+	}
+	s.requests = append(s.requests, *r)
+	return step, refusal
+}
+
+func (s *Server) check(r *Request, invalid error) *failure {
+	switch {
+	case !s.authorised(r):
+		return failureOf(r, llm.BadKey, "")
+	case invalid != nil:
+		if f, ok := errors.AsType[*failure](invalid); ok {
+			return f
+		}
+		return badRequest(invalid.Error())
+	case r.Model == "":
+		return badRequest("you must provide a model parameter")
+	case s.script.Models != nil && !slices.Contains(s.script.Models, r.Model):
+		return failureOf(r, llm.UnknownModel, "")
+	case s.script.Window > 0 && !r.IsImage() && r.tokens() > s.script.Window:
+		return overflow(r, s.script.Window)
+	case s.script.TextOnly && len(r.images()) > 0:
+		return failureOf(r, llm.BadImage, "")
+	}
+	return nil
+}
+
+func (s *Server) authorised(r *Request) bool {
+	key := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	switch r.API {
+	case Anthropic:
+		key = r.Header.Get("X-Api-Key")
+	case Gemini, GeminiImage:
+		key = r.Header.Get("X-Goog-Api-Key")
+	}
+	return s.script.Key == "" || key == s.script.Key
+}
+
+func take(steps *[]Step, text string) (Step, bool) {
+	i := slices.IndexFunc(*steps, func(step Step) bool { return strings.Contains(text, step.Match) })
+	if i < 0 {
+		return Step{}, false
+	}
+	step := (*steps)[i]
+	if step.Times > 1 {
+		(*steps)[i].Times--
+	} else if step.Times >= 0 {
+		*steps = slices.Delete(*steps, i, i+1)
+	}
+	return step, true
+}
+
+func (s *Server) answer(ctx context.Context, w http.ResponseWriter, r *Request, step Step) {
+	if !sleep(ctx, step.Delay) {
+		return
+	}
+	for name, value := range step.Header {
+		w.Header().Set(name, value)
+	}
+	switch {
+	case step.Status != 0 || step.Body != "":
+		if step.Status > http.StatusOK || strings.HasPrefix(step.Body, "{") {
+			writeJSON(w, cmp.Or(step.Status, http.StatusOK), step.Body)
+			return
+		}
+		out := stream{events: []string{step.Body}, cut: 1}
+		out.send(ctx, w, step)
+	case step.Fail != "" && (step.Fail != llm.Refused || r.API != Anthropic && r.API != Gemini && r.API != GeminiImage):
+		failureOf(r, step.Fail, step.Text).write(w, r) // The others refuse with status 200.
+	case r.IsImage():
+		interrupt(ctx, step)
+		draw(w, r, step, s.complete(r, &step))
+	default:
+		out := render(r, &step, s.complete(r, &step))
+		out.send(ctx, w, step)
+	}
+}
+
+func render(r *Request, step *Step, serial string) (out stream) {
+	switch r.API {
+	case Responses:
+		streamResponses(&out, r, *step, serial)
+	case Anthropic:
+		streamAnthropic(&out, r, *step, serial)
+	case Gemini:
+		streamGemini(&out, r, *step)
+	default:
+		streamChat(&out, r, *step, serial)
+	}
+	return out
+}
+
+// complete fills in what a step left out, and returns a name for the reply.
+func (s *Server) complete(r *Request, step *Step) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.serial++
+	// The count of messages keeps ids apart when a conversation moves to a new server.
+	serial := fmt.Sprintf("%d_%d", s.serial, len(r.Messages))
+	size := len(step.Text) + len(step.Reasoning)
+	step.Calls = slices.Clone(step.Calls)
+	for i := range step.Calls {
+		call := &step.Calls[i]
+		call.ID = cmp.Or(call.ID, fmt.Sprintf("call_%s_%d", serial, i))
+		if len(call.Arguments) == 0 {
+			call.Arguments = json.RawMessage("{}")
+		}
+		if step.Truncated && i == len(step.Calls)-1 {
+			call.Arguments = call.Arguments[:len(call.Arguments)/2]
+		}
+		if step.Reasoning != "" && r.API == Chat {
+			s.thought[r.Model+call.ID] = true
+		}
+		size += len(call.Arguments)
+	}
+	if step.Usage == nil {
+		step.Usage = &Usage{Input: r.tokens(), Output: size/4 + 1}
+		if r.IsImage() {
+			step.Usage.Output = 1290
+		}
+	}
+	return serial
+}
+
+func (s *Server) list(w http.ResponseWriter, r *Request, path string) {
+	r.API = Chat
+	format, frame := `{"id":%s,"object":"model"}`, `{"object":"list","data":[%s]}`
+	switch {
+	case path == "/v1beta/models":
+		r.API, format, frame = Gemini, `{"name":%s,"supportedGenerationMethods":["generateContent"]}`, `{"models":[%s]}`
+	case path == "/v1/models" && r.Header.Get("Anthropic-Version") != "":
+		r.API, format, frame = Anthropic, `{"id":%s,"type":"model"}`, `{"has_more":false,"data":[%s]}`
+	case path == "/v1/images/models" && r.openRouter:
+		format = `{"id":%s,"supported_parameters":{"input_references":{"type":"range","min":0,"max":14}}}`
+	case path != "/v1/models" && (path != "/v1/key" || !r.openRouter):
+		http.Error(w, "404 page not found", http.StatusNotFound)
+		return
+	}
+	if public := r.openRouter && path != "/v1/key"; !public && !s.authorised(r) {
+		failureOf(r, llm.BadKey, "").write(w, r)
+		return
+	}
+	if path == "/v1/key" {
+		writeJSON(w, http.StatusOK, `{"data":{"label":"llmtest","limit":null,"usage":0}}`)
+		return
+	}
+	models := s.script.Models
+	if models == nil {
+		models = []string{"test-model"}
+	}
+	var entries []string
+	for _, id := range models {
+		if r.API == Gemini {
+			id = "models/" + id
+		}
+		entries = append(entries, fmt.Sprintf(format, quote(id)))
+	}
+	writeJSON(w, http.StatusOK, fmt.Sprintf(frame, strings.Join(entries, ",")))
+}
+
+func writeJSON(w http.ResponseWriter, status int, body string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = io.WriteString(w, body)
+}
