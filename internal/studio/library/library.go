@@ -1,0 +1,163 @@
+// Package library stores a project's characters, references and materials.
+package library
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/words"
+)
+
+// A Kind is a part of the library.
+type Kind string
+
+// The kinds of item.
+const (
+	Character Kind = "character"
+	Reference Kind = "reference"
+	Material  Kind = "material"
+)
+
+// The keys of [Item.Extra] that rind reads.
+const (
+	keyAliases  = "aliases"
+	keyRole     = "role"
+	keyIdentity = "identity_traits"
+	keyStyle    = "style_traits"
+	keyAvoid    = "avoid_traits"
+	keyDefault  = "default_reference"
+	keySHA256   = "sha256"
+)
+
+// An Item is a character, a reference or a material.
+type Item struct {
+	Kind        Kind              `json:"kind"`
+	Slug        string            `json:"slug"`
+	Name        string            `json:"name"`
+	Description string            `json:"description,omitempty"`
+	Tags        []string          `json:"tags,omitempty"`
+	Extra       map[string]string `json:"extra,omitempty"`
+	CreatedAt   time.Time         `json:"created_at,omitzero"`
+	UpdatedAt   time.Time         `json:"updated_at,omitzero"`
+	// Dir is the item's folder.
+	Dir string `json:"-"`
+}
+
+// Aliases are the item's other names.
+func (it Item) Aliases() []string { return words.List(it.Extra[keyAliases]) }
+
+// Role is a character's part in the story.
+func (it Item) Role() string { return it.Extra[keyRole] }
+
+// Identity is what must be the same in every picture.
+func (it Item) Identity() string { return it.Extra[keyIdentity] }
+
+// Style is how the item is usually drawn.
+func (it Item) Style() string { return it.Extra[keyStyle] }
+
+// Avoid is what no picture of the item may show.
+func (it Item) Avoid() string { return it.Extra[keyAvoid] }
+
+// Images returns the absolute paths of the item's pictures: the default one,
+// then the others in the order they were added.
+func (it Item) Images() []string {
+	return slices.DeleteFunc(it.Files(), func(path string) bool { return !isImage(path) })
+}
+
+// Files is [Item.Images] with files of every type. Links are left out, since
+// one that came with a cloned project could lead to any private file.
+func (it Item) Files() []string {
+	entries, _ := os.ReadDir(it.Dir) // a folder that is gone has no files
+	var names []string
+	for _, entry := range entries {
+		if name := entry.Name(); entry.Type().IsRegular() && name[0] != '.' && name != it.Kind.file() {
+			names = append(names, name)
+		}
+	}
+	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+	slices.SortStableFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(stem(a)), len(stem(b))), strings.Compare(a, b))
+	})
+	if at := slices.Index(names, filepath.Base(it.Extra[keyDefault])); at > 0 {
+		names = slices.Concat(names[at:at+1], names[:at], names[at+1:])
+	}
+	for i, name := range names {
+		names[i] = filepath.Join(it.Dir, name)
+	}
+	return names
+}
+
+func isImage(path string) bool {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".png", ".jpg", ".jpeg", ".webp", ".gif":
+		return true
+	}
+	return false
+}
+
+func (k Kind) file() string { return string(k) + ".json" }
+
+// A Store is one project's library. It is safe for use by several goroutines and processes.
+type Store struct{ shelf.Home }
+
+// Open returns the library of the project at root, whose own folder is dir. It does no I/O.
+func Open(root, dir string) Store { return Store{shelf.Home{Root: root, Dir: dir}} }
+
+// Folder is where the items of a kind are.
+func (s Store) Folder(kind Kind) string { return filepath.Join(s.Dir, string(kind)+"s") }
+
+// List returns the items of a kind, by slug.
+func (s Store) List(kind Kind) ([]Item, error) {
+	folder := s.Folder(kind)
+	return shelf.ReadAll(s.Home, folder, func(slug string) (Item, error) { return read(folder, kind, slug) })
+}
+
+// Get returns the item with a slug, or else the one item with that name, alias
+// or given name. If there is none the error is [fs.ErrNotExist].
+func (s Store) Get(kind Kind, name string) (Item, error) {
+	folder := s.Folder(kind)
+	if shelf.Safe(name) && name == strings.ToLower(name) && shelf.Occupied(filepath.Join(folder, name)) {
+		return read(folder, kind, name)
+	}
+	items, err := s.List(kind)
+	if err != nil {
+		return Item{}, err
+	}
+	switch found := called(items, name); len(found) {
+	case 0:
+		return Item{}, shelf.NotIn(folder, string(kind), name)
+	case 1:
+		return found[0], nil
+	default:
+		return Item{}, fmt.Errorf("%q could be the %s %s or %s; give the slug", name, kind, found[0].Slug, found[1].Slug)
+	}
+}
+
+func read(folder string, kind Kind, slug string) (Item, error) {
+	const separator = string(filepath.Separator)
+	dir := folder + separator + slug
+	item, err := disk.ReadJSON[Item](dir + separator + kind.file())
+	if errors.Is(err, fs.ErrNotExist) {
+		return Item{}, fmt.Errorf("%s has no %s; `rind %s add %s` makes one", dir, kind.file(), kind, slug)
+	} else if err != nil {
+		return Item{}, err
+	}
+	// The folder decides, so that one copied by hand is an item of its own.
+	item.Kind, item.Slug, item.Dir, item.Name = kind, slug, dir, cmp.Or(item.Name, slug)
+	text, err := readSearchFile(dir + separator + searchFile)
+	if err == nil {
+		item.Description, item.Tags = parseSearch(text)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return Item{}, err
+	}
+	return item, nil
+}

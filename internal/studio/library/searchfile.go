@@ -1,0 +1,56 @@
+package library
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/words"
+)
+
+const searchFile = ".search"
+
+func readSearchFile(path string) (string, error) {
+	text, err := disk.ReadText(path)
+	if err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\x00")) {
+		return "", fmt.Errorf("%s: the text is not UTF-8; save the file as UTF-8", path)
+	}
+	return text, err
+}
+
+func searchField(line string) (key, value string) {
+	at := strings.IndexAny(line, ":：")
+	if at < 0 {
+		return "", ""
+	}
+	_, width := utf8.DecodeRuneInString(line[at:])
+	return strings.ToLower(strings.TrimSpace(line[:at])), strings.TrimSpace(line[at+width:])
+}
+
+func parseSearch(text string) (description string, tags []string) {
+	listed := ""
+	for line := range strings.Lines(text) {
+		switch key, value := searchField(line); key {
+		case "description":
+			description = value
+		case "tags":
+			listed += "," + value
+		}
+	}
+	return description, words.List(listed)
+}
+
+// formatSearch keeps the comments and unknown lines of the old text.
+func formatSearch(old, description string, tags []string) []byte {
+	text := "description: " + description + "\n"
+	if len(tags) > 0 {
+		text += "tags: " + strings.Join(tags, ", ") + "\n"
+	}
+	for line := range strings.Lines(old) {
+		if key, _ := searchField(line); key != "description" && key != "tags" {
+			text += strings.TrimSuffix(line, "\n") + "\n"
+		}
+	}
+	return []byte(text)
+}

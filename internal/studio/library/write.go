@@ -1,0 +1,258 @@
+package library
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/slug"
+	"github.com/rind/rind/internal/studio/words"
+)
+
+// MaxText is the most bytes in an item's name, description, aliases or traits.
+const MaxText = 2000
+
+// A Change is what to set on an item. What is nil stays as it is.
+type Change struct {
+	Name, Description            *string
+	Role, Identity, Style, Avoid *string
+	Tags, Aliases                []string
+	// Images are the paths of pictures to add. One that the item has is not added again.
+	Images []string
+	// Default names the picture that comes first: one the item has, or one of Images.
+	Default string
+}
+
+// apply sets all of the change but its pictures.
+func (c Change) apply(it *Item) (err error) {
+	if c.Tags != nil {
+		if it.Tags, err = slug.Tags(c.Tags); err != nil {
+			return err
+		}
+	}
+	var aliases *string
+	if c.Aliases != nil {
+		aliases = new(strings.Join(words.List(strings.Join(c.Aliases, ",")), ", "))
+	}
+	for key, value := range map[string]*string{
+		"name": c.Name, "description": c.Description, keyAliases: aliases,
+		keyRole: c.Role, keyIdentity: c.Identity, keyStyle: c.Style, keyAvoid: c.Avoid,
+	} {
+		if value == nil {
+			continue
+		}
+		switch text := words.Line(strings.ToValidUTF8(strings.ReplaceAll(*value, "\x00", ""), "\uFFFD")); {
+		case len(text) > MaxText:
+			return fmt.Errorf("%s is %d bytes, over the limit of %d; shorten it", key, len(text), MaxText)
+		case key == "name":
+			it.Name = cmp.Or(text, it.Slug)
+		case key == "description":
+			it.Description = text
+		case text == "":
+			delete(it.Extra, key)
+		default:
+			it.Extra[key] = text
+		}
+	}
+	return nil
+}
+
+// Add makes a character or a reference. If the slug is taken, the error is [fs.ErrExist].
+func (s Store) Add(kind Kind, name string, change Change) (Item, error) {
+	if err := slug.Check(string(kind)+" slug", name); err != nil {
+		return Item{}, err
+	}
+	return s.save(kind, name, change, func(_ *Item, exists bool, _ map[string][]byte) error {
+		if exists {
+			return fmt.Errorf("%s %s: %w", kind, name, errExists{})
+		}
+		return nil
+	})
+}
+
+type errExists struct{}
+
+func (errExists) Error() string { return "it exists; pass --update to change it" }
+func (errExists) Unwrap() error { return fs.ErrExist }
+
+// Update changes an item, and makes it if there is none.
+func (s Store) Update(kind Kind, name string, change Change) (Item, error) {
+	if !shelf.Safe(name) || !shelf.Exists(filepath.Join(s.Folder(kind), name)) {
+		if err := slug.Check(string(kind)+" slug", name); err != nil {
+			return Item{}, err
+		}
+	}
+	return s.save(kind, name, change, func(*Item, bool, map[string][]byte) error { return nil })
+}
+
+// AddMaterial puts a file of any type in the pool, under the hash of its
+// content. Adding the same content again adds to its tags.
+func (s Store) AddMaterial(path string, change Change) (Item, error) {
+	data, err := shelf.ReadFile(path)
+	if err != nil {
+		return Item{}, err
+	}
+	sum := sha256.Sum256(data)
+	hash := hex.EncodeToString(sum[:])
+	tags := change.Tags
+	change.Tags = nil
+	return s.save(Material, "m-"+hash[:16], change, func(it *Item, exists bool, files map[string][]byte) (err error) {
+		if !exists {
+			it.Name, it.Extra[keySHA256] = filepath.Base(path), hash
+		}
+		if len(it.Files()) == 0 {
+			files[materialName(path, data)] = data
+		}
+		if len(tags) > 0 {
+			it.Tags, err = slug.Tags(slices.Concat(it.Tags, tags))
+		}
+		return err
+	})
+}
+
+func materialName(path string, data []byte) string {
+	if ext := imageExtension(path, data); ext != "" {
+		return "image" + ext
+	}
+	if ext := strings.ToLower(filepath.Ext(path)); !isImage(path) && slug.Valid("x"+strings.TrimPrefix(ext, ".")) {
+		return "file" + ext
+	}
+	return "file"
+}
+
+// imageExtension goes by the content, and is empty for what is no picture.
+func imageExtension(path string, data []byte) string {
+	switch http.DetectContentType(data) {
+	case "image/png":
+		return ".png"
+	case "image/gif":
+		return ".gif"
+	case "image/webp":
+		return ".webp"
+	case "image/jpeg":
+		if strings.EqualFold(filepath.Ext(path), ".jpeg") {
+			return ".jpeg"
+		}
+		return ".jpg"
+	}
+	return ""
+}
+
+// save checks everything before it writes anything. prepare sees the item before the change.
+func (s Store) save(kind Kind, name string, change Change, prepare func(it *Item, exists bool, files map[string][]byte) error) (Item, error) {
+	now := time.Now().UTC()
+	it := Item{Kind: kind, Slug: name, Name: name, CreatedAt: now, Dir: filepath.Join(s.Folder(kind), name)}
+	err := s.Lock("library", func() (err error) {
+		exists := shelf.Exists(filepath.Join(it.Dir, kind.file()))
+		if exists {
+			if it, err = read(s.Folder(kind), kind, name); err != nil {
+				return err
+			}
+		}
+		if it.UpdatedAt = now; it.Extra == nil {
+			it.Extra = map[string]string{}
+		}
+		files := map[string][]byte{}
+		if err := prepare(&it, exists, files); err != nil {
+			return err
+		}
+		if err := errors.Join(change.apply(&it), change.addImages(&it, files)); err != nil {
+			return err
+		}
+		return write(it, files)
+	})
+	return it, err
+}
+
+func (c Change) addImages(it *Item, files map[string][]byte) error {
+	if len(c.Images) == 0 && c.Default == "" {
+		return nil
+	}
+	held := map[string][]byte{}
+	for _, path := range it.Images() {
+		held[filepath.Base(path)], _ = os.ReadFile(path) // one that can't be read matches nothing
+	}
+	stem, chosen := "image", c.Default
+	if it.Kind == Character {
+		stem = "portrait"
+	}
+	for _, path := range c.Images {
+		data, err := shelf.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		ext := imageExtension(path, data)
+		if ext == "" {
+			return fmt.Errorf("%s is not a PNG, JPEG, WebP or GIF picture; convert it, or add it as a material", path)
+		}
+		names := slices.Sorted(maps.Keys(held))
+		var name string
+		if at := slices.IndexFunc(names, func(n string) bool { return bytes.Equal(held[n], data) }); at >= 0 {
+			name = names[at]
+		} else {
+			name = slug.Free(stem, func(free string) bool {
+				return shelf.Exists(filepath.Join(it.Dir, free+ext)) ||
+					slices.ContainsFunc(names, func(n string) bool { return strings.HasPrefix(n, free+".") })
+			}) + ext
+			held[name], files[name] = data, data
+		}
+		if path == c.Default {
+			chosen = name
+		}
+	}
+	if chosen != "" {
+		if _, ok := held[chosen]; !ok {
+			return &shelf.Missing{What: "picture", Name: chosen, Known: slices.Sorted(maps.Keys(held))}
+		}
+		it.Extra[keyDefault] = chosen
+	}
+	return nil
+}
+
+func write(it Item, files map[string][]byte) error {
+	old, err := readSearchFile(filepath.Join(it.Dir, searchFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	files[searchFile] = formatSearch(old, it.Description, it.Tags)
+	it.Description, it.Tags = "", nil
+	if !shelf.Occupied(it.Dir) {
+		if files[it.Kind.file()], err = disk.Indent(it); err != nil {
+			return err
+		}
+		return shelf.Put(it.Dir, files)
+	}
+	for name, data := range files {
+		if err := disk.Write(filepath.Join(it.Dir, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	return disk.EditJSON(filepath.Join(it.Dir, it.Kind.file()), 0o644, func(stored *Item) error {
+		*stored = it
+		return nil
+	})
+}
+
+// Remove deletes the item with exactly that slug, even a broken one.
+func (s Store) Remove(kind Kind, name string) error {
+	return s.Lock("library", func() error {
+		dir := filepath.Join(s.Folder(kind), name)
+		if !shelf.Safe(name) || !shelf.Exists(dir) {
+			return shelf.NotIn(s.Folder(kind), string(kind), name)
+		}
+		return shelf.Remove(dir)
+	})
+}

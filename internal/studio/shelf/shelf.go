@@ -1,0 +1,229 @@
+// Package shelf keeps records that are each a folder inside a project's own folder.
+package shelf
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rind/rind/internal/disk"
+)
+
+// A Home is where a store's files are.
+type Home struct {
+	// Root is the project, and Dir its own folder: .rind or .openmelon. Both are absolute.
+	Root, Dir string
+	// Warn, if set, is told of each broken record that a listing leaves out.
+	Warn func(error)
+}
+
+// Skip reports a record that was left out.
+func (h Home) Skip(err error) {
+	if h.Warn != nil {
+		h.Warn(err)
+	}
+}
+
+// Lock runs change while no other process or goroutine changes the named shelf.
+func (h Home) Lock(name string, change func() error) error {
+	return disk.Lock(filepath.Join(h.Dir, "state", "locks", name), change)
+}
+
+// Rel returns a path as it is stored: from the root, with forward slashes.
+// A path outside the project stays absolute, and inside is false.
+func (h Home) Rel(path string) (stored string, inside bool) {
+	path = h.Abs(path)
+	if rel, err := filepath.Rel(h.Root, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel), true
+	}
+	return path, false
+}
+
+// Abs returns the file that a stored path means. A path into the project's own
+// folder still leads there after the project has moved or the folder was renamed.
+func (h Home) Abs(stored string) string {
+	slashed := "/" + strings.ReplaceAll(stored, `\`, "/")
+	for _, own := range []string{"/.openmelon/", "/.rind/"} {
+		if at := strings.LastIndex(slashed, own); at >= 0 {
+			rest := filepath.FromSlash(slashed[at+len(own):])
+			if here := filepath.Join(h.Dir, rest); filepath.IsLocal(rest) && Exists(here) {
+				return here
+			}
+		}
+	}
+	if filepath.IsAbs(stored) {
+		return filepath.Clean(stored)
+	}
+	return filepath.Join(h.Root, filepath.FromSlash(stored))
+}
+
+// Exists reports whether anything is at path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Occupied reports whether a folder holds anything but hidden files.
+func Occupied(dir string) bool {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	for {
+		names, err := folder.Readdirnames(8)
+		if slices.ContainsFunc(names, func(name string) bool { return name[0] != '.' }) {
+			return true
+		}
+		if err != nil {
+			return false
+		}
+	}
+}
+
+// Names lists the records in parent, in order. A missing parent has none.
+func Names(parent string) ([]string, error) {
+	entries, err := os.ReadDir(parent)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	names := make([]string, 0, len(entries))
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' && !entry.Type().IsRegular() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// ReadAll reads every record in parent, in the order of their names. It calls
+// read from several goroutines, and leaves out the records that it fails on.
+func ReadAll[T any](h Home, parent string, read func(name string) (T, error)) ([]T, error) {
+	names, err := Names(parent)
+	if err != nil {
+		return nil, err
+	}
+	records, failures := make([]T, len(names)), make([]error, len(names))
+	readers := min(runtime.GOMAXPROCS(0), 8, (len(names)+63)/64)
+	var group sync.WaitGroup
+	for first := range readers {
+		group.Go(func() {
+			for i := first; i < len(names); i += readers {
+				records[i], failures[i] = read(names[i])
+			}
+		})
+	}
+	group.Wait()
+	sound := records[:0]
+	for i, failure := range failures {
+		if failure == nil {
+			sound = append(sound, records[i])
+		} else if Occupied(filepath.Join(parent, names[i])) {
+			h.Skip(failure)
+		}
+	}
+	return sound, nil
+}
+
+// Put makes a record's folder, which readers see whole or not at all. The
+// caller holds the lock, and has found the place not [Occupied].
+func Put(dir string, files map[string][]byte) error {
+	staged := hiddenBeside(dir)
+	defer os.RemoveAll(staged)
+	for name, data := range files {
+		if err := disk.Write(filepath.Join(staged, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	// Deleting a record's files through git or a file manager can leave its folder.
+	left, _ := os.ReadDir(dir)
+	for _, entry := range left {
+		if kept := filepath.Join(staged, entry.Name()); !Exists(kept) {
+			_ = os.Rename(filepath.Join(dir, entry.Name()), kept)
+		} else {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+	_ = os.Remove(dir)
+	return os.Rename(staged, dir)
+}
+
+// Remove deletes a record's folder, which readers see whole or not at all.
+func Remove(dir string) error {
+	doomed := hiddenBeside(dir)
+	if err := os.Rename(dir, doomed); err != nil {
+		return err
+	}
+	return os.RemoveAll(doomed)
+}
+
+func hiddenBeside(dir string) string {
+	return filepath.Join(filepath.Dir(dir), ".rind-"+rand.Text()[:12]+".tmp")
+}
+
+// MaxFile is the largest file that is copied into a record.
+const MaxFile = 256 << 20
+
+// CheckFile returns an error unless [ReadFile] would take path.
+func CheckFile(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no file %s; check the path", path)
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file; name one file at a time", path)
+	case info.Size() > MaxFile:
+		return fmt.Errorf("%s is over the limit of %d MB", path, MaxFile>>20)
+	}
+	return nil
+}
+
+// ReadFile reads a file that is to be copied into a record.
+func ReadFile(path string) ([]byte, error) {
+	if err := CheckFile(path); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
+// Missing is the error for a record that isn't there. It is [fs.ErrNotExist].
+type Missing struct {
+	What, Name string
+	// Known are the names that are there.
+	Known []string
+}
+
+func (m *Missing) Error() string {
+	const shown = 12
+	known := strings.Join(m.Known[:min(len(m.Known), shown)], ", ")
+	if len(m.Known) > shown {
+		known += fmt.Sprintf(" and %d more", len(m.Known)-shown)
+	}
+	if known == "" {
+		return fmt.Sprintf("there is no %s %.80q, nor any other yet", m.What, m.Name)
+	}
+	return fmt.Sprintf("there is no %s %.80q; choose from %s", m.What, m.Name, known)
+}
+
+func (m *Missing) Unwrap() error { return fs.ErrNotExist }
+
+// NotIn returns the [Missing] error for a record of parent.
+func NotIn(parent, what, name string) error {
+	known, _ := Names(parent) // only a hint
+	return &Missing{What: what, Name: name, Known: known}
+}
+
+// Safe reports whether name can only mean a visible entry of one folder. It is
+// looser than a slug, so that a folder named by hand can still be read.
+func Safe(name string) bool {
+	return filepath.IsLocal(name) && name[0] != '.' && !strings.ContainsAny(name, `/\`)
+}

@@ -1,0 +1,140 @@
+package space
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/words"
+)
+
+// Founding is the target of the decision that activated a space.
+const Founding = "space_activation"
+
+// A Decision is a rule that a person has confirmed.
+type Decision struct {
+	ID       string  `json:"id"`
+	Scope    string  `json:"scope,omitempty"`
+	Target   string  `json:"target,omitempty"`
+	Decision string  `json:"decision"`
+	Reason   string  `json:"reason,omitempty"`
+	Weight   float64 `json:"weight,omitempty"`
+	Status   string  `json:"status,omitempty"`
+	// About is the target of the memory item that the decision was promoted from.
+	About string `json:"about,omitempty"`
+	// Supersedes is the id of the decision that this one replaced.
+	Supersedes string    `json:"supersedes,omitempty"`
+	CreatedAt  time.Time `json:"created_at,omitzero"`
+}
+
+func (d *Decision) identity() (*string, *time.Time) { return &d.ID, &d.CreatedAt }
+
+// Check returns an error for a decision that the store would refuse.
+func (d Decision) Check() error {
+	return errors.Join(checkText("decision", d.Decision, d.Scope, d.Target, d.Reason), checkWeight(d.Weight))
+}
+
+// Concerns reports whether the decision's target is one of names, such as a
+// character's slug, name and aliases.
+func (d Decision) Concerns(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		want := words.Split(name)
+		return len(want) > 1 && (words.Split(d.Target) == want || words.Split(d.About) == want)
+	})
+}
+
+// Decisions returns all of a space's decisions, oldest first.
+func (s Store) Decisions(id string) ([]Decision, error) {
+	all, err := readJournal[Decision](s, id, decisionsFile)
+	for i, d := range all {
+		all[i].Status, all[i].Weight = status(d.Status, Active), cmp.Or(d.Weight, 1)
+	}
+	return all, err
+}
+
+// ActiveDecisions returns the decisions in force: the founding one, then by
+// weight, then newest first. Given targets, it keeps those that concern one.
+func (s Store) ActiveDecisions(id string, targets ...string) ([]Decision, error) {
+	all, err := s.Decisions(id)
+	all = slices.DeleteFunc(all, func(d Decision) bool { return d.Status != Active || len(targets) > 0 && !d.Concerns(targets...) })
+	var founding []Decision
+	if at := slices.IndexFunc(all, func(d Decision) bool { return d.Target == Founding }); at >= 0 {
+		founding = append(founding, all[at])
+		all = slices.Delete(all, at, at+1)
+	}
+	slices.Reverse(all)
+	slices.SortStableFunc(all, func(a, b Decision) int { return cmp.Compare(b.Weight, a.Weight) })
+	return append(founding, all...), err
+}
+
+// Decision returns one decision, which must be in force.
+func (s Store) Decision(id, decisionID string) (Decision, error) {
+	found, _, err := s.inForce(id, decisionID)
+	return found, err
+}
+
+func (s Store) inForce(id, decisionID string) (Decision, int, error) {
+	all, err := s.Decisions(id)
+	if err != nil {
+		return Decision{}, 0, err
+	}
+	at := indexOf(all, decisionID)
+	if at < 0 {
+		return Decision{}, 0, &shelf.Missing{What: "decision", Name: decisionID, Known: idsOf(all)}
+	}
+	if all[at].Status != Active {
+		return Decision{}, 0, fmt.Errorf("the decision %s is already %s; name one that is active", decisionID, all[at].Status)
+	}
+	return all[at], at, nil
+}
+
+// Decide records a decision. One that supersedes another ends it, and takes
+// its scope, target and weight unless it has its own.
+func (s Store) Decide(id string, d Decision) (Decision, error) {
+	err := s.change(id, func(Space) error { return s.decide(id, &d) })
+	return d, err
+}
+
+func (s Store) decide(id string, d *Decision) error {
+	err := d.Check()
+	old, at := Decision{}, -1
+	if err == nil && d.Supersedes != "" {
+		old, at, err = s.inForce(id, d.Supersedes)
+	}
+	if err != nil {
+		return err
+	}
+	d.ID, d.Status, d.Decision = "", Active, strings.TrimSpace(d.Decision)
+	d.Scope, d.Weight = cmp.Or(d.Scope, old.Scope, "space"), cmp.Or(d.Weight, old.Weight, 1)
+	if d.Target == "" {
+		d.Target, d.About = old.Target, old.About
+	}
+	if err := appendJournal(s, id, decisionsFile, "dec", d); err != nil || at < 0 {
+		return err
+	}
+	return setStatus[Decision](s, id, decisionsFile, at, Superseded)
+}
+
+// Activate makes a space active, with the decision that founds it.
+func (s Store) Activate(id string, d Decision) (Space, Decision, error) {
+	var activated Space
+	d.Target = Founding
+	err := s.change(id, func(found Space) error {
+		if err := s.decide(id, &d); err != nil {
+			return err
+		}
+		activated = found
+		activated.Status, activated.UpdatedAt = Active, d.CreatedAt
+		return disk.EditJSON(filepath.Join(s.Folder(id), "space.json"), 0o644, func(stored *Space) error {
+			stored.Status, stored.UpdatedAt = Active, d.CreatedAt
+			return nil
+		})
+	})
+	return activated, d, err
+}

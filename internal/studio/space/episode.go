@@ -1,0 +1,154 @@
+package space
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/slug"
+)
+
+// An Episode is one instalment of a series.
+type Episode struct {
+	ID     string `json:"id"`
+	Title  string `json:"title,omitempty"`
+	Topic  string `json:"topic,omitempty"`
+	Status string `json:"status,omitempty"`
+	Brief  string `json:"brief,omitempty"`
+	// Shots are the pictures planned, in order, each as a description.
+	Shots []string `json:"shots,omitempty"`
+	// Outputs are the files made, in order, as stored paths: see [shelf.Home.Abs].
+	Outputs   []string  `json:"outputs,omitempty"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+}
+
+func (e Episode) check() error {
+	return checkSize(append([]string{e.Title, e.Topic, e.Status, e.Brief}, e.Shots...)...)
+}
+
+// member returns the JSON file of an episode or an asset that exists.
+func (s Store) member(id, kind, name string) (string, error) {
+	parent, err := s.path(id, kind+"s")
+	if err != nil {
+		return "", err
+	}
+	if !shelf.Safe(name) || !shelf.Occupied(filepath.Join(parent, name)) {
+		return "", shelf.NotIn(parent, kind, name)
+	}
+	return filepath.Join(parent, name, kind+".json"), nil
+}
+
+// newMember returns the folder for a new episode or asset: the one asked for,
+// or a free one named after text. The caller holds the lock.
+func (s Store) newMember(id, kind, name, text string) (string, error) {
+	parent := filepath.Join(s.Folder(id), kind+"s")
+	taken := func(name string) bool { return shelf.Occupied(filepath.Join(parent, name)) }
+	if name == "" {
+		name = slug.Free(slug.From(text), taken)
+	} else if err := slug.Check(kind+" id", name); err != nil {
+		return "", err
+	} else if taken(name) {
+		return "", fmt.Errorf("the %s %s exists; update it, or choose another id", kind, name)
+	}
+	return filepath.Join(parent, name), nil
+}
+
+// Episode returns one episode.
+func (s Store) Episode(id, episodeID string) (Episode, error) {
+	path, err := s.member(id, "episode", episodeID)
+	if err != nil {
+		return Episode{}, err
+	}
+	e, err := disk.ReadJSON[Episode](path)
+	e.ID = episodeID
+	return e, err
+}
+
+// Episodes returns a space's episodes, the last changed first.
+func (s Store) Episodes(id string) ([]Episode, error) {
+	parent, err := s.path(id, "episodes")
+	if err != nil {
+		return nil, err
+	}
+	all, err := shelf.ReadAll(s.Home, parent, func(name string) (Episode, error) { return s.Episode(id, name) })
+	slices.SortStableFunc(all, func(a, b Episode) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	return all, err
+}
+
+// AddEpisode makes an episode in an active space. Without an id it gets a free one from its topic.
+func (s Store) AddEpisode(id string, e Episode) (Episode, error) {
+	err := s.change(id, func(found Space) error {
+		if found.Status == Draft {
+			return fmt.Errorf("the space %s is a draft; activate it before adding episodes", id)
+		}
+		dir, err := s.newMember(id, "episode", e.ID, e.Topic)
+		if err = errors.Join(err, checkText("topic", e.Topic), e.check()); err != nil {
+			return err
+		}
+		e.ID, e.Status, e.CreatedAt = filepath.Base(dir), status(e.Status, Draft), time.Now().UTC()
+		e.UpdatedAt = e.CreatedAt
+		files := map[string][]byte{}
+		if e.Outputs, err = s.keep(dir, nil, e.Outputs, files); err != nil {
+			return err
+		}
+		if files["episode.json"], err = disk.Indent(e); err != nil {
+			return err
+		}
+		if e.Brief != "" {
+			files["brief.md"] = briefFile(e.Brief)
+		}
+		return shelf.Put(dir, files)
+	})
+	return e, err
+}
+
+func briefFile(brief string) []byte { return []byte(strings.TrimSpace(brief) + "\n") }
+
+// UpdateEpisode sets the fields of the episode change.ID that change has.
+// Shots replace the list; outputs are added to it, once each.
+func (s Store) UpdateEpisode(id string, change Episode) (Episode, error) {
+	var updated Episode
+	err := s.change(id, func(Space) error {
+		path, err := s.member(id, "episode", change.ID)
+		if err != nil {
+			return err
+		}
+		dir := filepath.Dir(path)
+		return disk.EditJSON(path, 0o644, func(e *Episode) error {
+			files := map[string][]byte{}
+			if change.Brief != "" && change.Brief != e.Brief {
+				e.Brief, files["brief.md"] = change.Brief, briefFile(change.Brief)
+			}
+			if change.Shots != nil {
+				e.Shots = change.Shots
+			}
+			e.ID, e.Title, e.Topic = change.ID, cmp.Or(change.Title, e.Title), cmp.Or(change.Topic, e.Topic)
+			e.Status, e.UpdatedAt = status(change.Status, e.Status), time.Now().UTC()
+			e.Outputs, err = s.keep(dir, e.Outputs, change.Outputs, files)
+			if err = errors.Join(err, change.check()); err != nil {
+				return err
+			}
+			for name, data := range files {
+				if err := disk.Write(filepath.Join(dir, name), data, 0o644); err != nil {
+					return err
+				}
+			}
+			updated = *e
+			return nil
+		})
+	})
+	return updated, err
+}
+
+// AddOutput adds a file, absolute or from the root, to what an episode made.
+func (s Store) AddOutput(id, episodeID, path string) error {
+	_, err := s.UpdateEpisode(id, Episode{ID: episodeID, Outputs: []string{path}})
+	return err
+}

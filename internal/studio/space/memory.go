@@ -1,0 +1,174 @@
+package space
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/slug"
+)
+
+// A MemoryItem is something noticed. It binds no one until it is promoted.
+type MemoryItem struct {
+	ID      string  `json:"id"`
+	Kind    string  `json:"kind,omitempty"`
+	Scope   string  `json:"scope,omitempty"`
+	Target  string  `json:"target,omitempty"`
+	Content string  `json:"content"`
+	Source  string  `json:"source,omitempty"`
+	Weight  float64 `json:"weight,omitempty"`
+	Status  string  `json:"status,omitempty"`
+	// Supersedes is the decision that promoting the item would replace.
+	Supersedes string    `json:"supersedes,omitempty"`
+	CreatedAt  time.Time `json:"created_at,omitzero"`
+	UpdatedAt  time.Time `json:"updated_at,omitzero"`
+}
+
+func (m *MemoryItem) identity() (*string, *time.Time) { return &m.ID, &m.CreatedAt }
+
+// Open reports whether the item is still to be promoted or rejected.
+func (m MemoryItem) Open() bool { return m.Status != Promoted && m.Status != Rejected }
+
+// Memory returns a space's memory items, oldest first.
+func (s Store) Memory(id string) ([]MemoryItem, error) {
+	all, err := readJournal[MemoryItem](s, id, memoryFile)
+	if err != nil || len(all) == 0 {
+		return nil, err
+	}
+	s.Warn = nil // whoever reads the decisions reports on them
+	decisions, err := s.Decisions(id)
+	promoted := map[string]bool{} // OpenMelon leaves a promoted item as it was
+	for _, d := range decisions {
+		promoted[d.Target] = promoted[d.Target] || d.Scope == "memory"
+	}
+	for i, m := range all {
+		if all[i].Status = status(m.Status, Provisional); promoted[m.ID] {
+			all[i].Status = Promoted
+		}
+	}
+	return all, err
+}
+
+// MemoryItem returns one item, which must not have been promoted.
+func (s Store) MemoryItem(id, itemID string) (MemoryItem, error) {
+	item, _, err := s.unpromoted(id, itemID)
+	return item, err
+}
+
+func (s Store) unpromoted(id, itemID string) (MemoryItem, int, error) {
+	all, err := s.Memory(id)
+	if err != nil {
+		return MemoryItem{}, 0, err
+	}
+	at := indexOf(all, itemID)
+	if at < 0 {
+		return MemoryItem{}, 0, &shelf.Missing{What: "memory item", Name: itemID, Known: idsOf(all)}
+	}
+	if all[at].Status == Promoted {
+		return MemoryItem{}, 0, fmt.Errorf("the memory item %s is already promoted; supersede its decision to change it", itemID)
+	}
+	return all[at], at, nil
+}
+
+// Remember records a memory item.
+func (s Store) Remember(id string, m MemoryItem) (MemoryItem, error) {
+	m.Kind, m.Status, m.Weight = status(m.Kind, "observation"), status(m.Status, Provisional), cmp.Or(m.Weight, 0.5)
+	m.CreatedAt = time.Now().UTC()
+	m.UpdatedAt = m.CreatedAt
+	err := errors.Join(checkText("content", m.Content, m.Kind, m.Scope, m.Target, m.Source), checkWeight(m.Weight),
+		checkChoice("status", m.Status, Provisional, Active, Promoted, Rejected))
+	if err == nil && m.ID != "" {
+		err = slug.Check("memory id", m.ID)
+	}
+	if err == nil {
+		err = s.change(id, func(Space) error { return appendJournal(s, id, memoryFile, "mem", &m) })
+	}
+	return m, err
+}
+
+// Promote makes a decision of a memory item.
+func (s Store) Promote(id, itemID string, d Decision) (Decision, error) {
+	err := s.change(id, func(Space) error {
+		item, at, err := s.unpromoted(id, itemID)
+		if err != nil {
+			return err
+		}
+		if _, err := s.Decision(id, item.Supersedes); err == nil {
+			d.Supersedes = item.Supersedes
+		} else {
+			d.Scope, d.Target, d.About = "memory", cmp.Or(d.Target, itemID), item.Target
+		}
+		if err := s.decide(id, &d); err != nil {
+			return err
+		}
+		return setStatus[MemoryItem](s, id, memoryFile, at, Promoted)
+	})
+	return d, err
+}
+
+// Reject takes a memory item out of the context packet.
+func (s Store) Reject(id, itemID string) error {
+	return s.change(id, func(Space) error {
+		_, at, err := s.unpromoted(id, itemID)
+		if err != nil {
+			return err
+		}
+		return setStatus[MemoryItem](s, id, memoryFile, at, Rejected)
+	})
+}
+
+// Feedback is how an episode, or the series, was received.
+type Feedback struct {
+	ID             string             `json:"id"`
+	EpisodeID      string             `json:"episode_id,omitempty"`
+	Source         string             `json:"source,omitempty"`
+	Signal         string             `json:"signal"`
+	Evidence       string             `json:"evidence,omitempty"`
+	Recommendation string             `json:"recommendation,omitempty"`
+	WeightDelta    map[string]float64 `json:"weight_delta,omitempty"`
+	CreatedAt      time.Time          `json:"created_at,omitzero"`
+}
+
+func (f *Feedback) identity() (*string, *time.Time) { return &f.ID, &f.CreatedAt }
+
+// Feedback returns a space's feedback, oldest first.
+func (s Store) Feedback(id string) ([]Feedback, error) {
+	return readJournal[Feedback](s, id, feedbackFile)
+}
+
+// AddFeedback records feedback.
+func (s Store) AddFeedback(id string, f Feedback) (Feedback, error) {
+	f.Source = cmp.Or(f.Source, "user")
+	err := checkText("signal", f.Signal, f.EpisodeID, f.Source, f.Evidence, f.Recommendation)
+	if err == nil {
+		err = s.change(id, func(Space) error { return appendJournal(s, id, feedbackFile, "fb", &f) })
+	}
+	return f, err
+}
+
+// A Compaction is a summary of a space so far. It binds no one.
+type Compaction struct {
+	ID        string    `json:"id"`
+	Summary   string    `json:"summary"`
+	Scope     string    `json:"scope,omitempty"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
+}
+
+func (c *Compaction) identity() (*string, *time.Time) { return &c.ID, &c.CreatedAt }
+
+// Compactions returns a space's summaries, oldest first.
+func (s Store) Compactions(id string) ([]Compaction, error) {
+	return readJournal[Compaction](s, id, compactionsFile)
+}
+
+// AddCompaction records a summary.
+func (s Store) AddCompaction(id string, c Compaction) (Compaction, error) {
+	c.Scope = cmp.Or(c.Scope, "space")
+	err := checkText("summary", c.Summary, c.Scope)
+	if err == nil {
+		err = s.change(id, func(Space) error { return appendJournal(s, id, compactionsFile, "cmp", &c) })
+	}
+	return c, err
+}
