@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rind/rind"
@@ -20,6 +22,9 @@ var ErrOverBudget = errors.New("over budget")
 type Budget struct {
 	mu                 sync.Mutex
 	limit, spent, held float64
+	// last is the latest cost, the best guess for a request with no estimate.
+	last   float64
+	warned atomic.Bool
 }
 
 // NewBudget returns a budget of so many US dollars.
@@ -27,19 +32,22 @@ func NewBudget(usd float64) *Budget { return &Budget{limit: usd} }
 
 // hold sets money aside for a request in flight, so that requests made at the
 // same time can't pass the limit together.
-func (b *Budget) hold(estimate float64) error {
+func (b *Budget) hold(estimate float64) (float64, error) {
 	if b == nil {
-		return nil
+		return 0, nil
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	estimate = cmp.Or(estimate, b.last)
 	if b.spent >= b.limit || b.spent+b.held+estimate > b.limit {
-		return fmt.Errorf("%w: $%.4f of $%.4f is spent, and the next request would cost about $%.4f; raise the budget to go on",
+		return 0, fmt.Errorf("%w: $%.4f of $%.4f is spent, and the next request would cost about $%.4f; raise the budget to go on",
 			ErrOverBudget, b.spent, b.limit, estimate)
 	}
 	b.held += estimate
-	return nil
+	return estimate, nil
 }
+
+func (b *Budget) firstUnpriced() bool { return b != nil && !b.warned.Swap(true) }
 
 func (b *Budget) settle(estimate float64, cost *float64) {
 	if b == nil {
@@ -49,7 +57,7 @@ func (b *Budget) settle(estimate float64, cost *float64) {
 	defer b.mu.Unlock()
 	b.held -= estimate
 	if cost != nil {
-		b.spent += *cost
+		b.spent, b.last = b.spent+*cost, *cost
 	}
 }
 
@@ -75,21 +83,28 @@ func (c *Call) Pay(ctx context.Context, charge Charge, request func() (llm.Usage
 }
 
 func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage, error)) (*float64, error) {
-	if err := t.budget.hold(charge.Estimate); err != nil {
+	held, err := t.Budget.hold(charge.Estimate)
+	if err != nil {
 		return nil, err
 	}
 	usage, err := llm.Retry(ctx, request, func(cause error, attempt int, wait time.Duration) {
 		t.tell(rind.Retry{Cause: cause.Error(), Attempt: attempt, WaitMS: wait.Milliseconds()}.Event())
 	})
 	if err != nil {
-		t.budget.settle(charge.Estimate, nil)
+		t.Budget.settle(held, nil)
 		return nil, err
 	}
 	bill := rind.Usage{
 		Model: charge.Model, Purpose: charge.Purpose, Cost: charge.Price.Cost(usage),
 		InputTokens: usage.Input, CachedTokens: usage.CacheRead, CacheWriteTokens: usage.CacheWrite, OutputTokens: usage.Output,
 	}
-	t.budget.settle(charge.Estimate, bill.Cost)
-	t.bill(bill)
+	t.Budget.settle(held, bill.Cost)
+	// The request is paid for, so its answer must not be lost to a failed write:
+	// the next entry reports the same fault.
+	_ = t.record(Entry{Usage: &bill})
+	t.tell(bill.Event())
+	if bill.Cost == nil && t.Budget.firstUnpriced() {
+		t.warn("No price is known for " + charge.Model + ", so the budget can't count it.")
+	}
 	return bill.Cost, nil
 }

@@ -24,6 +24,9 @@ type Tool struct {
 	// Plan must change nothing. It is called again after an approval, perhaps
 	// by another process; if the action is then different, the user is asked again.
 	Plan func(ctx context.Context, call *Call) (Action, error)
+
+	// resumable marks a tool whose suspended action is run again, to go on.
+	resumable bool
 }
 
 // An Effect names the kind of thing an action does, for a [Gate] to judge.
@@ -123,10 +126,10 @@ type Call struct {
 	turn *turn
 }
 
-// Emit sends an event into the run.
+// Emit sends an event into the run, and stores it with the conversation.
 func (c *Call) Emit(e rind.Event) error {
 	if c.turn == nil {
 		return nil
 	}
-	return c.turn.run.Emit(e)
+	return c.turn.keep(e)
 }

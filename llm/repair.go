@@ -18,7 +18,7 @@ const (
 // one. The result starts with a user message; has no empty messages; gives each
 // call a portable, unique id, a portable name and an object as arguments; and
 // follows each call with exactly one result, in the order of the calls.
-// Results without a call are left out.
+// Results without a call are left out, and an image without bytes becomes a note.
 //
 // Repair doesn't change its argument. Repairing a transcript that has grown by
 // whole turns gives an extension of what it gave before, so prompt caches hold.
@@ -26,6 +26,9 @@ func Repair(messages []Message) []Message {
 	out := make([]Message, 0, len(messages)+1)
 	used := make(map[string]bool, len(messages)/2)
 	for i, m := range messages {
+		if slices.ContainsFunc(m.Images, lost) && m.Role == RoleUser {
+			m = withoutLost(m)
+		}
 		switch {
 		case m.Role == RoleUser && (!blank(m.Content) || !blank(m.Context) || len(m.Images) > 0):
 			m.ToolCalls, m.Replay = nil, nil
@@ -80,6 +83,9 @@ func resultFor(calls []ToolCall, n int, rest []Message) Message {
 		if skip--; skip >= 0 {
 			continue
 		}
+		if slices.ContainsFunc(m.Images, lost) {
+			m = withoutLost(m)
+		}
 		if blank(m.Content) {
 			m.Content = "(no output)"
 		}
@@ -90,6 +96,18 @@ func resultFor(calls []ToolCall, n int, rest []Message) Message {
 		return m
 	}
 	return Message{Role: RoleTool, ToolCallID: id, Content: interrupted, IsError: true}
+}
+
+func lost(image Image) bool { return len(image.Data) == 0 }
+
+func withoutLost(m Message) Message {
+	for _, image := range m.Images {
+		if lost(image) {
+			m.Content += "\n[image not shown: " + image.Source + "]"
+		}
+	}
+	m.Images = slices.DeleteFunc(slices.Clone(m.Images), lost)
+	return m
 }
 
 func mendCall(call ToolCall, used map[string]bool) (ToolCall, bool) {
