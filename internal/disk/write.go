@@ -15,10 +15,20 @@ import (
 // old content or the new. It makes missing folders and writes through a
 // symbolic link. An existing file keeps its mode, unless perm is 0600.
 func Write(path string, data []byte, perm fs.FileMode) error {
+	return replace(path, data, perm, true)
+}
+
+// WriteFast is [Write] without the wait for the device, for files on the way
+// to a request. The new content outlives the process, but perhaps not the machine.
+func WriteFast(path string, data []byte, perm fs.FileMode) error {
+	return replace(path, data, perm, false)
+}
+
+func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temp, err := stage(path, data, perm)
+	temp, err := stage(path, data, perm, sync)
 	if err != nil {
 		return err
 	}
@@ -37,7 +47,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // Create is [Write] for a file that must be new. If it exists the error is
 // [fs.ErrExist], even when two processes race.
 func Create(path string, data []byte, perm fs.FileMode) error {
-	temp, err := stage(path, data, perm)
+	temp, err := stage(path, data, perm, true)
 	if err != nil {
 		return err
 	}
@@ -53,7 +63,7 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 }
 
 // stage writes data to a hidden file beside path.
-func stage(path string, data []byte, perm fs.FileMode) (string, error) {
+func stage(path string, data []byte, perm fs.FileMode, sync bool) (string, error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", failure("write", path, err)
@@ -63,7 +73,7 @@ func stage(path string, data []byte, perm fs.FileMode) (string, error) {
 	if err != nil {
 		return "", failure("write", path, err)
 	}
-	if _, err = file.Write(data); err == nil {
+	if _, err = file.Write(data); err == nil && sync {
 		err = file.Sync()
 	}
 	if closeErr := file.Close(); err == nil {
