@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rind/rind/agent"
 )
@@ -73,7 +74,9 @@ func (p *Policy) denied(tool string, effect agent.Effect, paths []Path) (rule, b
 func (p *Policy) allowRules(call *agent.Call) []rule {
 	rules := slices.Clone(p.allow)
 	for _, grant := range call.Grants {
-		if r, err := p.parseRule(grant); err == nil {
+		text, readOnly := strings.CutSuffix(grant, readOnlyGrant)
+		if r, err := p.parseRule(text); err == nil {
+			r.granted, r.readOnly = true, readOnly
 			rules = append(rules, r)
 		}
 	}

@@ -25,13 +25,11 @@ type Path struct {
 // Resolve finds where a path leads. It may be relative to the project, start
 // with ~, or not exist yet. A protected path is an error, by its own name or
 // by that of its target.
-func (p *Policy) Resolve(path string) (Path, error) { return p.resolveFrom(p.root, path) }
-
-func (p *Policy) resolveFrom(dir, path string) (Path, error) {
+func (p *Policy) Resolve(path string) (Path, error) {
 	if strings.ContainsRune(path, 0) {
 		return Path{}, fmt.Errorf("%q: a path can't hold a NUL character", path)
 	}
-	given := p.absolute(dir, path)
+	given := p.absolute(path)
 	abs, err := follow(given)
 	if err != nil {
 		return Path{}, fmt.Errorf("%s: %w", path, err)
@@ -57,7 +55,7 @@ func (p *Policy) ResolveWrite(path string) (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
-	for _, place := range []Path{resolved, p.locate(filepath.Clean(p.absolute(p.root, path)))} {
+	for _, place := range []Path{resolved, p.locate(filepath.Clean(p.absolute(path)))} {
 		if remedy := p.reserved(place); remedy != "" {
 			return Path{}, fmt.Errorf("%s can't be changed by a file tool; %s", path, remedy)
 		}
@@ -108,7 +106,7 @@ func (p *Policy) isAttached(abs string) bool {
 }
 
 // absolute doesn't clean: "link/.." is the parent of the link's target.
-func (p *Policy) absolute(dir, path string) string {
+func (p *Policy) absolute(path string) string {
 	path = filepath.FromSlash(path)
 	switch {
 	case p.home != "" && (path == "~" || strings.HasPrefix(path, "~"+separator)):
@@ -116,7 +114,7 @@ func (p *Policy) absolute(dir, path string) string {
 	case filepath.IsAbs(path):
 		return path
 	}
-	return dir + separator + path
+	return p.root + separator + path
 }
 
 const (

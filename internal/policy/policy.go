@@ -74,8 +74,10 @@ type Policy struct {
 	protect     []pathPattern
 	secrets     []string
 
-	mode     atomic.Value // a Mode
-	attached sync.Map     // the set of attached paths, links resolved
+	mode       atomic.Value // a Mode
+	attached   sync.Map     // the set of attached paths, links resolved
+	judged     sync.Map     // the judge's ruling on each command
+	unconfined sync.Map     // the set of commands that the sandbox stopped
 }
 
 // New checks the configuration. Its error names the malformed rule or pattern.
@@ -92,7 +94,7 @@ func New(config Config) (*Policy, error) {
 		p.home, _ = follow(home)
 	}
 	for _, dir := range config.OwnDirs {
-		if own, err := follow(p.absolute(p.root, dir)); err == nil && dir != "" && !within(own, p.root) {
+		if own, err := follow(p.absolute(dir)); err == nil && dir != "" && !within(own, p.root) {
 			p.ownDirs = append(p.ownDirs, own)
 		}
 	}

@@ -39,6 +39,8 @@ func secretPath(rel string) bool {
 			parent == ".config" && name == "gcloud",
 			parent == ".kube" && name == "config",
 			parent == ".docker" && name == "config.json",
+			parent == "etc" && (strings.TrimSuffix(name, "-") == "shadow" || strings.TrimSuffix(name, "-") == "gshadow"),
+			parent == "ssh" && strings.HasPrefix(name, "ssh_host_") && strings.HasSuffix(name, "_key"),
 			parent == "gh" && name == "hosts.yml",
 			name == "environ" && !more && strings.Trim(parent, "0123456789") == "" && parent != "":
 			return true

@@ -15,6 +15,8 @@ type rule struct {
 	tool    string
 	pattern string
 	path    pathPattern
+	// granted is set for the answer "always", and readOnly if it was given for reading.
+	granted, readOnly bool
 }
 
 func (p *Policy) parseRules(list string, texts []string) ([]rule, error) {

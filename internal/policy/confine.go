@@ -1,0 +1,126 @@
+package policy
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/rind/rind/internal/policy/sandbox"
+)
+
+// maxSurvey bounds the search for protected files. Folders past it stay closed.
+const maxSurvey = 500_000
+
+// Confine starts cmd, which runs command, in the sandbox. It can read the
+// system's programs and the project, less the protected files.
+func (p *Policy) Confine(ctx context.Context, cmd *exec.Cmd, command string) error {
+	parsed, err := p.analyze(ctx, command, false)
+	if err != nil {
+		return err
+	}
+	s := survey{Policy: p, ctx: ctx}
+	s.rules.Read = []string{"/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system/cpu",
+		"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/uptime", "/proc/loadavg", "/proc/version", "/proc/filesystems"}
+	for _, dir := range []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/snap", "/nix/store", "/home/linuxbrew"} {
+		s.system(dir)
+	}
+	places := slices.Concat([]string{"/etc", p.root, cmd.Path}, parsed.Files)
+	for _, name := range []string{".gitconfig", ".config/git/config", ".config/git/ignore", ".config/git/attributes"} {
+		if slices.ContainsFunc(parsed.Files, func(file string) bool { return filepath.Base(file) == "git" }) {
+			places = append(places, filepath.Join(p.home, name))
+		}
+	}
+	p.attached.Range(func(path, _ any) bool {
+		places = append(places, path.(string))
+		return true
+	})
+	for _, place := range slices.Compact(places) {
+		s.open(place)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return sandbox.Start(cmd, s.rules)
+}
+
+// Unconfine records that the sandbox stopped a command, so that the gate asks
+// the user if it comes again.
+func (p *Policy) Unconfine(command string) { p.unconfined.Store(strings.Trim(command, " \t\n"), true) }
+
+// A survey turns "all but the protected files" into what Landlock takes: a list of what is allowed.
+type survey struct {
+	*Policy
+	ctx     context.Context
+	rules   sandbox.Rules
+	entries int
+}
+
+// system allows a folder of installed software unsearched, but for the user's own places in it.
+func (s *survey) system(path string) {
+	private := append([]string{s.root, s.home}, s.ownDirs...)
+	for _, pattern := range s.protect {
+		if pattern.absolute {
+			base, _ := doublestar.SplitPattern(pattern.glob)
+			if within(base, strings.ToLower(path)) {
+				s.open(path)
+				return
+			}
+			private = append(private, base)
+		}
+	}
+	switch {
+	case slices.Contains(private, path):
+	case slices.ContainsFunc(private, func(place string) bool { return within(strings.ToLower(path), strings.ToLower(place)) }):
+		entries, _ := os.ReadDir(path)
+		for _, entry := range entries {
+			s.system(filepath.Join(path, entry.Name()))
+		}
+	default:
+		s.rules.Read = append(s.rules.Read, path)
+	}
+}
+
+func (s *survey) open(path string) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return
+	}
+	if s.whole(path, info.Mode()) {
+		s.rules.Read = append(s.rules.Read, path)
+	} else if info.IsDir() && !s.Protected(path) {
+		s.rules.List = append(s.rules.List, path)
+	}
+}
+
+// whole reports whether all of path may be read. If not, it allows the parts that may.
+func (s *survey) whole(path string, mode fs.FileMode) bool {
+	if !mode.IsDir() {
+		return mode&fs.ModeSymlink != 0 || !s.Protected(path)
+	}
+	if s.entries > maxSurvey || s.ctx.Err() != nil {
+		return false
+	}
+	entries, err := os.ReadDir(path)
+	s.entries += len(entries)
+	var clean []string
+	for _, entry := range entries {
+		if child := filepath.Join(path, entry.Name()); s.whole(child, entry.Type()) {
+			clean = append(clean, child)
+		}
+	}
+	if err == nil && len(clean) == len(entries) {
+		return true
+	}
+	s.rules.Read = append(s.rules.Read, clean...)
+	return false
+}
