@@ -1,0 +1,158 @@
+package artifact
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/llm"
+)
+
+// Provenance is the record of how an image or a text was made.
+type Provenance struct {
+	Version   int       `json:"version"`
+	CreatedAt time.Time `json:"created_at"`
+	// Prompt is the text as it was sent.
+	Prompt string `json:"prompt"`
+	// Provider and Model are empty for an image that rind didn't draw.
+	Provider   string   `json:"provider"`
+	Model      string   `json:"model"`
+	Settings   Settings `json:"settings"`
+	Skill      string   `json:"skill"`
+	Space      string   `json:"space"`
+	Episode    string   `json:"episode,omitempty"`
+	Characters []string `json:"characters,omitempty"`
+	References []string `json:"references,omitempty"`
+	Session    string   `json:"session"`
+	// Cost is in US dollars, with reviews and redraws, and nil when unknown.
+	Cost   *float64 `json:"cost"`
+	Review *Review  `json:"review,omitempty"`
+	// Source is the file that the image was saved from.
+	Source string `json:"source,omitempty"`
+	// Reproduces is the [Artifact.Ref] whose request was sent again.
+	Reproduces string `json:"reproduces,omitempty"`
+	// Inputs are in the order sent. The first output is the artifact itself.
+	Inputs  []Input  `json:"inputs"`
+	Outputs []Output `json:"outputs"`
+}
+
+// Settings are an image's shape, as asked for and as the service was told.
+type Settings struct {
+	AspectRatio string            `json:"aspect_ratio,omitempty"`
+	Size        string            `json:"size,omitempty"`
+	Sent        map[string]string `json:"sent,omitempty"`
+}
+
+// A Review is the vision model's verdict on an image.
+type Review struct {
+	Model    string   `json:"model"`
+	Passed   bool     `json:"passed"`
+	Problems []string `json:"problems,omitempty"`
+	Redraws  int      `json:"redraws"`
+}
+
+// An Input is an image that went with the prompt.
+type Input struct {
+	// Path is where it came from: from the project's root, or only a file name
+	// if Outside is set. SHA256 is that file's.
+	Path    string `json:"path"`
+	Outside bool   `json:"outside,omitempty"`
+	SHA256  string `json:"sha256"`
+	// Kept names the copy of the bytes that were sent: their SHA-256 and an extension.
+	Kept string `json:"kept"`
+}
+
+// An Output is a file beside the record.
+type Output struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// NewProvenance starts a record for a model named "provider:model", or for none.
+func NewProvenance(model string) Provenance {
+	provider, id, _ := strings.Cut(model, ":")
+	return Provenance{Version: 1, CreatedAt: time.Now().UTC(), Provider: provider, Model: id, Inputs: []Input{}}
+}
+
+// ModelName is "provider:model", or empty.
+func (p Provenance) ModelName() string {
+	if p.Model == "" {
+		return ""
+	}
+	return p.Provider + ":" + p.Model
+}
+
+// Hash returns the SHA-256 of data in hex.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// NewInput describes the file at an absolute path, which held source and was sent as sent.
+func (s Store) NewInput(path string, source, sent []byte) Input {
+	in := Input{Path: s.Short(path), SHA256: Hash(source), Kept: keptName(sent)}
+	if filepath.IsAbs(in.Path) {
+		in.Path, in.Outside = filepath.Base(path), true
+	}
+	return in
+}
+
+// A Pool is a folder of inputs named by their content, so a portrait is kept
+// once however many images used it.
+type Pool string
+
+// Pool returns the folder that keeps the inputs of saved artifacts.
+func (s Store) Pool() Pool { return Pool(filepath.Join(s.shelves()[0], ".inputs")) }
+
+func keptName(data []byte) string {
+	_, ext, _ := picture.Sniff(data)
+	return Hash(data) + ext
+}
+
+// Keep adds images to the pool, and mends a copy that has changed.
+func (p Pool) Keep(images []llm.Image) error {
+	for _, m := range images {
+		name := keptName(m.Data)
+		if _, err := p.load(Input{Kept: name}); err == nil {
+			continue
+		}
+		if err := disk.Write(filepath.Join(string(p), name), m.Data, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Load returns the inputs exactly as they were sent.
+func (p Pool) Load(inputs []Input) ([]llm.Image, error) {
+	images := make([]llm.Image, len(inputs))
+	for i, in := range inputs {
+		var err error
+		if images[i], err = p.load(in); err != nil {
+			return nil, fmt.Errorf("input %s: %w", in.Path, err)
+		}
+	}
+	return images, nil
+}
+
+func (p Pool) load(in Input) (llm.Image, error) {
+	path := filepath.Join(string(p), filepath.Base(in.Kept))
+	data, err := picture.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return llm.Image{}, fmt.Errorf("its kept copy %s is missing", path)
+	} else if err != nil {
+		return llm.Image{}, err
+	}
+	mime, _, ok := picture.Sniff(data)
+	if !ok || keptName(data) != in.Kept {
+		return llm.Image{}, fmt.Errorf("its kept copy %s has changed", path)
+	}
+	return llm.Image{MIME: mime, Data: data, Source: in.Path}, nil
+}

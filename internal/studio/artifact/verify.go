@@ -1,0 +1,111 @@
+package artifact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/rind/rind/internal/studio/slug"
+	"github.com/rind/rind/llm"
+)
+
+// A Check is the state of one file that a record names.
+type Check struct {
+	// Role is "output" or "input".
+	Role string `json:"role"`
+	Path string `json:"path"`
+	OK   bool   `json:"ok"`
+	// Detail says what is wrong or, if OK is set, that an input's source has
+	// moved on since, which does the artifact no harm.
+	Detail string `json:"detail,omitempty"`
+}
+
+func (a Artifact) record() (*Provenance, error) {
+	switch {
+	case a.Problem != "":
+		return nil, errors.New(a.Problem)
+	case a.Provenance == nil:
+		return nil, fmt.Errorf("%s has no %s, as with all that OpenMelon saved, so nothing records how it was made", a.Ref(), recordName)
+	}
+	return a.Provenance, nil
+}
+
+// Verify compares an artifact's outputs and kept inputs with its record.
+func (s Store) Verify(a Artifact) ([]Check, error) {
+	record, err := a.record()
+	if err != nil {
+		return nil, err
+	}
+	var checks []Check
+	for _, out := range record.Outputs {
+		path := filepath.Join(filepath.Dir(s.File(a)), out.Path)
+		fault := s.compare(path, out.SHA256)
+		if fault == "" && out.Path == promptName && out.SHA256 != Hash([]byte(record.Prompt)) {
+			fault = "differs from the prompt in " + recordName
+		}
+		checks = append(checks, Check{Role: "output", Path: s.Short(path), OK: fault == "", Detail: fault})
+	}
+	for _, in := range record.Inputs {
+		check := Check{Role: "input", Path: in.Path, OK: true}
+		if _, err := s.Pool().load(in); err != nil {
+			check.OK, check.Detail = false, err.Error()
+		} else if !in.Outside && s.compare(s.Abs(in.Path), in.SHA256) != "" {
+			check.Detail = "changed or removed since; the kept copy is sound"
+		}
+		checks = append(checks, check)
+	}
+	return checks, nil
+}
+
+// compare returns how a file differs from a hash, or "".
+func (s Store) compare(path, want string) string {
+	switch data, err := s.content(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return "missing"
+	case err != nil:
+		return err.Error()
+	case Hash(data) != want:
+		return fmt.Sprintf("changed: its SHA-256 is %.12s…, not %.12s…", Hash(data), want)
+	}
+	return ""
+}
+
+// Request returns the request that made an image, from its record and kept inputs.
+func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
+	record, err := a.record()
+	switch {
+	case err != nil:
+		return llm.ImageRequest{}, err
+	case a.Kind == Text:
+		return llm.ImageRequest{}, fmt.Errorf("%s is a text, which came from a whole conversation; go on with it by `rind resume %s`", a.Ref(), record.Session)
+	case record.Model == "":
+		return llm.ImageRequest{}, fmt.Errorf("%s was saved from a file that rind didn't draw, so there is no request to send again", a.Ref())
+	}
+	references, err := s.Pool().Load(record.Inputs)
+	return llm.ImageRequest{
+		Prompt: record.Prompt, References: references, AspectRatio: record.Settings.AspectRatio, Size: record.Settings.Size,
+	}, err
+}
+
+// Reproduce sends an image's request again, and saves the reply as a new
+// version. Image models aren't deterministic, so the picture may differ.
+func (s Store) Reproduce(ctx context.Context, a Artifact, model llm.ImageModel, price *llm.Price) (Artifact, error) {
+	request, err := s.Request(a)
+	if err != nil {
+		return Artifact{}, err
+	}
+	if err := slug.Check("artifact slug", a.Slug); err != nil { // Save would find out only after paying
+		return Artifact{}, err
+	}
+	reply, err := llm.Retry(ctx, func() (llm.ImageReply, error) { return model.Draw(ctx, request) }, nil)
+	if err != nil {
+		return Artifact{}, err
+	}
+	record, fresh := *a.Provenance, NewProvenance(model.Name())
+	record.CreatedAt, record.Provider, record.Model = fresh.CreatedAt, fresh.Provider, fresh.Model
+	record.Settings.Sent, record.Cost = reply.Settings, price.Cost(reply.Usage)
+	record.Session, record.Source, record.Review, record.Reproduces = "", "", nil, a.Ref()
+	return s.Save(a.Slug, Draft{Kind: Image, Data: reply.Image.Data, Record: record})
+}

@@ -1,0 +1,135 @@
+package images
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/llm"
+)
+
+const sidecarSuffix = ".json"
+
+// A sidecar is the file beside a drawing that says how it was made.
+type sidecar struct {
+	artifact.Provenance
+	// Request identifies what was first asked for.
+	Request string `json:"request"`
+	// Replaces names the drawing whose review led to this one.
+	Replaces string `json:"replaces,omitempty"`
+}
+
+// A drawing is an image that was paid for.
+type drawing struct {
+	sidecar
+	path    string
+	data    []byte
+	preview llm.Image
+}
+
+func poolIn(folder string) artifact.Pool { return artifact.Pool(filepath.Join(folder, "inputs")) }
+
+// create writes the sidecar first: it claims the name, and no image is ever without one.
+func (d *drawing) create(folder, label string) error {
+	_, ext, ok := picture.Sniff(d.data)
+	if !ok {
+		return fmt.Errorf("%s sent something that is not an image; try again, or another model", d.ModelName())
+	}
+	stem := fmt.Sprintf("%.40s-%s", cmp.Or(words.Kebab(label), "image"), d.CreatedAt.Format("150405"))
+	for n, name := 2, stem+ext; ; n, name = n+1, fmt.Sprintf("%s-%d%s", stem, n, ext) {
+		d.path, d.Outputs = filepath.Join(folder, name), []artifact.Output{{Path: name, SHA256: artifact.Hash(d.data)}}
+		if shelf.Exists(d.path) {
+			continue
+		}
+		if err := d.writeSidecar(disk.Create); !errors.Is(err, fs.ErrExist) {
+			if err != nil {
+				return err
+			}
+			return disk.Write(d.path, d.data, 0o644)
+		}
+	}
+}
+
+func (d *drawing) writeSidecar(write func(string, []byte, fs.FileMode) error) error {
+	text, err := disk.Indent(d.sidecar)
+	if err != nil {
+		return err
+	}
+	return write(d.path+sidecarSuffix, text, 0o644)
+}
+
+func (d *drawing) remove() error {
+	return errors.Join(os.Remove(d.path), os.Remove(d.path+sidecarSuffix))
+}
+
+// recordOf returns how a drawing or a saved image was made, and where its
+// inputs are. For any other file the record has no outputs.
+func (s *studio) recordOf(path string) (artifact.Provenance, artifact.Pool) {
+	if a, ok := s.artifacts.At(path); ok && a.Provenance != nil {
+		return *a.Provenance, s.artifacts.Pool()
+	}
+	made, _ := disk.ReadJSON[sidecar](path + sidecarSuffix)
+	return made.Provenance, poolIn(filepath.Dir(path))
+}
+
+type draftsKey struct{}
+
+// drafts are the drawings that earlier tries at one piece of work left.
+type drafts struct {
+	dir     string
+	mu      sync.Mutex
+	earlier []*drawing
+}
+
+// Resumable returns a context for work that may be killed and tried again.
+// Under it, drawings go to dir, and a request that an earlier try paid for gets
+// that try's image, once. It also returns the paths of those images, oldest first.
+func Resumable(ctx context.Context, dir string) (context.Context, []string) {
+	kept := &drafts{dir: dir}
+	var replaced []string
+	entries, _ := os.ReadDir(dir) // a first try has no folder
+	for _, entry := range entries {
+		path, ok := strings.CutSuffix(filepath.Join(dir, entry.Name()), sidecarSuffix)
+		if !ok || !shelf.Exists(path) {
+			continue
+		}
+		if made, err := disk.ReadJSON[sidecar](path + sidecarSuffix); err == nil && len(made.Outputs) > 0 {
+			kept.earlier, replaced = append(kept.earlier, &drawing{sidecar: made, path: path}), append(replaced, made.Replaces)
+		}
+	}
+	kept.earlier = slices.DeleteFunc(kept.earlier, func(d *drawing) bool { return slices.Contains(replaced, filepath.Base(d.path)) })
+	slices.SortStableFunc(kept.earlier, func(a, b *drawing) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	var paths []string
+	for _, d := range kept.earlier {
+		paths = append(paths, d.path)
+	}
+	return context.WithValue(ctx, draftsKey{}, kept), paths
+}
+
+func (k *drafts) claim(request string) (*drawing, bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	at := slices.IndexFunc(k.earlier, func(d *drawing) bool { return d.Request == request })
+	if at < 0 {
+		return nil, false
+	}
+	d := k.earlier[at]
+	k.earlier = slices.Delete(k.earlier, at, at+1)
+	var err error
+	if d.data, err = picture.ReadFile(d.path); err == nil {
+		d.preview, err = picture.Preview(d.data, filepath.Base(d.path))
+	}
+	return d, err == nil
+}

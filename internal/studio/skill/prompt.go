@@ -1,0 +1,149 @@
+package skill
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/policy"
+)
+
+const (
+	maxListing     = 4000
+	maxDescription = 300
+	maxSuggestions = 12
+)
+
+// Listing is the skills' part of the system prompt: names and descriptions, in
+// at most 4,000 bytes however many there are. It starts no program.
+func (s *Set) Listing() string {
+	const (
+		head = "Skills (load one that fits with compile_skill, and follow it):\n"
+		tail = "There are more: give compile_skill a keyword to find them.\n"
+	)
+	skills, _ := s.Native()
+	// The built-in skills are last, and must survive a crowd.
+	slices.SortStableFunc(skills, func(a, b Info) int { return rank(a.Source == FromBuiltin) - rank(b.Source == FromBuiltin) })
+	room := maxListing - len(head) - len(tail)
+	text, whole := lines(skills, maxDescription, room)
+	if !whole {
+		text, whole = lines(skills, 80, room)
+	}
+	if !whole || hasSkillplus() {
+		text += tail
+	}
+	return head + text
+}
+
+func rank(first bool) int {
+	if first {
+		return 0
+	}
+	return 1
+}
+
+func lines(skills []Info, width, room int) (text string, whole bool) {
+	var out strings.Builder
+	for _, skill := range skills {
+		line := "- " + plaintext.Line(skill.Name, 140) + ": " + plaintext.Line(skill.Description, width) + "\n"
+		if out.Len()+len(line) > room {
+			return out.String(), false
+		}
+		out.WriteString(line)
+	}
+	return out.String(), true
+}
+
+// suggest lists the skills that share most words with a name that none has.
+func (s *Set) suggest(ctx context.Context, name string) string {
+	skills, _ := s.List(ctx)
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	score := func(skill Info) (n int) {
+		for _, word := range words {
+			if strings.Contains(strings.ToLower(skill.Name+" "+skill.Description), word) {
+				n++
+			}
+		}
+		return n
+	}
+	slices.SortStableFunc(skills, func(a, b Info) int { return score(b) - score(a) })
+	text, _ := lines(skills[:min(len(skills), maxSuggestions)], 120, maxListing)
+	return "the nearest are:\n" + strings.TrimSuffix(text, "\n")
+}
+
+// Begin is called for each message from the user, with the skill that they
+// picked or "". It ends the last message's skill, and returns the text that
+// rides along with this one.
+func (s *Set) Begin(ctx context.Context, picked, message string) (string, error) {
+	s.mu.Lock()
+	s.current, s.chinese = nil, strings.ContainsFunc(message, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	s.mu.Unlock()
+	if picked == "" {
+		return "", nil
+	}
+	compiled, err := s.use(ctx, picked, Options{})
+	if errors.Is(err, errNeedsVariable) {
+		return fmt.Sprintf("The user picked the skill %q for this message. Load it with compile_skill and follow it. Note: %v.", picked, err), nil
+	} else if err != nil {
+		return "", err
+	}
+	text := fmt.Sprintf("The user picked the skill %s for this message. It is loaded: follow it.\n<skill>\n%s\n", compiled.Name(), compiled.Prompt)
+	if compiled.raw != nil {
+		text += fmt.Sprintf("runtime_vars: %v\n", compiled.Vars)
+	}
+	if compiled.output != nil {
+		text += "output_schema: " + strings.Join(strings.Fields(string(compiled.Schema)), " ") + "\n"
+	}
+	if compiled.Dir != "" {
+		text += "Its files are in " + s.Project.Short(compiled.Dir) + "\n"
+	}
+	return text + "</skill>", nil
+}
+
+func (s *Set) use(ctx context.Context, spec string, options Options) (*Compiled, error) {
+	compiled, err := s.Compile(ctx, spec, options)
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.current = compiled
+	}
+	return compiled, err
+}
+
+// Current returns the skill last picked or compiled for this message, or nil.
+func (s *Set) Current() *Compiled {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current
+}
+
+type compileArgs struct {
+	Skill   string            `json:"skill"`
+	Locale  string            `json:"locale,omitempty"`
+	Profile string            `json:"model_profile,omitempty"`
+	Vars    map[string]string `json:"vars,omitempty"`
+}
+
+// Tool returns compile_skill.
+func (s *Set) Tool() agent.Tool {
+	return agent.NewPlannedTool("compile_skill", "Load a skill's instructions.",
+		func(_ context.Context, _ *agent.Call, args compileArgs) (agent.Action, error) {
+			action := agent.Action{Summary: "Load the skill " + args.Skill}
+			if dir, ok := s.folder(args.Skill); ok {
+				action.Effect, action.Paths = policy.Read, []string{dir}
+			}
+			action.Do = func(ctx context.Context) (agent.Result, error) {
+				compiled, err := s.use(ctx, args.Skill, Options{Locale: args.Locale, Profile: args.Profile, Vars: args.Vars})
+				if err != nil {
+					return agent.Result{}, err
+				}
+				return agent.JSON(compiled, "Loaded the skill "+compiled.Name())
+			}
+			return action, nil
+		})
+}

@@ -1,0 +1,150 @@
+// Package skill finds, compiles and installs skills: instructions that turn a
+// short intent into a full prompt or a finished text. Native skills are Agent
+// Skills folders; skillplus packages go through the skillplus program.
+package skill
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rind/rind/internal/project"
+)
+
+//go:embed builtin
+var builtin embed.FS
+
+// Where skills come from, strongest first.
+const (
+	FromProject   = "project"
+	FromUser      = "user"
+	FromBuiltin   = "built-in"
+	FromSkillplus = "skillplus"
+)
+
+// Info describes a skill.
+type Info struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Source      string `json:"source"`
+	// Dir is empty for a built-in skill.
+	Dir string `json:"dir,omitempty"`
+}
+
+// A Set is the skills open to one conversation, and the one that it is using.
+// Set the fields before first use; the methods are safe for concurrent use.
+type Set struct {
+	Project *project.Project
+	// Profile picks model-profile overlays. If it is empty, the name that
+	// ImageModel returns decides; ImageModel may be nil.
+	Profile    string
+	ImageModel func() string
+	// Environ is the environment for skillplus; nil means rind's own.
+	Environ func() []string
+
+	mu      sync.Mutex
+	current *Compiled
+	chinese bool
+}
+
+type place struct{ dir, source string }
+
+func (s *Set) places() []place {
+	p := s.Project
+	var places []place
+	for _, dir := range slices.Concat(
+		[]string{filepath.Join(p.ContentDir(), "skills")}, p.TeamPaths("skills"),
+		[]string{filepath.Join(p.Root, "skills"), filepath.Join(p.Root, ".agents", "skills")},
+	) {
+		if !slices.Contains(places, place{dir, FromProject}) {
+			places = append(places, place{dir, FromProject})
+		}
+	}
+	places = append(places, place{filepath.Join(p.Home, "skills"), FromUser})
+	if home, err := os.UserHomeDir(); err == nil {
+		places = append(places, place{filepath.Join(home, ".agents", "skills"), FromUser})
+	}
+	return places
+}
+
+// Native lists the native skills, strongest first, and says which folders are
+// broken. Of two with one name the stronger hides the other. It starts no program.
+func (s *Set) Native() (skills []Info, problems []error) {
+	seen := map[string]bool{}
+	add := func(info Info, folder string) {
+		doc, err := info.read(folder)
+		if err == nil && !seen[doc.Name] {
+			info.Name, info.Description, seen[doc.Name] = doc.Name, doc.Description, true
+			skills = append(skills, info)
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, err)
+		}
+	}
+	for _, place := range s.places() {
+		entries, _ := os.ReadDir(place.dir) // most places don't exist
+		for _, entry := range entries {
+			dir := filepath.Join(place.dir, entry.Name())
+			if isDir(dir) && !strings.HasPrefix(entry.Name(), ".") {
+				add(Info{Source: place.source, Dir: dir}, entry.Name())
+			}
+		}
+	}
+	entries, _ := builtin.ReadDir("builtin")
+	for _, entry := range entries {
+		add(Info{Name: entry.Name(), Source: FromBuiltin}, entry.Name())
+	}
+	return skills, problems
+}
+
+// List is [Set.Native], and then the packages that skillplus knows.
+func (s *Set) List(ctx context.Context) ([]Info, []error) {
+	skills, problems := s.Native()
+	packages, err := s.packages(ctx)
+	if err != nil {
+		problems = append(problems, err)
+	}
+	return append(skills, packages...), problems
+}
+
+// open returns a skill's files. Links can't lead out of its folder, since what
+// they hold goes to a model.
+func (i Info) open() (files fs.FS, done func(), err error) {
+	if i.Dir == "" {
+		files, err = fs.Sub(builtin, "builtin/"+i.Name)
+		return files, func() {}, err
+	}
+	root, err := os.OpenRoot(i.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	return root.FS(), func() { _ = root.Close() }, nil
+}
+
+func (i Info) read(folder string) (document, error) {
+	files, done, err := i.open()
+	if err != nil {
+		return document{}, err
+	}
+	defer done()
+	text, err := readText(files, mainFile)
+	var doc document
+	if err == nil {
+		doc, err = parse(text, folder)
+	}
+	if err != nil {
+		return document{}, fmt.Errorf("%s: %w", filepath.Join(i.Dir, mainFile), err)
+	}
+	return doc, nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
