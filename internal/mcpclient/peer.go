@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/rind/rind/internal/child"
@@ -45,6 +46,16 @@ func dial(ctx context.Context, server Server, options Options, changed chan<- st
 	if err != nil {
 		return nil, err
 	}
+	// Left to itself the SDK opens with a newer request, on which some servers
+	// exit. Nearly all take the older handshake, and the rest say that they don't.
+	p, err := connect(ctx, server, options, changed, "2025-11-25")
+	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && ctx.Err() == nil {
+		return connect(ctx, server, options, changed, "")
+	}
+	return p, err
+}
+
+func connect(ctx context.Context, server Server, options Options, changed chan<- struct{}, version string) (*peer, error) {
 	open := openProgram
 	if server.URL != "" {
 		open = openAddress
@@ -65,7 +76,7 @@ func dial(ctx context.Context, server Server, options Options, changed chan<- st
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	p := &peer{end: end}
-	if p.session, err = client.Connect(ctx, transport, nil); err != nil {
+	if p.session, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version}); err != nil {
 		return nil, p.close(err)
 	}
 	return p, nil
@@ -140,7 +151,7 @@ func openProgram(server Server, options Options) (mcp.Transport, func() string, 
 		exited <- cmd.ProcessState
 	}()
 	conn := rpcline.New(output, input)
-	conn.MaxErrors = 16
+	conn.SkipNoise = true
 	end := func() string {
 		input.Close()
 		defer output.Close()

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -21,6 +22,9 @@ import (
 // MaxLine is the longest message taken, in bytes. It is under both SDKs' own limits.
 const MaxLine = 10_000_000
 
+// ending is enough of a message's end to hold its id.
+const ending = 256
+
 // lastAnswers is how long requests in progress get once the input has ended,
 // so that a script can pipe requests in and read the answers.
 const lastAnswers = 2 * time.Second
@@ -28,13 +32,12 @@ const lastAnswers = 2 * time.Second
 // A Conn reads only well-formed messages from a peer. One goroutine may read;
 // any may write, a whole message at a time.
 type Conn struct {
-	// MaxErrors, if set, is how many malformed lines are answered; the rest are
-	// dropped. It is for a peer that may print a line of noise for each one it reads.
-	MaxErrors int
+	// SkipNoise drops a malformed line that has no id, with no answer. Many
+	// servers log to their output, and some hang up on an error with no id.
+	SkipNoise bool
 
 	in         *bufio.Reader
 	next       []byte
-	errors     int
 	unanswered atomic.Int64
 
 	mu  sync.Mutex
@@ -75,13 +78,15 @@ func (c *Conn) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// line reads a whole line, and keeps little more of it than MaxLine.
+// line reads a whole line. Of one over MaxLine it keeps the start and the end.
 func (c *Conn) line() (line []byte, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
-		if part, err = c.in.ReadSlice('\n'); len(line) <= MaxLine {
-			line = append(line, part...)
+		part, err = c.in.ReadSlice('\n')
+		if len(line) > MaxLine+ending {
+			line = append(line[:MaxLine], line[len(line)-ending:]...)
 		}
+		line = append(line, part...)
 	}
 	return line, err
 }
@@ -101,7 +106,7 @@ func (c *Conn) screen(line []byte, cut bool) []byte {
 	case isAnswer:
 		return failure(m.ID, fault) // so that the request doesn't wait for ever
 	}
-	if c.errors++; c.MaxErrors == 0 || c.errors <= c.MaxErrors {
+	if validID(m.ID) || !c.SkipNoise {
 		_, _ = c.write(failure(m.ID, fault)) // a peer that has gone shows up as the end of the input
 	}
 	return nil
@@ -112,7 +117,7 @@ func parse(line []byte, cut bool) (message, *jsonrpc.Error) {
 		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "Invalid request: " + cause}
 	}
 	if cut {
-		return opening(line), invalid(fmt.Sprintf("the message is over %d MB", MaxLine/1_000_000))
+		return remains(line), invalid(fmt.Sprintf("the message is over %d MB", MaxLine/1_000_000))
 	}
 	var m message
 	err := json.Unmarshal(line, &m)
@@ -135,8 +140,12 @@ func parse(line []byte, cut bool) (message, *jsonrpc.Error) {
 	return m, nil
 }
 
-// opening reads what it can from the start of a message that was cut.
-func opening(line []byte) (m message) {
+// remains reads what it can of a message that was cut, so that the error can
+// name its request. SDKs put the id before the long part, or last.
+func remains(line []byte) (m message) {
+	if last := regexp.MustCompile(`"id": ?(\d+|"[\w-]*")}$`).FindSubmatch(line[max(0, len(line)-ending):]); last != nil {
+		m.ID = last[1]
+	}
 	decoder := json.NewDecoder(bytes.NewReader(line))
 	_, err := decoder.Token()
 	for err == nil {
