@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/internal/studio/words"
@@ -124,7 +124,7 @@ func (s Store) AddMaterial(path string, change Change) (Item, error) {
 }
 
 func materialName(path string, data []byte) string {
-	if ext := imageExtension(path, data); ext != "" {
+	if _, ext, _ := picture.Sniff(data); isImage(ext) {
 		return "image" + ext
 	}
 	if ext := strings.ToLower(filepath.Ext(path)); !isImage(path) && slug.Valid("x"+strings.TrimPrefix(ext, ".")) {
@@ -133,22 +133,20 @@ func materialName(path string, data []byte) string {
 	return "file"
 }
 
-// imageExtension goes by the content, and is empty for what is no picture.
-func imageExtension(path string, data []byte) string {
-	switch http.DetectContentType(data) {
-	case "image/png":
-		return ".png"
-	case "image/gif":
-		return ".gif"
-	case "image/webp":
-		return ".webp"
-	case "image/jpeg":
-		if strings.EqualFold(filepath.Ext(path), ".jpeg") {
-			return ".jpeg"
-		}
-		return ".jpg"
+// readPicture returns a picture that every image model takes, and the extension for its content.
+func readPicture(path string) (data []byte, ext string, err error) {
+	if data, err = shelf.ReadFile(path); err != nil {
+		return nil, "", err
 	}
-	return ""
+	usable, err := picture.Reference(data, path)
+	if err != nil {
+		return nil, "", err
+	}
+	if _, ext, _ = picture.Sniff(data); !isImage(ext) {
+		data = usable.Data
+		_, ext, _ = picture.Sniff(data)
+	}
+	return data, ext, nil
 }
 
 // save checks everything before it writes anything. prepare sees the item before the change.
@@ -190,13 +188,9 @@ func (c Change) addImages(it *Item, files map[string][]byte) error {
 		stem = "portrait"
 	}
 	for _, path := range c.Images {
-		data, err := shelf.ReadFile(path)
+		data, ext, err := readPicture(path)
 		if err != nil {
 			return err
-		}
-		ext := imageExtension(path, data)
-		if ext == "" {
-			return fmt.Errorf("%s is not a PNG, JPEG, WebP or GIF picture; convert it, or add it as a material", path)
 		}
 		names := slices.Sorted(maps.Keys(held))
 		var name string

@@ -46,6 +46,12 @@ func (h Home) Rel(path string) (stored string, inside bool) {
 	return path, false
 }
 
+// Within reports whether path is dir or under it, going by their names alone.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 // Abs returns the file that a stored path means. A path into the project's own
 // folder still leads there after the project has moved or the folder was renamed.
 func (h Home) Abs(stored string) string {

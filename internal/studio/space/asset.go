@@ -134,7 +134,7 @@ func (s Store) keep(dir string, stored, paths []string, copies map[string][]byte
 			return nil, err
 		}
 		rel, inside := s.Rel(path)
-		if !inside || strings.HasPrefix(path, filepath.Join(s.Dir, "sessions")+string(filepath.Separator)) {
+		if !inside || shelf.Within(filepath.Join(s.Dir, "sessions"), path) {
 			data, err := shelf.ReadFile(path)
 			if err != nil {
 				return nil, err

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/words"
 )
 
@@ -37,7 +38,7 @@ func (s Store) Read(id string, doc Document) (string, error) {
 	if _, err := os.Readlink(path); err == nil {
 		target, _ := filepath.EvalSymlinks(path)
 		root, _ := filepath.EvalSymlinks(s.Root)
-		if rel, err := filepath.Rel(root, target); err != nil || !filepath.IsLocal(rel) || filepath.Ext(rel) != ".md" {
+		if !shelf.Within(root, target) || filepath.Ext(target) != ".md" {
 			return "", fmt.Errorf("%s is a link, but not to a Markdown file in the project; put the text in its place", path)
 		}
 	}

@@ -51,12 +51,6 @@ func (s Store) Memory(id string) ([]MemoryItem, error) {
 	return all, err
 }
 
-// MemoryItem returns one item, which must not have been promoted.
-func (s Store) MemoryItem(id, itemID string) (MemoryItem, error) {
-	item, _, err := s.unpromoted(id, itemID)
-	return item, err
-}
-
 func (s Store) unpromoted(id, itemID string) (MemoryItem, int, error) {
 	all, err := s.Memory(id)
 	if err != nil {
@@ -88,17 +82,31 @@ func (s Store) Remember(id string, m MemoryItem) (MemoryItem, error) {
 	return m, err
 }
 
+// Promotion returns the decision that [Store.Promote] would record.
+func (s Store) Promotion(id, itemID string, d Decision) (Decision, error) {
+	d, _, err := s.promotion(id, itemID, d)
+	return d, err
+}
+
+func (s Store) promotion(id, itemID string, d Decision) (Decision, int, error) {
+	item, at, err := s.unpromoted(id, itemID)
+	if err != nil {
+		return d, 0, err
+	}
+	if _, err := s.Decision(id, item.Supersedes); err == nil {
+		d.Supersedes = item.Supersedes
+	} else {
+		d.Scope, d.Target, d.About = "memory", cmp.Or(d.Target, itemID), item.Target
+	}
+	return d, at, nil
+}
+
 // Promote makes a decision of a memory item.
 func (s Store) Promote(id, itemID string, d Decision) (Decision, error) {
-	err := s.change(id, func(Space) error {
-		item, at, err := s.unpromoted(id, itemID)
-		if err != nil {
+	err := s.change(id, func(Space) (err error) {
+		var at int
+		if d, at, err = s.promotion(id, itemID, d); err != nil {
 			return err
-		}
-		if _, err := s.Decision(id, item.Supersedes); err == nil {
-			d.Supersedes = item.Supersedes
-		} else {
-			d.Scope, d.Target, d.About = "memory", cmp.Or(d.Target, itemID), item.Target
 		}
 		if err := s.decide(id, &d); err != nil {
 			return err

@@ -1,0 +1,40 @@
+// Package continuity gives a model the library and spaces: as tools, and as
+// context that rides along with a message which names them.
+//
+// What a person has confirmed (canon, decisions, a space's activation, an
+// asset's canonical status) changes only through an action with the effect
+// [policy.Canon].
+package continuity
+
+import (
+	"slices"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/space"
+)
+
+// A Studio is one project's library and spaces. It is safe for concurrent use.
+type Studio struct {
+	projectID string
+	library   library.Store
+	spaces    space.Store
+}
+
+// New returns the studio of the project at root, whose own folder is dir. It does no I/O.
+func New(root, dir, projectID string) Studio {
+	return Studio{projectID, library.Open(root, dir), space.Open(root, dir)}
+}
+
+// HasContent reports whether there is any item or space. It opens at most four folders.
+func (s Studio) HasContent() bool {
+	return slices.ContainsFunc([]string{
+		s.spaces.Folder(""), s.library.Folder(library.Character), s.library.Folder(library.Reference), s.library.Folder(library.Material),
+	}, shelf.Occupied)
+}
+
+// Tools returns every tool but [Studio.CreateSpace], in a fixed order.
+func (s Studio) Tools() []agent.Tool {
+	return slices.Concat(s.lookupTools(), s.canonTools(), s.recordTools(), s.assetTools())
+}

@@ -1,0 +1,194 @@
+package continuity
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/search"
+	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/studio/words"
+)
+
+// maxRows bounds a listing, so that a large library can't fill the prompt.
+const maxRows = 100
+
+// lookup makes a tool that only reads.
+func lookup[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
+	tool := harmless(name, description, do)
+	tool.Concurrent = true
+	return tool
+}
+
+func harmless[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
+	return agent.NewTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Result, error) { return do(args) })
+}
+
+// reply is a tool's result for what a store returned.
+func reply[T any](value T, err error, summary string) (agent.Result, error) {
+	if err != nil {
+		return agent.Result{}, err
+	}
+	return agent.JSON(value, summary)
+}
+
+func rows[T, Row any](all []T, row func(T) Row) (agent.Result, error) {
+	shown := make([]Row, min(len(all), maxRows))
+	for i := range shown {
+		shown[i] = row(all[i])
+	}
+	result, err := agent.JSON(shown, fmt.Sprintf("%d found", len(all)))
+	if len(all) > maxRows {
+		result.Content += fmt.Sprintf("\n%d more are left out; narrow the query.", len(all)-maxRows)
+	}
+	return result, err
+}
+
+type filterArgs struct {
+	Query string `json:"query,omitempty"`
+}
+
+type slugArgs struct {
+	Slug string `json:"slug"`
+}
+
+func (s Studio) lookupTools() []agent.Tool {
+	return []agent.Tool{
+		lookup("list_characters", "List characters.", func(a filterArgs) (agent.Result, error) { return s.list(library.Character, a.Query) }),
+		lookup("get_character", "Get traits and portraits.", func(a slugArgs) (agent.Result, error) { return s.get(library.Character, a.Slug) }),
+		lookup("list_references", "List reference images.", func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) }),
+		lookup("get_reference", "Get a reference's images.", func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) }),
+		lookup("search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`, s.search),
+		lookup("list_spaces", "List spaces (series).", s.listSpaces),
+		lookup("plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow),
+		lookup("get_context_packet", "Get a space's canon and history, if not attached.", s.packet),
+	}
+}
+
+// An ItemRow is an item as a listing shows it.
+type ItemRow struct {
+	Slug        string   `json:"slug"`
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tags        []string `json:"tags"`
+	Images      int      `json:"images"`
+}
+
+// RowOf returns an item's row.
+func RowOf(it library.Item) ItemRow {
+	return ItemRow{it.Slug, it.Name, it.Description, append([]string{}, it.Tags...), len(it.Images())}
+}
+
+func (s Studio) list(kind library.Kind, query string) (agent.Result, error) {
+	items, err := s.library.List(kind)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	var found []library.Item
+	query = words.Fold(words.Line(query))
+	for _, it := range items {
+		text := strings.Join(append(append(it.Aliases(), it.Tags...), it.Slug, it.Name, it.Description), " ")
+		if strings.Contains(words.Fold(text), query) {
+			found = append(found, it)
+		}
+	}
+	return rows(found, RowOf)
+}
+
+// An ItemDetail is all that is known of an item.
+type ItemDetail struct {
+	Slug        string            `json:"slug"`
+	Name        string            `json:"name"`
+	Description string            `json:"description"`
+	Tags        []string          `json:"tags"`
+	Extra       map[string]string `json:"extra"`
+	// ImagePaths are absolute, the default first.
+	ImagePaths []string `json:"image_paths"`
+}
+
+// DetailOf returns an item's detail, in which nothing is null.
+func DetailOf(it library.Item) ItemDetail {
+	if it.Extra == nil {
+		it.Extra = map[string]string{}
+	}
+	return ItemDetail{it.Slug, it.Name, it.Description, append([]string{}, it.Tags...), it.Extra, append([]string{}, it.Images()...)}
+}
+
+func (s Studio) get(kind library.Kind, name string) (agent.Result, error) {
+	it, err := s.library.Get(kind, name)
+	return reply(DetailOf(it), err, it.Name)
+}
+
+func (s Studio) search(args struct {
+	Query string `json:"query"`
+}) (agent.Result, error) {
+	query, err := search.Parse(args.Query)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	results, err := query.Run(s.library.Home)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	return rows(results, func(r search.Result) search.Result {
+		r.Description = fmt.Sprintf("%.300s", r.Description) // an artifact's is its whole prompt
+		return r
+	})
+}
+
+// A SpaceRow is a space as a listing shows it.
+type SpaceRow struct {
+	ID          string   `json:"id"`
+	Name        string   `json:"name"`
+	Status      string   `json:"status"`
+	Platform    string   `json:"platform"`
+	Audience    string   `json:"audience"`
+	Description string   `json:"description"`
+	Tags        []string `json:"tags"`
+	// Score is there when there was a query.
+	Score *int `json:"score,omitempty"`
+}
+
+// Spaces lists the spaces of a store, or those that a query finds.
+func Spaces(store space.Store, query string) ([]SpaceRow, error) {
+	list := []SpaceRow{}
+	add := func(s space.Space, score *int) {
+		list = append(list, SpaceRow{s.ID, s.Name, s.Status, s.Platform, s.Audience, s.Description, append([]string{}, s.Tags...), score})
+	}
+	if strings.TrimSpace(query) == "" {
+		all, err := store.List()
+		for _, found := range all {
+			add(found, nil)
+		}
+		return list, err
+	}
+	matches, err := store.Find(query)
+	for _, m := range matches {
+		add(m.Space, &m.Score)
+	}
+	return list, err
+}
+
+func (s Studio) listSpaces(args filterArgs) (agent.Result, error) {
+	list, err := Spaces(s.spaces, args.Query)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	return rows(list, func(row SpaceRow) SpaceRow { return row })
+}
+
+func (s Studio) packet(args struct {
+	SpaceID      string `json:"space_id"`
+	Query        string `json:"query,omitempty"`
+	MaxDecisions int    `json:"max_decisions,omitempty"`
+	MaxFeedback  int    `json:"max_feedback,omitempty"`
+	MaxEpisodes  int    `json:"max_episodes,omitempty"`
+	MaxAssets    int    `json:"max_assets,omitempty"`
+}) (agent.Result, error) {
+	packet, err := s.spaces.Packet(s.projectID, args.SpaceID, space.Selection{
+		Query: args.Query, DecisionLimit: args.MaxDecisions, FeedbackLimit: args.MaxFeedback, EpisodeLimit: args.MaxEpisodes, AssetLimit: args.MaxAssets,
+	})
+	return reply(packet, err, packet.Space.Name)
+}

@@ -1,0 +1,99 @@
+// Package search finds a project's library items, spaces, episodes, assets and
+// artifacts. It reads their files each time, so there is no index to go stale.
+package search
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/studio/words"
+)
+
+// A Result is a record that a query found.
+type Result struct {
+	Kind        string   `json:"kind"`
+	Slug        string   `json:"slug"`
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tags        []string `json:"tags"`
+	Score       int      `json:"score"`
+	// Space is the space of an episode or an asset.
+	Space string `json:"space,omitempty"`
+}
+
+// Run returns what meets the query, by score, kind and slug. It never returns a nil list without an error.
+func (q Query) Run(home shelf.Home) ([]Result, error) {
+	results := []Result{}
+	offer := func(r Result, aliases ...string) {
+		var ok bool
+		if r.Score, ok = q.score(r, aliases); ok && q.wants(r.Kind) {
+			if r.Tags == nil {
+				r.Tags = []string{}
+			}
+			results = append(results, r)
+		}
+	}
+	if err := errors.Join(q.offerItems(library.Store{Home: home}, offer), q.offerSpaces(space.Store{Home: home}, offer)); err != nil {
+		return nil, err
+	}
+	if q.wants("artifact") {
+		for _, a := range (artifact.Store{Root: home.Root, Dir: home.Dir}).List() {
+			offer(Result{Kind: "artifact", Slug: a.Slug, Name: a.Slug, Description: words.Line(a.Prompt)})
+		}
+	}
+	slices.SortStableFunc(results, func(a, b Result) int {
+		return cmp.Or(b.Score-a.Score, strings.Compare(a.Kind, b.Kind), strings.Compare(a.Slug, b.Slug))
+	})
+	return results, nil
+}
+
+func (q Query) offerItems(store library.Store, offer func(Result, ...string)) error {
+	for _, kind := range []library.Kind{library.Character, library.Reference, library.Material} {
+		if !q.wants(string(kind)) {
+			continue
+		}
+		items, err := store.List(kind)
+		if err != nil {
+			return err
+		}
+		for _, it := range items {
+			offer(Result{Kind: string(kind), Slug: it.Slug, Name: it.Name, Description: it.Description, Tags: it.Tags}, it.Aliases()...)
+		}
+	}
+	return nil
+}
+
+func (q Query) offerSpaces(store space.Store, offer func(Result, ...string)) error {
+	if !q.wants("space") && !q.wants("episode") && !q.wants("asset") {
+		return nil
+	}
+	spaces, err := store.List()
+	if err != nil {
+		return err
+	}
+	for _, s := range spaces {
+		offer(Result{Kind: "space", Slug: s.ID, Name: s.Name, Description: words.Line(s.Description), Tags: s.Tags})
+		episodes, episodesErr := store.Episodes(s.ID)
+		assets, assetsErr := store.Assets(s.ID)
+		if err := errors.Join(episodesErr, assetsErr); err != nil {
+			return err
+		}
+		for _, e := range episodes {
+			about := e.Brief
+			if e.Title != "" {
+				about = strings.TrimSuffix(e.Topic+": "+e.Brief, ": ")
+			}
+			offer(Result{Kind: "episode", Slug: e.ID, Name: cmp.Or(e.Title, e.Topic), Description: words.Line(about), Space: s.ID})
+		}
+		for _, a := range assets {
+			offer(Result{Kind: "asset", Slug: a.ID, Name: a.ID, Description: words.Line(a.Description), Tags: a.Tags, Space: s.ID})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package space
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rind/rind/internal/studio/words"
+)
+
+// Digest returns the state of a space as Markdown, for a person to read or to summarise.
+func (s Store) Digest(id string) (string, error) {
+	p, err := s.Packet("", id, Selection{})
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "# %s (%s, %s)\n", p.Space.Name, p.Space.ID, p.Space.Status)
+	section := func(title, body string) {
+		if body = strings.TrimSpace(body); body != "" {
+			fmt.Fprintf(&out, "\n## %s\n%s\n", title, body)
+		}
+	}
+	section("Canon", outline(p.Canon))
+	section("Decisions", bullets(p.Decisions, func(d Decision) []string { return []string{d.Decision, d.Reason, d.ID} }))
+	section("Assets", bullets(p.Assets, func(a Asset) []string { return []string{a.Description, a.Status, a.ID} }))
+	section("Feedback", bullets(p.Feedback, func(f Feedback) []string { return []string{f.Signal, cmp.Or(f.Recommendation, f.Evidence)} }))
+	section("Episodes", bullets(p.Episodes, func(e Episode) []string { return []string{cmp.Or(e.Title, e.Topic), e.Status, e.ID} }))
+	section("Unconfirmed memory", bullets(p.MemoryItems, func(m MemoryItem) []string { return []string{m.Content, m.ID} }))
+	section("Plan", outline(p.Plan))
+	section("Last summary", p.Summary)
+	if cut := p.Selection.Truncated; len(cut) > 0 {
+		fmt.Fprintf(&out, "\nCut for length: %s.\n", strings.Join(cut, ", "))
+	}
+	return out.String(), nil
+}
+
+// bullets writes each record's first text, and the others in brackets.
+func bullets[T any](records []T, texts func(T) []string) string {
+	var out strings.Builder
+	for _, record := range records {
+		all := texts(record)
+		line := all[0]
+		if notes := slices.DeleteFunc(all[1:], func(note string) bool { return note == "" }); len(notes) > 0 {
+			line += " (" + strings.Join(notes, "; ") + ")"
+		}
+		out.WriteString("- " + words.Line(line) + "\n")
+	}
+	return out.String()
+}
+
+// outline returns a document without placeholders or empty sections, its headings one level down.
+func outline(markdown string) string {
+	var out, heading string
+	for line := range strings.Lines(withoutPlaceholders(markdown) + "\n") {
+		switch level := headingLevel(line); {
+		case level == 1:
+		case level > 1:
+			heading = "#" + strings.TrimLeft(line, " ")
+		case strings.TrimSpace(line) != "":
+			out, heading = out+heading+line, ""
+		}
+	}
+	return out
+}
