@@ -43,7 +43,7 @@ func (q Query) Run(home shelf.Home) ([]Result, error) {
 		return nil, err
 	}
 	if q.wants("artifact") {
-		for _, a := range (artifact.Store{Root: home.Root, Dir: home.Dir}).List() {
+		for _, a := range (artifact.Store{Home: home}).List() {
 			offer(Result{Kind: "artifact", Slug: a.Slug, Name: a.Slug, Description: words.Line(a.Prompt)})
 		}
 	}
