@@ -15,10 +15,10 @@ import (
 
 // The Reason of a verdict that allows a command.
 const (
-	viaMode   = "trusted"
-	viaRule   = "allowlisted"
-	viaParser = "read-only"
-	viaJudge  = "judge:auto"
+	ViaMode   = "trusted"
+	ViaRule   = "allowlisted"
+	ViaParser = "read-only"
+	ViaJudge  = "judge:auto"
 )
 
 // readOnlyGrant follows a grant that covers a program only while it reads.
@@ -77,7 +77,7 @@ func (p *Policy) gateCommand(ctx context.Context, call *agent.Call, command stri
 	case p.config.ReadOnly && worst.Class > script.ReadOnly:
 		return block(readOnlyReason)
 	case mode == Trusted && !p.config.ReadOnly && (len(denials) == 0 || !isOpaque(parsed)):
-		return agent.Verdict{Ruling: agent.Allow, Reason: viaMode}
+		return agent.Verdict{Ruling: agent.Allow, Reason: ViaMode}
 	case worst.Class == script.Destructive && mode == Auto:
 		return block("auto mode blocks destructive commands: " + worst.Reason + "; find a gentler way, or ask the user to run it")
 	case worst.Class == script.Destructive:
@@ -104,16 +104,16 @@ func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command s
 			slices.ContainsFunc(rules, func(r rule) bool { return r.allows(part) })
 	})
 	if len(open) == 0 && len(rules) > 0 || slices.ContainsFunc(rules, func(r rule) bool { return r.isExactly(command) }) {
-		return agent.Verdict{Ruling: agent.Allow, Reason: viaRule}
+		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 	}
 	_, noSandbox := sandbox.Status()
 	_, failedConfined := p.unconfined.Load(command)
 	if mode != Strict && !failedConfined {
 		if class <= script.ReadOnly {
-			return agent.Verdict{Ruling: agent.Allow, Reason: viaParser, Confined: noSandbox == nil}
+			return agent.Verdict{Ruling: agent.Allow, Reason: ViaParser, Confined: noSandbox == nil}
 		}
 		if open = slices.DeleteFunc(open, func(part script.Part) bool { return part.Class <= script.ReadOnly }); len(open) == 0 {
-			return agent.Verdict{Ruling: agent.Allow, Reason: viaRule}
+			return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 		}
 	}
 	if slices.ContainsFunc(open, func(part script.Part) bool { return part.Class == script.Unknown || part.Class == script.Code }) {
@@ -121,7 +121,7 @@ func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command s
 		case answer == agent.Block:
 			return block("the judge model found the command harmful; find another way, or ask the user to run it")
 		case answer == agent.Allow && mode == Auto && class == script.Unknown && noSandbox == nil && !failedConfined:
-			return agent.Verdict{Ruling: agent.Allow, Reason: viaJudge, Confined: true}
+			return agent.Verdict{Ruling: agent.Allow, Reason: ViaJudge, Confined: true}
 		}
 	}
 	return question(command, open)
