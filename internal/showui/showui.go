@@ -1,0 +1,123 @@
+// Package showui is the show_ui tool, with which a model draws cards and forms.
+package showui
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/ui"
+)
+
+// The description names only the common nodes. Errors teach the rest, when needed.
+const description = `Show cards, choices or a form. A node is {type,props,children:[nodes]}. Types and props: ` +
+	`card{title} row col text{value} markdown{value} image{src: project path,alt} badge{label} ` +
+	`button{label,onClickAction:{data:{...}}} form{onSubmitAction:{data}} input|textarea|checkbox{name,label} ` +
+	`select|radioGroup{name,label,options:[{label,value}]} chart{data:[{label,value}]}. ` +
+	`With a button or form your turn ends, and the user's answer is the next message.`
+
+type arguments struct {
+	// Node is untyped here because its schema is recursive, which some services
+	// refuse; ui.Parse checks it.
+	Node map[string]any `json:"node"`
+}
+
+// Tool returns show_ui for the project at root.
+func Tool(root string) agent.Tool {
+	return agent.NewTool("show_ui", description, func(_ context.Context, call *agent.Call, args arguments) (agent.Result, error) {
+		text, err := json.Marshal(args.Node)
+		if err != nil {
+			return agent.Result{}, err
+		}
+		node, err := ui.Parse(text)
+		if err != nil {
+			return agent.Result{}, err
+		}
+		for part := range node.All() {
+			if err := prepare(part, root); err != nil {
+				return agent.Result{}, err
+			}
+		}
+		asks := disarm(&node)
+		if err := call.Emit(ui.Event(node)); err != nil {
+			return agent.Result{}, err
+		}
+		if asks {
+			return agent.Result{Content: "Shown. The user's answer is the next message.", Summary: "Waiting for your answer.", Final: true}, nil
+		}
+		return agent.Result{Content: "Shown.", Summary: "Drew a " + node.Type()}, nil
+	})
+}
+
+// prepare refuses what a model may not draw, and completes controls that would
+// otherwise do nothing.
+func prepare(node *ui.Node, root string) (err error) {
+	switch props := node.Props.(type) {
+	case ui.ThreadProps, ui.UploadProps, ui.VideoProps:
+		return fmt.Errorf("a %s can't be shown here; leave it out, and ask in words if you need a file", node.Type())
+	case ui.ImageProps:
+		props.Src, err = projectImage(root, props.Src)
+		node.Props = props
+	case ui.FormProps:
+		if props.OnSubmitAction == nil {
+			props.OnSubmitAction = ui.Act("submit")
+		}
+		node.Props = props
+		completeForm(node)
+	case ui.ButtonProps:
+		if props.OnClickAction == nil && props.Type != "submit" && props.Type != "reset" {
+			props.OnClickAction = ui.Act(props.Label)
+		}
+		node.Props = props
+	}
+	return err
+}
+
+// completeForm sees that a form can be sent. As in HTML, a button with no type
+// and no action of its own submits.
+func completeForm(form *ui.Node) {
+	found := false
+	for node := range form.All() {
+		if button, ok := node.Props.(ui.ButtonProps); ok && (button.Type == "submit" || button.Type == "" && button.OnClickAction == nil) {
+			button.Type, button.OnClickAction = "submit", nil
+			node.Props, found = button, true
+		}
+	}
+	if !found {
+		form.Children = append(form.Children, ui.Submit("Send"))
+	}
+}
+
+// disarm makes every action a ui:action, so that no click can pose as consent
+// or a command. It reports whether there are any.
+func disarm(node *ui.Node) (found bool) {
+	for action := range node.Actions() {
+		if action.Type != "" && action.Type != rind.TypeUIAction && action.Data.Action() == "" {
+			*action = *action.With("action", action.Type)
+		}
+		action.Type, found = rind.TypeUIAction, true
+	}
+	return found
+}
+
+// projectImage returns an image's path within the project. An address is
+// refused, since fetching it would tell a stranger whatever the model put in it.
+func projectImage(root, src string) (string, error) {
+	path := filepath.Clean(filepath.FromSlash(src))
+	if rel, err := filepath.Rel(root, path); err == nil && filepath.IsAbs(path) {
+		path = rel
+	}
+	file, _, err := OpenImage(root, path)
+	if err != nil {
+		if cause, ok := errors.AsType[*os.PathError](err); ok {
+			err = cause.Err
+		}
+		return "", fmt.Errorf("image %.200q: %w; src must be the path of an image in the project", src, err)
+	}
+	return filepath.ToSlash(path), file.Close()
+}
