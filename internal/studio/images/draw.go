@@ -32,7 +32,7 @@ func (sc *scene) render(ctx context.Context, call *agent.Call) (agent.Result, er
 	if err != nil {
 		return agent.Result{}, fmt.Errorf("%w. Nothing was drawn", err)
 	}
-	if kept, ok := ctx.Value(draftsKey{}).(*drafts); ok {
+	if kept, ok := ctx.Value(attemptKey{}).(*Attempt); ok {
 		if d, ok := kept.claim(j.key); ok {
 			sc.notes = append(sc.notes, "this was drawn before the interruption, and was not paid for again")
 			return sc.result(d)

@@ -2,15 +2,11 @@ package images
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
@@ -82,54 +78,4 @@ func (s *studio) recordOf(path string) (artifact.Provenance, artifact.Pool) {
 	}
 	made, _ := disk.ReadJSON[sidecar](path + sidecarSuffix)
 	return made.Provenance, poolIn(filepath.Dir(path))
-}
-
-type draftsKey struct{}
-
-// drafts are the drawings that earlier tries at one piece of work left.
-type drafts struct {
-	dir     string
-	mu      sync.Mutex
-	earlier []*drawing
-}
-
-// Resumable returns a context for work that may be killed and tried again.
-// Under it, drawings go to dir, and a request that an earlier try paid for gets
-// that try's image, once. It also returns the paths of those images, oldest first.
-func Resumable(ctx context.Context, dir string) (context.Context, []string) {
-	kept := &drafts{dir: dir}
-	var replaced []string
-	entries, _ := os.ReadDir(dir) // a first try has no folder
-	for _, entry := range entries {
-		path, ok := strings.CutSuffix(filepath.Join(dir, entry.Name()), sidecarSuffix)
-		if !ok || !shelf.Exists(path) {
-			continue
-		}
-		if made, err := disk.ReadJSON[sidecar](path + sidecarSuffix); err == nil && len(made.Outputs) > 0 {
-			kept.earlier, replaced = append(kept.earlier, &drawing{sidecar: made, path: path}), append(replaced, made.Replaces)
-		}
-	}
-	kept.earlier = slices.DeleteFunc(kept.earlier, func(d *drawing) bool { return slices.Contains(replaced, filepath.Base(d.path)) })
-	slices.SortStableFunc(kept.earlier, func(a, b *drawing) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	var paths []string
-	for _, d := range kept.earlier {
-		paths = append(paths, d.path)
-	}
-	return context.WithValue(ctx, draftsKey{}, kept), paths
-}
-
-func (k *drafts) claim(request string) (*drawing, bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	at := slices.IndexFunc(k.earlier, func(d *drawing) bool { return d.Request == request })
-	if at < 0 {
-		return nil, false
-	}
-	d := k.earlier[at]
-	k.earlier = slices.Delete(k.earlier, at, at+1)
-	var err error
-	if d.data, err = picture.ReadFile(d.path); err == nil {
-		d.preview, err = picture.Preview(d.data, filepath.Base(d.path))
-	}
-	return d, err == nil
 }

@@ -76,7 +76,7 @@ func Tools(config Config) []agent.Tool {
 		"Draw one image. Adds the portraits, traits and style of the characters, references (slugs) and space itself.", s.planGenerate)
 	edit := agent.NewPlannedTool("edit_image", "Change one thing in an image, as a new image.", s.planEdit)
 	generate.Concurrent, edit.Concurrent = true, true
-	return []agent.Tool{generate, edit, save}
+	return []agent.Tool{watched(generate), watched(edit), save}
 }
 
 // optional calls a function that may be nil.

@@ -1,0 +1,200 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/slug"
+	"github.com/rind/rind/llm"
+)
+
+// A Status says what became of a row in this run.
+type Status string
+
+// The statuses.
+const (
+	Done Status = "done"
+	// Earlier is a row that an earlier run did.
+	Earlier Status = "earlier"
+	Failed  Status = "failed"
+	// Left is a row that was cut short or not reached.
+	Left Status = "left"
+)
+
+// An Outcome is what a row made.
+type Outcome struct {
+	Session   string   `json:"session,omitempty"`
+	Text      string   `json:"text,omitempty"`
+	Artifacts []string `json:"artifacts,omitempty"`
+}
+
+// A Result is a row, and what became of it.
+type Result struct {
+	Row
+	Outcome
+	Status Status `json:"status"`
+	Error  string `json:"error,omitempty"`
+}
+
+// An entry is a line of the ledger: a row that is done.
+type entry struct {
+	Key    string    `json:"key"`
+	Intent string    `json:"intent"`
+	At     time.Time `json:"at"`
+	Outcome
+}
+
+// A Batch is the work on one file.
+type Batch struct {
+	// Dir holds the ledger, and each row's drawings: see [Folder].
+	Dir string
+	// Jobs is how many rows run at once.
+	Jobs int
+	// Again forgets the earlier runs.
+	Again bool
+	// Do carries a row out, under a context that it must pass on to the tools.
+	// drawn lists the images that earlier tries at the row paid for.
+	Do func(ctx context.Context, row Row, drawn []string) (Outcome, error)
+	// Report is called once for each row, and never twice at once.
+	Report func(Result)
+}
+
+// Folder returns the folder in state for a file, given by its path from the project's root.
+func Folder(state, file string) string {
+	sum := sha256.Sum256([]byte(file))
+	return filepath.Join(state, "batches", fmt.Sprintf("%.40s-%x", slug.From(filepath.Base(file)), sum[:4]))
+}
+
+func (b Batch) ledger() string { return filepath.Join(b.Dir, "ledger.jsonl") }
+
+// Preview returns what is known of each row without running any.
+func (b Batch) Preview(rows []Row) ([]Result, error) {
+	done := map[string]entry{}
+	if !b.Again {
+		entries, _, err := disk.ReadLines[entry](b.ledger()) // a torn last line is a row to finish
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entries {
+			done[e.Key] = e
+		}
+	}
+	results := make([]Result, len(rows))
+	for i, row := range rows {
+		results[i] = Result{Row: row, Status: Left}
+		if row.Err != nil {
+			results[i].Status, results[i].Error = Failed, row.Err.Error()
+		} else if e, ok := done[row.key]; ok {
+			results[i].Status, results[i].Outcome = Earlier, e.Outcome
+		}
+	}
+	return results, nil
+}
+
+// Run does the rows that aren't done. A row's failure is only reported. The
+// error says why the batch stopped early: ctx, the budget, or a fault that
+// every row would meet. Rows that are under way then finish if they can.
+func (b Batch) Run(ctx context.Context, rows []Row) error {
+	unlock, err := b.claim()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	results, err := b.Preview(rows)
+	if err != nil {
+		return err
+	}
+	log, err := disk.OpenLog(b.ledger(), 0o644)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	r := &run{Batch: b, log: log}
+	queue := make(chan Row, len(rows))
+	for _, result := range results {
+		if result.Status == Left {
+			queue <- result.Row
+		} else {
+			b.Report(result)
+		}
+	}
+	close(queue)
+	var workers sync.WaitGroup
+	for range max(1, b.Jobs) {
+		workers.Go(func() {
+			for row := range queue {
+				r.do(ctx, row)
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(ctx.Err(), r.stop)
+}
+
+// claim keeps a second process from paying for the same rows.
+func (b Batch) claim() (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(b.Dir), 0o755); err != nil {
+		return nil, err
+	}
+	lock := flock.New(b.Dir + ".lock")
+	if held, err := lock.TryLock(); err != nil || !held {
+		return nil, cmp.Or(err, errors.New("another rind is running this batch; wait for it, or stop it"))
+	}
+	if b.Again {
+		// Set aside, not deleted: it may hold the only copy of an image.
+		if err := os.Rename(b.Dir, fmt.Sprintf("%s-%d", b.Dir, time.Now().UnixNano())); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, errors.Join(err, lock.Close())
+		}
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+type run struct {
+	Batch
+	mu   sync.Mutex
+	log  *disk.Log
+	stop error
+}
+
+func (r *run) do(ctx context.Context, row Row) {
+	r.mu.Lock()
+	err := cmp.Or(ctx.Err(), r.stop)
+	r.mu.Unlock()
+	result := Result{Row: row, Status: Left}
+	if err == nil {
+		ctx, attempt := images.NewAttempt(ctx, filepath.Join(r.Dir, row.key))
+		result.Outcome, err = r.Do(ctx, row, attempt.Earlier())
+		// A model that apologises for a missing image has finished, but the row hasn't.
+		err = cmp.Or(err, attempt.Err())
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case err == nil:
+		result.Status = Done
+		r.stop = cmp.Or(r.stop, r.log.Append(entry{row.key, row.Intent, time.Now().UTC(), result.Outcome}), r.log.Sync())
+	case ctx.Err() != nil || errors.Is(err, r.stop):
+	case fatal(err):
+		r.stop = cmp.Or(r.stop, err)
+	default:
+		result.Status, result.Error = Failed, err.Error()
+	}
+	r.Report(result)
+}
+
+func fatal(err error) bool {
+	kind := llm.KindOf(err)
+	return errors.Is(err, agent.ErrOverBudget) || kind == llm.OutOfCredit || kind == llm.BadKey || kind == llm.UnknownModel
+}
