@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/caption"
 	"github.com/rind/rind/internal/control"
+	"github.com/rind/rind/internal/plain"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -61,9 +64,9 @@ func (v *view) showOwn(e rind.Event) {
 	case rind.ReasoningDelta:
 		v.send(sdk.UpdateAgentThoughtText(data.Delta))
 	case rind.Retry: // the protocol can't take text back
-		v.say(fmt.Sprintf("%s. Starting this reply again in %.0f s.", literal(data.Cause), float64(data.WaitMS)/1000))
+		v.say(literal(caption.Retry(data, time.Duration(data.WaitMS)*time.Millisecond)))
 	case rind.Compaction:
-		v.say(fmt.Sprintf("Summarised %d earlier messages.", data.Messages))
+		v.say(caption.Compaction(data))
 	case rind.Todo:
 		entries := []sdk.PlanEntry{}
 		for _, item := range data.Items {
@@ -79,6 +82,13 @@ func (v *view) showOwn(e rind.Event) {
 			text += fmt.Sprintf("\n- `/%s %s` %s", data.Command, option.Value, strings.TrimSpace(option.Detail))
 		}
 		v.say(text)
+	default:
+		// The protocol has no cards, so they look as they do in plain mode.
+		if e.Type == rind.TypeUI || e.Type == control.TypeCleared {
+			var text strings.Builder
+			plain.NewPrinter(&text, &text).Print(e)
+			v.say(literal(strings.TrimSpace(text.String())))
+		}
 	}
 }
 
@@ -108,13 +118,12 @@ func (v *view) start(worker string, call rind.ToolCall) {
 	if _, shown := v.open[id]; shown {
 		return
 	}
-	var args struct{ Path, Command, Pattern, Query, Agent, Slug, Prompt string }
-	_ = json.Unmarshal(call.Arguments, &args) // only for the title; the tool reports bad arguments
-	subject := cmp.Or(args.Command, args.Pattern, args.Path, args.Query, args.Agent, args.Slug, args.Prompt)
-	v.open[id], v.spoken = titled(worker, plaintext.Line(call.Name+" "+subject, 120)), false
+	v.open[id] = titled(worker, plaintext.Line(call.Name+" "+caption.Arguments(call, 100), 200))
+	v.spoken = false
 
 	options := []sdk.ToolCallStartOpt{sdk.WithStartKind(kind(call.Name)), sdk.WithStartStatus(sdk.ToolCallStatusInProgress)}
-	if args.Path != "" {
+	var args struct{ Path string }
+	if json.Unmarshal(call.Arguments, &args) == nil && args.Path != "" {
 		options = append(options, sdk.WithStartLocations([]sdk.ToolCallLocation{{Path: absolute(v.root, args.Path)}}))
 	}
 	if len(call.Arguments) > 0 {
