@@ -1,0 +1,136 @@
+package search
+
+import (
+	"bytes"
+	"math"
+	"strings"
+	"unicode/utf8"
+)
+
+// A prefilter skips to where one of a pattern's literals is. Each literal is
+// sought by its rarest byte, since finding one byte is the fastest scan that
+// the standard library has.
+type prefilter []needle
+
+type needle struct {
+	literal
+	// rare is the byte to scan for, and offset is its place in the literal.
+	rare   byte
+	offset int
+	// found is where the literal next occurs: -1 before a scan, and
+	// math.MaxInt if it doesn't.
+	found int
+}
+
+// newPrefilter returns nil if the literals are too common to be worth seeking.
+func newPrefilter(literals []literal) (f prefilter) {
+	if cost(literals) > automatonCost {
+		return nil
+	}
+	for _, l := range literals {
+		offset := l.rarest()
+		rare := l.text[offset]
+		f = append(f, needle{l, rare, offset, -1})
+		if l.fold && upper(rare) != rare {
+			f = append(f, needle{l, upper(rare), offset, -1})
+		}
+	}
+	return f
+}
+
+// reset readies the filter for another block.
+func (f prefilter) reset() {
+	for i := range f {
+		f[i].found = -1
+	}
+}
+
+// next returns the first offset from at where a match may be, or -1.
+func (f prefilter) next(block []byte, at int) int {
+	if f == nil {
+		return at
+	}
+	first := math.MaxInt
+	for i := range f {
+		n := &f[i]
+		if n.found < at {
+			n.found = n.seek(block, at)
+		}
+		first = min(first, n.found)
+	}
+	if first == math.MaxInt {
+		return -1
+	}
+	return first
+}
+
+func (n *needle) seek(block []byte, at int) int {
+	text, last := n.text, len(block)-len(n.text)
+scan:
+	for ; at <= last; at++ {
+		skip := bytes.IndexByte(block[at+n.offset:last+n.offset+1], n.rare)
+		if skip < 0 {
+			break
+		}
+		at += skip
+		for i, c := range block[at : at+len(text)] {
+			if c != text[i] && (!n.fold || c != upper(text[i])) {
+				continue scan
+			}
+		}
+		return at
+	}
+	return math.MaxInt
+}
+
+func upper(c byte) byte {
+	if c >= 'a' && c <= 'z' {
+		return c - 'a' + 'A'
+	}
+	return c
+}
+
+func (l literal) rarest() (offset int) {
+	for i := range len(l.text) {
+		if l.share(i) < l.share(offset) {
+			offset = i
+		}
+	}
+	return offset
+}
+
+// share guesses what part of a tree's bytes match the literal's byte i.
+func (l literal) share(i int) float64 {
+	c := l.text[i]
+	if l.fold && upper(c) != c {
+		return frequency(c) + frequency(upper(c))
+	}
+	return frequency(c)
+}
+
+// frequency guesses from a byte's rank in source code, the commonest first.
+func frequency(c byte) float64 {
+	const ranked = " e\tt0r,nasio\nxcfld1u()p/.2m\"=_g:SA4hb386vTyRIE{}C5OPNMDL7F9wV[]UkB-*G'XW;\\H&<>zK+!YjqZ|%#Q$`J@?^~"
+	rank := strings.IndexByte(ranked, c)
+	switch {
+	case rank >= 0:
+		return 0.06 * math.Pow(0.945, float64(rank))
+	case c >= utf8.RuneSelf && utf8.RuneStart(c):
+		return 0.0003 // in a script that uses it, a first byte is in every character
+	}
+	return 0.0002
+}
+
+// Costs are in rough nanoseconds for each byte of text.
+const automatonCost = 2.0
+
+// cost guesses what it takes to scan for the literals, stop at each rare byte,
+// and try the lines that hold a whole literal.
+func cost(literals []literal) (total float64) {
+	const scan, stop, line = 0.03, 15, 150
+	for _, l := range literals {
+		rare := l.share(l.rarest())
+		total += scan + stop*rare + line*rare*math.Pow(0.2, float64(min(len(l.text), 8)-1))
+	}
+	return total
+}

@@ -1,0 +1,284 @@
+// Package undo changes a user's files safely and keeps what they held, so that
+// each turn's changes can be taken back.
+package undo
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/workspace/content"
+)
+
+// Older turns are dropped past these limits, whenever a new one starts.
+const (
+	maxTurns = 100
+	maxBytes = 256 << 20
+)
+
+// ErrChanged says that a file no longer holds what the caller expected.
+var ErrChanged = errors.New("it changed meanwhile")
+
+// A Journal is a handle on a project's record of changes. Any number of
+// goroutines, handles and processes may use one record.
+type Journal struct {
+	policy *policy.Policy
+	dir    string
+	turn   func() string
+}
+
+// New returns a handle on the journal in a project's state folder. It does no
+// I/O. Each change belongs to the turn that turn then names; a handle that is
+// only used to undo may pass nil.
+func New(p *policy.Policy, stateDir string, turn func() string) *Journal {
+	return &Journal{policy: p, dir: filepath.Join(stateDir, "undo"), turn: turn}
+}
+
+// A Version is a file's content, or its absence.
+type Version struct {
+	Exists bool
+	Data   []byte
+	mode   fs.FileMode
+}
+
+// Current reads a file as it is now.
+func Current(abs string) (Version, error) {
+	data, info, err := content.Read(abs, content.MaxFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Version{}, nil
+	}
+	if err != nil {
+		return Version{}, err
+	}
+	return Version{Exists: true, Data: data, mode: info.Mode()}, nil
+}
+
+// ReadOnly reports whether the file's mode forbids writing.
+func (v Version) ReadOnly() bool { return v.Exists && v.mode&0o222 == 0 }
+
+// Equal compares content alone.
+func (v Version) Equal(other Version) bool {
+	return v.Exists == other.Exists && bytes.Equal(v.Data, other.Data)
+}
+
+// Hash identifies the content. It is empty for an absent file.
+func (v Version) Hash() string {
+	if !v.Exists {
+		return ""
+	}
+	return digest(v.Data)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+// A record is what one turn did to one file. It is stored before the change.
+type record struct {
+	Path string `json:"path"`
+	// Before, Prior and After are hashes: of the file when the turn first
+	// changed it, and before and after its latest change.
+	Before string      `json:"before"`
+	Prior  string      `json:"prior"`
+	After  string      `json:"after"`
+	Mode   fs.FileMode `json:"mode,omitempty"`
+	// Folders counts the file's parents that were made for it.
+	Folders int `json:"folders,omitempty"`
+	// Partial says that something else changed the file during the turn, and
+	// that Before is from after that.
+	Partial bool `json:"partial,omitempty"`
+	// Refused says that an undo has reported a later edit.
+	Refused bool   `json:"refused,omitempty"`
+	Stamp   string `json:"stamp,omitempty"`
+}
+
+func recordPath(turnDir, rel string) string {
+	return filepath.Join(turnDir, digest([]byte(rel))+".json")
+}
+
+func blobPath(turnDir, hash string) string {
+	return filepath.Join(turnDir, filepath.Base(hash)+".blob")
+}
+
+// Write gives a file new content, if it still holds expected; otherwise the
+// error is [ErrChanged]. The file keeps its links, mode and owner.
+func (j *Journal) Write(path policy.Path, expected Version, data []byte) error {
+	return j.locked(func() error {
+		now, err := Current(path.Abs)
+		if err != nil {
+			return err
+		}
+		if !now.Equal(expected) {
+			return ErrChanged
+		}
+		next := Version{Exists: true, Data: data, mode: now.mode}
+		turnDir, err := j.openTurn()
+		if err != nil {
+			return err
+		}
+		retract, err := j.note(turnDir, path, now, next)
+		if err != nil {
+			return fmt.Errorf("it is unchanged, since no copy could be kept for undo: %w", err)
+		}
+		if err = j.replace(path, now, next); err != nil {
+			retract()
+		}
+		return err
+	})
+}
+
+// locked runs change under the journal's lock, once any write that a crash cut
+// short has been mended.
+func (j *Journal) locked(change func() error) error {
+	return disk.Lock(j.dir, func() error {
+		if err := j.mend(); err != nil {
+			return err
+		}
+		return change()
+	})
+}
+
+// note records a change that is about to be made, and returns what takes the record back.
+func (j *Journal) note(turnDir string, path policy.Path, now, next Version) (retract func(), err error) {
+	file := recordPath(turnDir, path.Rel)
+	old, err := disk.ReadJSON[record](file)
+	known, hash := err == nil, now.Hash()
+	r := old
+	if !known || hash != old.After && hash != old.Prior {
+		r = record{Path: path.Rel, Before: hash, Mode: now.mode, Folders: missingParents(path.Abs), Partial: known, Stamp: j.stamp(path)}
+		if now.Exists {
+			if err := disk.Write(blobPath(turnDir, hash), now.Data, 0o600); err != nil {
+				return nil, err
+			}
+		}
+	}
+	r.Prior, r.After, r.Refused = hash, next.Hash(), false
+	return func() {
+		// If this fails too, the record's Prior still matches the file.
+		if known {
+			_ = save(file, old)
+		} else {
+			_ = os.Remove(file)
+		}
+	}, save(file, r)
+}
+
+func save[T any](path string, value T) error {
+	data, err := disk.Indent(value)
+	if err != nil {
+		return err
+	}
+	return disk.Write(path, data, 0o600)
+}
+
+func missingParents(abs string) (count int) {
+	for dir := filepath.Dir(abs); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); err == nil {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+// stamp ties a record of an outside path to this copy of the journal: one that
+// arrived in a cloned repository must not reach out of the project.
+func (j *Journal) stamp(path policy.Path) string {
+	if !path.Outside {
+		return ""
+	}
+	info, err := os.Stat(filepath.Join(j.dir, disk.LockName))
+	if err != nil {
+		return "unknown"
+	}
+	return strconv.FormatInt(info.ModTime().UnixNano(), 36)
+}
+
+// locate finds a recorded path again, unless it now leads somewhere else.
+func (j *Journal) locate(rel, stamp string) (policy.Path, error) {
+	name := rel
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(j.policy.Root(), name)
+	}
+	path, err := j.policy.ResolveWrite(name)
+	if err == nil && (path.Rel != rel || j.stamp(path) != stamp) {
+		err = errors.New("its path no longer leads to the same place")
+	}
+	return path, err
+}
+
+// turns returns the names of the turns' folders, oldest first.
+func (j *Journal) turns() ([]string, error) {
+	entries, err := os.ReadDir(j.dir)
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() && sequence(entry.Name()) > 0 {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+func sequence(name string) int {
+	digits, _, _ := strings.Cut(name, "-")
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+// openTurn returns the current turn's folder, which it makes the newest.
+func (j *Journal) openTurn() (string, error) {
+	names, err := j.turns()
+	if err != nil {
+		return "", err
+	}
+	suffix, last := "-"+digest([]byte(j.turn()))[:16], 0
+	if len(names) > 0 {
+		last = sequence(names[len(names)-1])
+	}
+	dir := filepath.Join(j.dir, fmt.Sprintf("%09d%s", last+1, suffix))
+	switch at := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(name, suffix) }); {
+	case at < 0:
+		j.prune(names)
+		return dir, os.Mkdir(dir, 0o700)
+	case at < len(names)-1:
+		return dir, os.Rename(filepath.Join(j.dir, names[at]), dir)
+	default:
+		return filepath.Join(j.dir, names[at]), nil
+	}
+}
+
+func (j *Journal) prune(names []string) {
+	size := int64(0)
+	for i, name := range slices.Backward(names) {
+		dir := filepath.Join(j.dir, name)
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		if len(names)-i >= maxTurns || size > maxBytes {
+			_ = j.drop(dir) // the next turn tries again
+		}
+	}
+}
+
+// drop removes a turn in one step, so that a crash can't leave part of it.
+func (j *Journal) drop(turnDir string) error {
+	trash := filepath.Join(j.dir, "dropped")
+	if err := errors.Join(os.RemoveAll(trash), os.Rename(turnDir, trash)); err != nil {
+		return err
+	}
+	return os.RemoveAll(trash)
+}
