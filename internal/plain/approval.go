@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/draft"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -25,9 +26,8 @@ func (p *Prompter) approve(ctx context.Context, worker string, request rind.Appr
 	if request.Diff != "" {
 		fmt.Fprintln(p.out, p.theme.Diff(strings.TrimSuffix(plaintext.Reveal(request.Diff), "\n")))
 	}
-	always := request.Always != "" && !request.Dangerous
 	question := "[y]es, [n]o and an optional note"
-	if always {
+	if draft.OffersAlways(request) {
 		question = "[y]es, [a]lways (" + plaintext.Reveal(request.Always) + "), [n]o and an optional note"
 	}
 	for {
@@ -35,15 +35,8 @@ func (p *Prompter) approve(ctx context.Context, worker string, request rind.Appr
 		if err != nil {
 			return rind.ApprovalResponse{}, err
 		}
-		word, note, _ := strings.Cut(text, " ")
-		// A yes is the word alone: "a test would help" consents to nothing.
-		switch word = strings.ToLower(strings.TrimRight(word, ",:.")); {
-		case note == "" && (word == "y" || word == "yes"):
-			return rind.ApprovalResponse{ID: request.ID, Decision: rind.Yes}, nil
-		case note == "" && always && (word == "a" || word == "always"):
-			return rind.ApprovalResponse{ID: request.ID, Decision: rind.Always}, nil
-		case word == "n" || word == "no":
-			return rind.ApprovalResponse{ID: request.ID, Decision: rind.No, Note: strings.TrimSpace(note)}, nil
+		if response, ok := draft.Answer(text, request); ok {
+			return response, nil
 		}
 	}
 }

@@ -104,8 +104,7 @@ func (c *Console) greet(status control.Status) {
 func (c *Console) replay() (asked questions, err error) {
 	events, err := c.Agent.Replay(c.Thread)
 	for _, e := range events {
-		c.Print(e)
-		asked.note(e)
+		c.show(e, &asked)
 		if message, ok := e.Data.(rind.UserText); ok {
 			c.echo(message.Content)
 		}
@@ -128,6 +127,7 @@ func (c *Console) read(ctx context.Context, status control.Status, options *Chat
 		prompt = "demo> "
 	}
 	fmt.Fprintln(p.out)
+	c.listOffers()
 	if len(options.Suggestions) > 0 {
 		fmt.Fprintln(p.out, p.theme.Muted.Paint("Enter sends: "+plaintext.Clean(options.Suggestions[0])))
 	}
@@ -141,6 +141,9 @@ func (c *Console) read(ctx context.Context, status control.Status, options *Chat
 		}
 		if text = strings.TrimSpace(text); len(options.Suggestions) > 0 && (text == "" || text == options.Suggestions[0]) {
 			text, options.Suggestions = options.Suggestions[0], options.Suggestions[1:]
+		}
+		if control := c.offered(text); err == nil && control != nil {
+			return p.use(ctx, control)
 		}
 		if err != nil || text != "" {
 			return draft.Event(text, status.Root), err

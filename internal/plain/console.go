@@ -22,7 +22,8 @@ type Console struct {
 	// ended, a call that needs consent is refused.
 	Prompter *Prompter
 
-	inbox rind.Inbox
+	inbox  rind.Inbox
+	offers []offer
 }
 
 // An Outcome is how a turn ended.
@@ -66,8 +67,7 @@ func (c *Console) run(ctx context.Context, input rind.Event, outcome *Outcome) (
 		if err != nil {
 			failure = err
 		}
-		c.Print(e)
-		asked.note(e)
+		c.show(e, &asked)
 		switch data := e.Data.(type) {
 		case rind.ToolResult:
 			outcome.need(data.Needs)
@@ -81,8 +81,14 @@ func (c *Console) run(ctx context.Context, input rind.Event, outcome *Outcome) (
 	return asked, failure
 }
 
-func (q *questions) note(e rind.Event) {
+// show prints an event, and notes what it asks of the user.
+func (c *Console) show(e rind.Event, q *questions) {
+	c.Print(e)
 	switch e.Type {
+	case rind.TypeUserText, rind.TypeUIAction, control.TypeCleared:
+		c.offers = nil
+	case rind.TypeUI:
+		c.offer(e)
 	case rind.TypeApprovalRequest:
 		q.approvals = append(q.approvals, e)
 	case control.TypeChoices:

@@ -16,6 +16,7 @@ import (
 	"github.com/rind/rind/internal/control"
 	"github.com/rind/rind/internal/highlight"
 	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/ui"
 )
 
 // lineWidth bounds the line printed for a call or a result.
@@ -206,6 +207,10 @@ func (p *Printer) finish(finished rind.RunFinished) {
 
 func (p *Printer) other(e rind.Event) {
 	switch e.Type {
+	case rind.TypeUI:
+		if node, err := rind.Decode[ui.Node](e); err == nil {
+			p.card(node)
+		}
 	case control.TypeCleared:
 		p.note(p.theme.Muted, "The conversation was cleared.")
 	case control.TypeClipboard:
