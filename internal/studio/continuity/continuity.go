@@ -17,6 +17,9 @@ import (
 
 // A Studio is one project's library and spaces. It is safe for concurrent use.
 type Studio struct {
+	// PacketBytes is the budget of a context packet. Zero is [space.DefaultBudget].
+	PacketBytes int
+
 	projectID string
 	library   library.Store
 	spaces    space.Store
@@ -24,7 +27,7 @@ type Studio struct {
 
 // New returns the studio of the project at root, whose own folder is dir. It does no I/O.
 func New(root, dir, projectID string) Studio {
-	return Studio{projectID, library.Open(root, dir), space.Open(root, dir)}
+	return Studio{projectID: projectID, library: library.Open(root, dir), spaces: space.Open(root, dir)}
 }
 
 // HasContent reports whether there is any item or space. It opens at most four folders.

@@ -188,7 +188,8 @@ func (s Studio) packet(args struct {
 	MaxAssets    int    `json:"max_assets,omitempty"`
 }) (agent.Result, error) {
 	packet, err := s.spaces.Packet(s.projectID, args.SpaceID, space.Selection{
-		Query: args.Query, DecisionLimit: args.MaxDecisions, FeedbackLimit: args.MaxFeedback, EpisodeLimit: args.MaxEpisodes, AssetLimit: args.MaxAssets,
+		Query: args.Query, Budget: s.PacketBytes,
+		DecisionLimit: args.MaxDecisions, FeedbackLimit: args.MaxFeedback, EpisodeLimit: args.MaxEpisodes, AssetLimit: args.MaxAssets,
 	})
 	return reply(packet, err, packet.Space.Name)
 }

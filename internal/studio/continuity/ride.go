@@ -63,7 +63,7 @@ func (s Studio) Ride(message, activeSpace string, rode Rode) Ride {
 	}
 	var packet space.Packet
 	if r.Space != "" {
-		packet, err = s.spaces.Packet(s.projectID, r.Space, space.Selection{Query: message})
+		packet, err = s.spaces.Packet(s.projectID, r.Space, space.Selection{Query: message, Budget: s.PacketBytes})
 		if note(err); err != nil {
 			r.Space = ""
 		}

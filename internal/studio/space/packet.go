@@ -3,14 +3,13 @@ package space
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rind/rind/internal/studio/words"
 )
 
-// A packet's size in bytes, as indented JSON.
+// A packet's size in bytes, as indented JSON. A budget below the minimum is raised to it.
 const (
 	DefaultBudget = 24_000
 	MinBudget     = 4_000
@@ -84,11 +83,8 @@ func (s Store) Whole(id string) (Packet, error) {
 // Packet returns as much of a space as fits the selection's budget, chosen by
 // authority and weight. Broken records are named in its reasons.
 func (s Store) Packet(projectID, id string, want Selection) (Packet, error) {
-	want.Budget, want.DecisionLimit = cmp.Or(want.Budget, DefaultBudget), cmp.Or(want.DecisionLimit, 200)
+	want.Budget, want.DecisionLimit = max(cmp.Or(want.Budget, DefaultBudget), MinBudget), cmp.Or(want.DecisionLimit, 200)
 	want.FeedbackLimit, want.EpisodeLimit, want.AssetLimit = cmp.Or(want.FeedbackLimit, 8), cmp.Or(want.EpisodeLimit, 8), cmp.Or(want.AssetLimit, 20)
-	if want.Budget < MinBudget {
-		return Packet{}, fmt.Errorf("a packet needs a budget of at least %d bytes, not %d", MinBudget, want.Budget)
-	}
 	if min(want.DecisionLimit, want.FeedbackLimit, want.EpisodeLimit, want.AssetLimit) < 0 {
 		return Packet{}, errors.New("a limit can't be negative; leave it out for the default")
 	}
