@@ -67,6 +67,9 @@ func (it Item) Style() string { return it.Extra[keyStyle] }
 // Avoid is what no picture of the item may show.
 func (it Item) Avoid() string { return it.Extra[keyAvoid] }
 
+// SHA256 is the hash of a material's file.
+func (it Item) SHA256() string { return it.Extra[keySHA256] }
+
 // Images returns the absolute paths of the item's pictures: the default one,
 // then the others in the order they were added.
 func (it Item) Images() []string {
@@ -119,6 +122,14 @@ func (s Store) Folder(kind Kind) string { return filepath.Join(s.Dir, string(kin
 func (s Store) List(kind Kind) ([]Item, error) {
 	folder := s.Folder(kind)
 	return shelf.ReadAll(s.Home, folder, func(slug string) (Item, error) { return read(folder, kind, slug) })
+}
+
+// At returns the item with exactly that slug. If there is none the error is [fs.ErrNotExist].
+func (s Store) At(kind Kind, slug string) (Item, error) {
+	if !shelf.Safe(slug) || !shelf.Exists(filepath.Join(s.Folder(kind), slug, kind.file())) {
+		return Item{}, shelf.NotIn(s.Folder(kind), string(kind), slug)
+	}
+	return read(s.Folder(kind), kind, slug)
 }
 
 // Get returns the item with a slug, or else the one item with that name, alias

@@ -77,16 +77,11 @@ func (s Store) Add(kind Kind, name string, change Change) (Item, error) {
 	}
 	return s.save(kind, name, change, func(_ *Item, exists bool, _ map[string][]byte) error {
 		if exists {
-			return fmt.Errorf("%s %s: %w", kind, name, errExists{})
+			return fmt.Errorf("%s %s: %w; update it, or choose another slug", kind, name, fs.ErrExist)
 		}
 		return nil
 	})
 }
-
-type errExists struct{}
-
-func (errExists) Error() string { return "it exists; pass --update to change it" }
-func (errExists) Unwrap() error { return fs.ErrExist }
 
 // Update changes an item, and makes it if there is none.
 func (s Store) Update(kind Kind, name string, change Change) (Item, error) {

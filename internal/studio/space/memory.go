@@ -93,6 +93,7 @@ func (s Store) promotion(id, itemID string, d Decision) (Decision, int, error) {
 	if err != nil {
 		return d, 0, err
 	}
+	d.Decision = cmp.Or(d.Decision, item.Content)
 	if _, err := s.Decision(id, item.Supersedes); err == nil {
 		d.Supersedes = item.Supersedes
 	} else {
@@ -101,7 +102,7 @@ func (s Store) promotion(id, itemID string, d Decision) (Decision, int, error) {
 	return d, at, nil
 }
 
-// Promote makes a decision of a memory item.
+// Promote makes a decision of a memory item, in the item's words if d has none.
 func (s Store) Promote(id, itemID string, d Decision) (Decision, error) {
 	err := s.change(id, func(Space) (err error) {
 		var at int
