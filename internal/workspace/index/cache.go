@@ -3,6 +3,7 @@ package index
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,13 +73,13 @@ func parseCache(data string) map[string]*folder {
 		f := &folder{prefix: field()}
 		f.subfolders = strings.FieldsFunc(field(), func(r rune) bool { return r == '/' })
 		count := number()
-		if count < 0 || count > int64(len(data)/8) || f.prefix != "" && (!filepath.IsLocal(f.prefix) || !strings.HasSuffix(f.prefix, "/")) {
+		if count < 0 || count > int64(len(data)/8) || slices.ContainsFunc(f.subfolders, notAName) {
 			return nil
 		}
 		f.files = make([]file, count)
 		for i := range f.files {
 			f.files[i] = file{name: field(), size: number(), modified: number(), kind: kind(number()), symbols: field()}
-			sound = sound && f.files[i].name != "" && !strings.Contains(f.files[i].name, "/")
+			sound = sound && !notAName(f.files[i].name)
 		}
 		folders[f.prefix] = f
 	}
@@ -96,4 +97,8 @@ func parseCache(data string) map[string]*folder {
 		}
 	}
 	return reached
+}
+
+func notAName(name string) bool {
+	return name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/"+string(filepath.Separator))
 }

@@ -19,7 +19,7 @@ const (
 
 const (
 	maxMapFiles    = 2000
-	bytesPerFile   = 150
+	bytesPerFile   = 100
 	symbolsPerFile = 8
 )
 

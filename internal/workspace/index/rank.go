@@ -86,6 +86,19 @@ func termsOf(query string) *terms {
 			}
 		}
 	}
+	// Chinese and Japanese have no spaces, so each pair of characters may be a word.
+	for _, word := range words {
+		for run := range strings.FieldsFuncSeq(word, func(r rune) bool { return r > unicode.MaxASCII }) {
+			if run != word {
+				add(strings.Trim(run, "-."))
+			}
+		}
+		for runes := []rune(word); len(runes) >= 2; runes = runes[1:] {
+			if unicode.In(runes[0], unicode.Han, unicode.Katakana) && unicode.In(runes[1], unicode.Han, unicode.Katakana) {
+				add(string(runes[:2]))
+			}
+		}
+	}
 	return t
 }
 

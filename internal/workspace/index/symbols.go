@@ -52,11 +52,11 @@ func symbols(declares language, source []byte) string {
 	var public, private []string
 	for line := range bytes.Lines(source) {
 		name := declares(line)
-		if len(name) < 2 || len(name) > maxSymbolBytes {
+		if len(name) < 2 || len(name) > maxSymbolBytes || bytes.Contains(line, []byte("= require(")) {
 			continue
 		}
 		list := &private
-		if name[0] >= 'A' && name[0] <= 'Z' || bytes.HasPrefix(line, []byte("export ")) || bytes.HasPrefix(line, []byte("pub ")) {
+		if name[0] >= 'A' && name[0] <= 'Z' || bytes.HasPrefix(line, []byte("export ")) || bytes.HasPrefix(line, []byte("pub")) {
 			list = &public
 		}
 		if len(*list) < maxSymbols && !slices.Contains(*list, string(name)) {

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func hardLinked(_ *os.File, info fs.FileInfo) bool {
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return ok && stat.Nlink > 1
+func hardLinked(path string) bool {
+	var stat syscall.Stat_t
+	return syscall.Stat(path, &stat) == nil && stat.Nlink > 1
 }
 
 // inherit gives temp the owner and extended attributes of the file that it will replace.

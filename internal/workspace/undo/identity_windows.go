@@ -6,7 +6,12 @@ import (
 	"syscall"
 )
 
-func hardLinked(file *os.File, _ fs.FileInfo) bool {
+func hardLinked(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
 	var info syscall.ByHandleFileInformation
 	return syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info) == nil && info.NumberOfLinks > 1
 }

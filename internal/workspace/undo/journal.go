@@ -122,12 +122,15 @@ func (j *Journal) Write(path policy.Path, expected Version, data []byte) error {
 		if !now.Equal(expected) {
 			return ErrChanged
 		}
+		if now.ReadOnly() {
+			return errors.New("it is read-only")
+		}
 		next := Version{Exists: true, Data: data, mode: now.mode}
 		turnDir, err := j.openTurn()
 		if err != nil {
 			return err
 		}
-		retract, err := j.note(turnDir, path, now, next)
+		retract, err := j.note(turnDir, j.firstName(turnDir, path), now, next)
 		if err != nil {
 			return fmt.Errorf("it is unchanged, since no copy could be kept for undo: %w", err)
 		}
@@ -147,6 +150,24 @@ func (j *Journal) locked(change func() error) error {
 		}
 		return change()
 	})
+}
+
+// firstName returns the name under which the turn has already changed a
+// hard-linked file, so that the file has one record. Otherwise it returns path.
+func (j *Journal) firstName(turnDir string, path policy.Path) policy.Path {
+	if !hardLinked(path.Abs) {
+		return path
+	}
+	info, _ := os.Stat(path.Abs)
+	records, _ := readRecords(turnDir)
+	for _, r := range records {
+		if other, err := j.locate(r.Path, r.Stamp); err == nil {
+			if otherInfo, _ := os.Stat(other.Abs); os.SameFile(info, otherInfo) {
+				return other
+			}
+		}
+	}
+	return path
 }
 
 // note records a change that is about to be made, and returns what takes the record back.

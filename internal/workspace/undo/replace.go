@@ -45,14 +45,13 @@ func (j *Journal) replace(path policy.Path, now, next Version) error {
 		if err != nil {
 			return content.Cause(err)
 		}
-		defer file.Close()
-		if info, err = file.Stat(); err != nil {
+		info, err = file.Stat()
+		if _ = file.Close(); err != nil {
 			return content.Cause(err)
 		}
-		if hardLinked(file, info) {
+		if hardLinked(path.Abs) {
 			return j.overwrite(path, now.Data, next.Data)
 		}
-		_ = file.Close() // Windows can't rename over an open file
 	}
 	err := j.swap(path, info, next)
 	if now.Exists && (errors.Is(err, errInPlace) || errors.Is(err, fs.ErrPermission)) {
