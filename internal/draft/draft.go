@@ -13,6 +13,9 @@ import (
 	"github.com/rind/rind/internal/control"
 )
 
+// maxPath is how many bytes after an @ may be a file's name.
+const maxPath = 512
+
 // Event returns a slash command, or a message with its [Attachments].
 func Event(text, root string) rind.Event {
 	if command, ok := control.ParseCommand(text); ok {
@@ -47,8 +50,10 @@ func Attachments(text, root string) []rind.Attachment {
 			continue
 		}
 		for _, word := range words(line) {
-			if at := strings.IndexByte(word, '@'); at == 0 || at > 0 && (word[at-1] > unicode.MaxASCII || word[at-1] == '(') {
-				add(mention(word[at+1:], root))
+			for at := range len(word) {
+				if word[at] == '@' && (at == 0 || word[at-1] > unicode.MaxASCII || word[at-1] == '(') {
+					add(mention(word[at+1:min(len(word), at+maxPath)], root))
+				}
 			}
 			add(Image(strings.TrimRightFunc(word, unicode.IsPunct), root))
 		}
@@ -92,7 +97,7 @@ func Quote(path string) string {
 // and so may more words in a script that has no spaces.
 func mention(word, root string) string {
 	name := []rune(word)
-	for end := min(len(name), 512); end > 0; end-- {
+	for end := len(name); end > 0; end-- {
 		rest := string(name[end:])
 		if strings.TrimFunc(rest, unicode.IsPunct) == "" || name[end] > unicode.MaxASCII {
 			if path := file(string(name[:end]), root); path != "" {

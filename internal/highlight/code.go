@@ -1,8 +1,11 @@
 package highlight
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/chroma/v3"
 	"github.com/alecthomas/chroma/v3/lexers"
@@ -21,12 +24,26 @@ func (t *Theme) Code(language, code string) string {
 	return t.lex(lexer(language), code)
 }
 
-// lexer tries a file's extension first: matching its name scans every lexer.
-func lexer(language string) chroma.Lexer {
-	if ext := path.Ext(language); len(ext) > 1 && ext != ".txt" {
-		language = ext[1:]
+// index holds the lexers by name, alias, file name and "*.extension". The
+// registry's own look-up matches every pattern in turn, for milliseconds a miss.
+var index = sync.OnceValue(func() map[string]chroma.Lexer {
+	byKey := map[string]chroma.Lexer{}
+	for _, l := range lexers.GlobalLexerRegistry.Lexers {
+		config := l.Config()
+		for _, key := range slices.Concat([]string{config.Name}, config.Aliases, config.Filenames) {
+			key = strings.ToLower(key)
+			if known := byKey[key]; known == nil || cmp.Or(config.Priority, 1) > cmp.Or(known.Config().Priority, 1) {
+				byKey[key] = l
+			}
+		}
 	}
-	return lexers.Get(language)
+	return byKey
+})
+
+func lexer(language string) chroma.Lexer {
+	name := strings.ToLower(path.Base(language))
+	ext := strings.TrimPrefix(cmp.Or(path.Ext(name), name), ".")
+	return cmp.Or(index()[name], index()[ext], index()["*."+ext])
 }
 
 func (t *Theme) lex(l chroma.Lexer, code string) string {

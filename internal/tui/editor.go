@@ -170,7 +170,7 @@ func (e *editor) draw(width, height int) ([]string, tea.Position) {
 	e.top = max(min(e.top, current, len(rows)-height), current-height+1, 0)
 	var lines []string
 	for _, r := range rows[e.top:min(e.top+height, len(rows))] {
-		lines = append(lines, e.Method.Truncate(strings.ReplaceAll(e.text[r.from:r.to], "\t", cells.Tab), width, ""))
+		lines = append(lines, e.Cut(strings.ReplaceAll(e.text[r.from:r.to], "\t", cells.Tab), 0, width))
 	}
 	return lines, tea.Position{X: min(e.Width(e.text[rows[current].from:e.caret]), max(width-1, 0)), Y: current - e.top}
 }

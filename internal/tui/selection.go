@@ -5,7 +5,6 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/rind/rind/internal/highlight"
 	"github.com/rind/rind/internal/render/cells"
 )
 
@@ -53,10 +52,9 @@ func (s selection) paint(look *cells.Look, at place, line string) string {
 	if left >= right {
 		return line
 	}
-	// Measuring what each cut kept stops a wide character from being lost or doubled.
-	head := look.Method.Truncate(line, left, "")
-	middle := ansi.Strip(look.Method.Cut(line, look.Width(head), right))
-	return head + highlight.Reset + look.Reverse.Paint(middle) + look.Method.TruncateLeft(line, look.Width(head)+look.Width(middle), "")
+	line, tail := look.Split(line, right)
+	head, middle := look.Split(line, left)
+	return head + look.Reverse.Paint(ansi.Strip(middle)) + tail
 }
 
 // selected returns the marked text.
@@ -66,7 +64,7 @@ func (p *page) selected() string {
 	for at := p.move(from.place, 0); from != to && !to.before(at) && at.entry < len(p.entries); at = p.move(at, 1) {
 		line := ansi.Strip(p.lines(at.entry)[at.line])
 		left, right := p.mark.span(at, p.Width(line))
-		lines = append(lines, strings.TrimRight(p.Method.Cut(line, left, right), " "))
+		lines = append(lines, strings.TrimRight(p.Cut(line, left, right), " "))
 	}
 	return strings.Join(lines, "\n")
 }

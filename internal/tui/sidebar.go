@@ -76,7 +76,8 @@ func (s *sidebar) fact(name, value string) {
 func (s *sidebar) tail(text string, width int) string {
 	text = plaintext.Line(text, 1000)
 	if over := s.Width(text) - width; over > 0 {
-		text = s.Method.TruncateLeft(text, over+2, "…")
+		_, text = s.Split(text, over+2)
+		text = "…" + text
 	}
 	return text
 }

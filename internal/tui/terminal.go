@@ -80,7 +80,7 @@ func (t *terminal) learn(msg tea.Msg) bool {
 func (t *terminal) view(lines []string, cursor *tea.Cursor) tea.View {
 	lines = lines[:min(len(lines), t.height)]
 	for i, line := range lines {
-		lines[i] = t.Method.Truncate(line, t.width, "")
+		lines[i], _ = t.Split(line, t.width)
 	}
 	v := tea.NewView(strings.Join(lines, "\n"))
 	v.AltScreen = true

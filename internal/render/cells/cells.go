@@ -46,9 +46,43 @@ func (l *Look) Widest(lines []string) int {
 	return widest
 }
 
+// Split parts a line after as many characters as fit in width cells. Each part
+// keeps its styles. Package ansi's own cuts measure by one method only.
+func (l *Look) Split(line string, width int) (head, tail string) {
+	for i := 0; i < len(line); {
+		if line[i] == '\x1b' {
+			i += styleLength(line[i:])
+			continue
+		}
+		char, w := l.Next(line[i:])
+		if width -= w; width < 0 {
+			if style := openStyle(line[:i]); style != "" {
+				return line[:i] + highlight.Reset, style + line[i:]
+			}
+			return line[:i], line[i:]
+		}
+		i += len(char)
+	}
+	return line, ""
+}
+
+// Cut returns the characters from one cell up to another.
+func (l *Look) Cut(line string, from, to int) string {
+	line, _ = l.Split(line, to)
+	_, line = l.Split(line, from)
+	return line
+}
+
 // Clip cuts a line to at most width cells, and marks the cut.
 func (l *Look) Clip(line string, width int) string {
-	return l.Method.Truncate(line, max(width, 0), "…")
+	if width <= 0 {
+		return ""
+	}
+	if _, tail := l.Split(line, width); tail == "" {
+		return line
+	}
+	head, _ := l.Split(line, width-1)
+	return head + "…"
 }
 
 // Fit clips or pads a line to exactly width cells.

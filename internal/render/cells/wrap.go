@@ -20,11 +20,14 @@ func (l *Look) wrap(text string, width int, words bool) []string {
 		start, style := 0, ""
 		for _, end := range l.cuts(line, width, words) {
 			piece := style + line[start:end]
-			if words && strings.Contains(piece, " ") {
-				piece = strings.TrimRight(l.Method.Truncate(piece, width, ""), " ")
+			if start, style = end, openStyle(piece); words {
+				piece = strings.TrimRight(piece, " ")
 			}
-			if start, style = end, openStyle(piece); style != "" {
+			if style != "" {
 				piece += highlight.Reset
+			}
+			if head, hanging := l.Split(piece, width); strings.Contains(hanging, " ") {
+				piece = head
 			}
 			lines = append(lines, piece)
 		}
@@ -43,7 +46,7 @@ func (l *Look) cuts(line string, width int, words bool) []int {
 	indent := true
 	for i := 0; i < len(line); {
 		if line[i] == '\x1b' {
-			i += max(strings.IndexByte(line[i:], 'm'), 0) + 1
+			i += styleLength(line[i:])
 			continue
 		}
 		char, w := l.Next(line[i:])
@@ -68,6 +71,9 @@ func (l *Look) cuts(line string, width int, words bool) []int {
 func mayPart(before, after string) bool {
 	return !strings.Contains("（「『【《〈“‘([", before) && !strings.Contains("，。、；：！？）」』】》〉”’…,.;:!?)]", after)
 }
+
+// styleLength returns the length of the escape sequence that text starts with.
+func styleLength(text string) int { return max(strings.IndexByte(text, 'm'), 0) + 1 }
 
 // openStyle returns the sequences still in force at the end of text.
 func openStyle(text string) string {
