@@ -1,0 +1,113 @@
+// Package catalog knows the usual providers, and the prices and limits of their
+// models. It is embedded data, searched in place, so it costs nothing at start.
+package catalog
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/rind/rind/llm"
+)
+
+//go:generate go run ./generate catwalk.txt
+
+var (
+	//go:embed providers.json
+	providers []byte
+	//go:embed catwalk.txt
+	catwalkModels string
+	//go:embed newer.txt
+	newerModels string
+	//go:embed images.txt
+	imageModels string
+)
+
+// A Provider is a service that works without being defined in the settings.
+type Provider struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	// API is "chat", "responses", "anthropic" or "gemini".
+	API     string `json:"api"`
+	BaseURL string `json:"base_url"`
+	// EnvPrefix, such as "OPENAI_", goes before API_KEY and BASE_URL.
+	EnvPrefix string `json:"env_prefix"`
+	NeedsKey  bool   `json:"needs_key"`
+	// TextModels and ImageModels are suggestions, the default first.
+	TextModels  []string `json:"text_models"`
+	ImageModels []string `json:"image_models"`
+}
+
+// Providers returns the built-in providers, in the order in which to offer them.
+func Providers() []Provider {
+	var list []Provider
+	_ = json.Unmarshal(providers, &list) // A test reads the same bytes.
+	return list
+}
+
+// Info is what is known of a text model.
+type Info struct {
+	// Price is nil if it is unknown.
+	Price *llm.Price
+	// Window is the context window, and MaxOutput a length of reply that the model allows, in tokens.
+	Window, MaxOutput int
+	Vision            bool
+}
+
+// Lookup returns what is known of a text model. A dated id, such as
+// gpt-5.5-2026-04-23, finds the model without the date.
+func Lookup(provider, model string) (Info, bool) {
+	row, ok := find(provider, model, newerModels, catwalkModels)
+	var info Info
+	var p llm.Price
+	if _, err := fmt.Sscan(row, &info.Window, &info.MaxOutput, &info.Vision); !ok || err != nil {
+		return Info{}, false
+	}
+	if _, err := fmt.Sscan(row, new(int), new(int), new(bool), &p.Input, &p.CacheRead, &p.CacheWrite, &p.Output); err == nil {
+		info.Price = &p
+	}
+	return info, true
+}
+
+// ImageCost returns an image model's price, and an estimate in US dollars for
+// one picture of the default size, for use before it is drawn. They are nil and
+// zero if unknown. Text tokens cost what image tokens do, which errs a little high.
+func ImageCost(provider, model string) (price *llm.Price, estimate float64) {
+	if vendor, id, ok := strings.Cut(model, "/"); ok && provider == "openrouter" {
+		// OpenRouter passes on the vendors' prices, and reports the real charge afterwards.
+		if provider, model = vendor, id; vendor == "google" {
+			provider = "gemini"
+		}
+	}
+	row, _ := find(provider, model, imageModels)
+	var input, output, tokens float64
+	if _, err := fmt.Sscan(row, &input, &output, &tokens); err != nil {
+		return nil, 0
+	}
+	return &llm.Price{Input: input, CacheRead: input, CacheWrite: input, Output: output}, output * tokens / 1e6
+}
+
+// find returns the rest of a model's row from the first table that has one.
+func find(provider, model string, tables ...string) (row string, ok bool) {
+	if strings.ContainsAny(provider+model, " \n") {
+		return "", false
+	}
+	model = strings.TrimPrefix(model, "models/")
+	for _, id := range []string{model, undated(model)} {
+		for _, table := range tables {
+			if _, rest, ok := strings.Cut(table, "\n"+provider+" "+id+" "); ok {
+				row, _, _ = strings.Cut(rest, "\n")
+				return row, true
+			}
+		}
+	}
+	return "", false
+}
+
+func undated(id string) string {
+	if at := strings.LastIndex(id, "-20"); at > 0 && len(id)-at >= len("-20260101") && strings.Trim(id[at:], "-0123456789") == "" {
+		return id[:at]
+	}
+	return id
+}
