@@ -41,14 +41,14 @@ type chatMessage struct {
 		ID       string
 		Function struct{ Name, Arguments string }
 	} `json:"tool_calls"`
-	ToolCallID       string `json:"tool_call_id"`
-	ReasoningContent string `json:"reasoning_content"`
+	ToolCallID       string  `json:"tool_call_id"`
+	ReasoningContent *string `json:"reasoning_content"`
 	ReasoningDetails []struct {
 		Text, Signature string
 	} `json:"reasoning_details"`
 }
 
-func (s *Server) decodeChat(r *Request) error {
+func decodeChat(r *Request) error {
 	r.API = Chat
 	known := chatFields
 	if r.openRouter {
@@ -64,7 +64,7 @@ func (s *Server) decodeChat(r *Request) error {
 	}
 	for i, raw := range body.Messages {
 		r.addPrefix("", raw)
-		if err := s.decodeChatMessage(r, i, raw); err != nil {
+		if err := decodeChatMessage(r, i, raw); err != nil {
 			return err
 		}
 	}
@@ -97,7 +97,7 @@ func (s *Server) decodeChat(r *Request) error {
 		"Invalid parameter: messages with role 'tool' must be a response to a preceding message with 'tool_calls': %s")
 }
 
-func (s *Server) decodeChatMessage(r *Request, index int, raw json.RawMessage) error {
+func decodeChatMessage(r *Request, index int, raw json.RawMessage) error {
 	in, err := decodeAs[chatMessage](raw)
 	if err != nil {
 		return err
@@ -129,19 +129,13 @@ func (s *Server) decodeChatMessage(r *Request, index int, raw json.RawMessage) e
 			return refuse("messages.%d.content.%d: Invalid `signature` in `thinking` block", index, i)
 		}
 	}
-	if in.ReasoningContent != "" || len(in.ReasoningDetails) > 0 {
+	if in.ReasoningContent != nil || len(in.ReasoningDetails) > 0 {
 		m.Replay = r.replayed(raw)
-	} else if len(m.ToolCalls) > 0 && !r.openRouter && strings.Contains(r.Model, "deepseek") && s.thoughtBefore(r.Model+m.ToolCalls[0].ID) {
+	} else if len(m.ToolCalls) > 0 && !r.openRouter && strings.Contains(r.Model, "deepseek") {
 		return refuse("The `reasoning_content` in the thinking mode must be passed back to the API.")
 	}
 	r.Messages = append(r.Messages, m)
 	return nil
-}
-
-func (s *Server) thoughtBefore(call string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.thought[call]
 }
 
 func decodeChatContent(content blocks) (text string, images []llm.Image, err error) {

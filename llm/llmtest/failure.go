@@ -86,7 +86,7 @@ func failureOf(r *Request, kind llm.ErrorKind, reason string) *failure {
 			failure{400, "", "Unable to process input image."})
 	case llm.Refused:
 		if r.openRouter {
-			return &failure{403, "", cmp.Or(reason, "Your input was flagged by moderation")}
+			return &failure{403, "", r.Model + " requires moderation. Your input was flagged for " + quote(cmp.Or(reason, "violence"))}
 		}
 		return &failure{400, "moderation_blocked", cmp.Or(reason, "Your request was rejected by the safety system.")}
 	}

@@ -37,9 +37,7 @@ type Server struct {
 	mu       sync.Mutex
 	script   Script
 	requests []Request
-	// thought holds the ids of calls that came with reasoning.
-	thought map[string]bool
-	serial  int
+	serial   int
 }
 
 // Start starts a server on a free loopback port. Close it when done.
@@ -49,7 +47,7 @@ func Start(script Script) (*Server, error) {
 		return nil, fmt.Errorf("llmtest: %w", err)
 	}
 	script.Steps, script.Images = slices.Clone(script.Steps), slices.Clone(script.Images)
-	s := &Server{URL: "http://" + listener.Addr().String(), script: script, thought: map[string]bool{}}
+	s := &Server{URL: "http://" + listener.Addr().String(), script: script}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute}
 	go s.http.Serve(listener) //nolint:errcheck // It ends only through Close.
 	return s, nil
@@ -120,7 +118,7 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 		s.list(w, &r, path)
 		return
 	}
-	err = s.decode(&r, path)
+	err = decode(&r, path)
 	if r.API == "" {
 		http.NotFound(w, hr)
 		return
@@ -137,10 +135,10 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 }
 
 // decode fills in r, whose API stays empty if the path is unknown.
-func (s *Server) decode(r *Request, path string) error {
+func decode(r *Request, path string) error {
 	switch path {
 	case "/v1/chat/completions":
-		return s.decodeChat(r)
+		return decodeChat(r)
 	case "/v1/responses":
 		return decodeResponses(r)
 	case "/v1/messages":
@@ -282,9 +280,6 @@ func (s *Server) complete(r *Request, step *Step) string {
 		}
 		if step.Truncated && i == len(step.Calls)-1 {
 			call.Arguments = call.Arguments[:len(call.Arguments)/2]
-		}
-		if step.Reasoning != "" && r.API == Chat {
-			s.thought[r.Model+call.ID] = true
 		}
 		size += len(call.Arguments)
 	}

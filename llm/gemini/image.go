@@ -1,0 +1,73 @@
+package gemini
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"google.golang.org/genai"
+
+	"github.com/rind/rind/llm"
+	"github.com/rind/rind/llm/internal/wire"
+)
+
+// NewImage returns an image model. Each picture is a request of one turn, so
+// there are no signatures to carry.
+func NewImage(config llm.Config) llm.ImageModel { return imageModel{wire.NewImageEndpoint(config)} }
+
+type imageModel struct{ *wire.Endpoint }
+
+func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageReply, error) {
+	shape, err := m.CheckDraw(req, wire.Limits{Images: 14, ImageBytes: maxBody, BodyBytes: maxBody})
+	if err != nil {
+		return llm.ImageReply{}, err
+	}
+	out := request{Contents: []content{userTurn(llm.Message{Content: req.Prompt, Images: req.References})}}
+	// With TEXT, the model can say why it declined.
+	out.Config.Modalities = []genai.Modality{genai.ModalityText, genai.ModalityImage}
+	config := &out.Config.Image
+	config.AspectRatio = shape.Nearest(append(wire.CommonRatios(), "1:4", "4:1", "1:8", "8:1"))
+	if shape.Tier != "1K" { // That is the default, which some models won't be told.
+		config.ImageSize = shape.Tier
+	}
+	path := modelPath(m.Endpoint, "generateContent")
+	body, err := fetch(ctx, m.Endpoint, http.MethodPost, path, wire.Marshal(out))
+	if common := shape.Nearest(wire.CommonRatios()); common != config.AspectRatio && wire.Rejects(err, "aspect") {
+		config.AspectRatio = common
+		body, err = fetch(ctx, m.Endpoint, http.MethodPost, path, wire.Marshal(out))
+	}
+	if err != nil {
+		return llm.ImageReply{}, m.Failure(ctx, err)
+	}
+	var r response
+	if err := wire.Decode(body, &r); err != nil {
+		return llm.ImageReply{}, m.BrokeOff("the reply is not JSON: %.100s", body)
+	}
+	if wire.Present(r.Error) {
+		return llm.ImageReply{}, m.Classify(0, nil, body)
+	}
+	reply := llm.ImageReply{Settings: wire.Settings("aspectRatio", config.AspectRatio, "imageSize", config.ImageSize), Usage: r.usage()}
+	reply.Image, err = m.picture(r)
+	return reply, err
+}
+
+// picture takes the last image that isn't a draft, else the last draft.
+func (m imageModel) picture(r response) (llm.Image, error) {
+	var final, draft *genai.Blob
+	c, words := r.candidate(), ""
+	for _, p := range c.Content.Parts {
+		if p.Thought {
+			draft = cmp.Or(p.Image, draft)
+		} else {
+			final, words = cmp.Or(p.Image, final), words+p.text()
+		}
+	}
+	if image := cmp.Or(final, draft); image != nil {
+		return m.Picture(image.Data)
+	}
+	if c.FinishReason == genai.FinishReasonStop {
+		c.FinishReason = ""
+	}
+	return llm.Image{}, m.NoPicture(cmp.Or(string(r.PromptFeedback.BlockReason), string(c.FinishReason)),
+		cmp.Or(words, c.FinishMessage, r.PromptFeedback.BlockReasonMessage))
+}

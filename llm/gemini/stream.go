@@ -1,0 +1,107 @@
+package gemini
+
+import (
+	"encoding/json"
+	"strings"
+
+	"google.golang.org/genai"
+
+	"github.com/rind/rind/llm"
+	"github.com/rind/rind/llm/internal/wire"
+)
+
+type response struct {
+	Error          json.RawMessage
+	PromptFeedback genai.GenerateContentResponsePromptFeedback
+	Usage          *genai.GenerateContentResponseUsageMetadata `json:"usageMetadata"`
+	Candidates     []candidate
+}
+
+type candidate struct {
+	Content       content
+	FinishReason  genai.FinishReason
+	FinishMessage string
+}
+
+func (r response) candidate() candidate {
+	if len(r.Candidates) == 0 {
+		return candidate{}
+	}
+	return r.Candidates[0]
+}
+
+func (r response) usage() llm.Usage {
+	u := r.Usage
+	if u == nil {
+		return llm.Usage{}
+	}
+	return wire.Usage(int(u.PromptTokenCount), int(u.CachedContentTokenCount), 0, int(u.CandidatesTokenCount)+int(u.ThoughtsTokenCount))
+}
+
+type stream struct {
+	reply *wire.Reply
+	// text is the text part that is still open.
+	text *wire.Draft
+}
+
+func (s *stream) Event(data []byte) error {
+	var r response
+	if err := wire.Decode(data, &r); err != nil {
+		return err
+	}
+	if wire.Present(r.Error) {
+		return wire.Complaint(data)
+	}
+	// Each chunk has the totals so far.
+	if usage := r.usage(); usage.Prompt() > 0 {
+		s.reply.Usage = usage
+	}
+	if block := r.PromptFeedback; block.BlockReason != "" {
+		s.reply.Complete, s.reply.Refusal = true, strings.TrimSpace("the prompt was blocked ("+string(block.BlockReason)+") "+block.BlockReasonMessage)
+	}
+	c := r.candidate()
+	for _, p := range c.Content.Parts {
+		s.part(p)
+	}
+	switch c.FinishReason {
+	case "", genai.FinishReasonUnspecified:
+		return nil
+	case genai.FinishReasonStop:
+	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
+		s.reply.Truncated = true
+	case genai.FinishReasonMalformedFunctionCall, genai.FinishReasonUnexpectedToolCall, genai.FinishReasonTooManyToolCalls:
+		s.reply.Broken++
+	case genai.FinishReasonOther, genai.FinishReasonMalformedResponse, genai.FinishReasonMissingThoughtSignature:
+		return wire.Complaint("the reply ended in an error (" + string(c.FinishReason) + ") " + c.FinishMessage)
+	default:
+		s.reply.Refusal = strings.TrimSpace("the reply was blocked (" + string(c.FinishReason) + ") " + c.FinishMessage)
+	}
+	s.reply.Complete = true
+	return nil
+}
+
+// part joins plain text, and keeps each signature on a part of its own.
+func (s *stream) part(p part) {
+	switch {
+	case p.Call != nil:
+		call := wire.Part{Kind: wire.Call, Call: llm.ToolCall{ID: p.Call.ID, Name: p.Call.Name}, ID: p.Call.ID, Signature: p.Signature}
+		s.text = nil
+		s.reply.Write(s.reply.Add(call), string(p.Call.Args))
+	case p.Thought:
+		s.reply.Show(llm.Delta{Reasoning: p.text()})
+		if p.Signature != "" {
+			s.text = nil
+			s.reply.Add(wire.Part{Kind: wire.Reasoning, Thought: p.text(), Signature: p.Signature})
+		}
+	case p.Signature != "":
+		s.text = nil
+		s.reply.Write(s.reply.Add(wire.Part{Kind: wire.Text, Signature: p.Signature}), p.text())
+	default:
+		if s.text == nil {
+			s.text = s.reply.Add(wire.Part{Kind: wire.Text})
+		}
+		s.reply.Write(s.text, p.text())
+	}
+}
+
+func (s *stream) End() {}

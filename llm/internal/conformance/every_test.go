@@ -1,0 +1,464 @@
+package conformance
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/rind/rind/llm"
+	"github.com/rind/rind/llm/llmtest"
+)
+
+func TestStreamsTextReasoningAndParallelCalls(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), ok)
+		reply := c.step()
+		same(t, c.model.Name(), a.provider+":"+a.model)
+		same(t, reply.Message.Content, "Let me look 看看.")
+		same(t, calls(reply.Message), `read{"path":"a<b>&.go","n":12345678901234567890} list{}`)
+		same(t, c.shown().Text, reply.Message.Content)
+		same(t, c.shown().Reasoning, "I should <look> first")
+		holds(t, c.shown().Arguments, "a<b>&.go")
+		if len(c.deltas) < 8 || !slices.ContainsFunc(c.deltas, func(d llm.Delta) bool { return d.Tool == "list" }) {
+			t.Errorf("deltas: %q", c.deltas)
+		}
+		c.step()
+		got := c.last()
+		same(t, got.System, "Be brief.")
+		same(t, got.Tools, tools())
+		same(t, calls(got.Messages[1]), calls(reply.Message))
+		same(t, got.Messages[2].Content+", "+got.Messages[3].Content, "result of read, result of list")
+		c.clean()
+	})
+}
+
+func TestA1EachCallHasItsResultAfterAnInterruption(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), ok)
+		c.step()
+		c.req.Messages[3] = user("stop")
+		c.add(llm.Message{Role: llm.RoleTool, ToolCallID: "orphan", Content: "lost"})
+		c.step()
+		holds(t, c.last().Messages[3].Content, "interrupted")
+		same(t, c.last().Last().Content, "stop")
+		c.clean()
+	})
+}
+
+func TestA2ReasoningGoesBackToItsProducerOnly(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), llmtest.Use("list", "{}"), ok)
+		c.step()
+		c.step()
+		if c.last().Messages[1].Replay == nil {
+			t.Error("the reasoning was not replayed")
+		}
+		c.use(a.with(a.model+"-b"), nil).step()
+		same(t, c.last().Messages[1].Replay, nil)
+		c.clean()
+	})
+}
+
+func TestReplayThatNoLongerFitsItsMessageIsLeftOut(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), ok)
+		c.step()
+		c.req.Messages[1].Content = "[redacted]"
+		c.step()
+		same(t, c.last().Messages[1].Content, "[redacted]")
+		c.clean()
+	})
+}
+
+func TestA3A5AStreamThatBreaksOffGivesNothingAndIsRetried(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		broken := thinkAndCall()
+		broken.Break = true
+		c := a.talk(t, broken, llmtest.Step{Reasoning: "half a thought", Break: true}, llmtest.Step{Body: ": nothing\n\n"}, sse(`{"cut`))
+		for range 4 {
+			c.fails(llm.Transient)
+		}
+		c.clean()
+	})
+}
+
+func TestA4ACallCutByTheTokenLimitIsLeftOut(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		step := thinkAndCall()
+		slices.Reverse(step.Calls)
+		step.Truncated = true
+		c := a.talk(t, step, llmtest.Step{Text: "and so", Truncated: true})
+		reply := c.step()
+		same(t, calls(reply.Message), "list{}")
+		same(t, reply.BrokenCalls, 1)
+		same(t, c.step().Truncated, true)
+		c.clean()
+	})
+}
+
+func TestA5ErrorsInsideAStream(t *testing.T) {
+	const overloaded = `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`
+	each(t, func(t *testing.T, a adapter) {
+		for _, body := range []string{
+			"data: " + overloaded + "\n\n", "event: error\ndata: " + overloaded + "\n\n", "error: " + overloaded + "\n\n",
+			"data: " + overloaded, overloaded, ": hello\n\n{\n \"error\": {\n  \"message\": \"Overloaded\"\n }\n}\n",
+		} {
+			same(t, a.talk(t, llmtest.Step{Body: body}).fails(llm.Transient).Message, "Overloaded")
+		}
+		a.talk(t, sse(`{"error":{"code":"context_length_exceeded","message":"too long"}}`)).fails(llm.ContextFull)
+	})
+}
+
+// rewrite passes the server's replies through change, and then on a few bytes at a time.
+func rewrite(change func([]byte) []byte) func(*llm.Config) {
+	return func(c *llm.Config) {
+		c.HTTPClient = &http.Client{Transport: transport(func(req *http.Request) (*http.Response, error) {
+			res, err := http.DefaultTransport.RoundTrip(req)
+			if err != nil {
+				return nil, err
+			}
+			defer res.Body.Close()
+			var body bytes.Buffer
+			_, err = body.ReadFrom(res.Body)
+			return respond(&trickle{change(body.Bytes())}), err
+		})}
+	}
+}
+
+func TestA6CommentsCRLFSplitReadsUnknownEventsAndLongLines(t *testing.T) {
+	long := strings.Repeat("x", 3<<20)
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), llmtest.Say(long))
+		c.use(a, rewrite(func(body []byte) []byte {
+			body = bytes.ReplaceAll(body, []byte("\n\n"), []byte("\n\n: keep-alive\n\nid: 7\nevent: novelty\ndata:{\"type\":\"novelty\",\"delta\":7}\n\n"))
+			return append([]byte("\uFEFF"), bytes.ReplaceAll(body, []byte("\n"), []byte("\r\n"))...)
+		}))
+		same(t, c.step().Message.Content, "Let me look 看看.")
+		same(t, c.use(a, nil).step().Message.Content == long, true)
+	})
+}
+
+func TestA7OddOrRepeatedIDsAreReplacedAndReasoningSurvives(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		step := llmtest.Step{Reasoning: "hm", Calls: []llmtest.Call{{ID: "call_0", Name: "list"}}}
+		odd := llmtest.Step{Reasoning: "hm", Calls: []llmtest.Call{{ID: "call_" + strings.Repeat("x", 50), Name: "list"}}}
+		c := a.talk(t, step, odd, ok)
+		if a.name != google.name { // Gemini gets its own ids back, and doesn't repeat them.
+			c = a.talk(t, step, odd, step, llmtest.Step{Reasoning: "hm", Calls: []llmtest.Call{{ID: "functions.list:0", Name: "list"}}}, ok)
+		}
+		for len(c.step().Message.ToolCalls) > 0 {
+			same(t, llm.Repair(c.req.Messages), c.req.Messages)
+		}
+		c.clean()
+	})
+}
+
+func TestA9TheServersWaitIsPassedOnAndNothingIsRetriedHere(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		for want, header := range map[time.Duration]map[string]string{
+			250 * time.Millisecond:  {"retry-after-ms": "250", "Retry-After": "9"},
+			1500 * time.Millisecond: {"Retry-After": "1.5"},
+			0:                       {"Retry-After": "soon"},
+		} {
+			c := a.talk(t, llmtest.Step{Fail: llm.Transient, Header: header})
+			same(t, c.fails(llm.Transient).RetryAfter, want)
+			same(t, len(c.Requests()), 1)
+		}
+		date := map[string]string{"Retry-After": time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)}
+		same(t, a.talk(t, llmtest.Step{Status: 429, Header: date}).fails(llm.Transient).RetryAfter.Round(10*time.Minute), time.Hour)
+		a.talk(t, llmtest.Step{Status: 500, Header: map[string]string{"x-should-retry": "false"}}).fails(llm.Invalid)
+		a.talk(t, llmtest.Step{Status: 400, Header: map[string]string{"x-should-retry": "true"}}).fails(llm.Transient)
+	})
+}
+
+func TestA11N5G3NoSamplingForcedToolOrTrailingAssistantMessage(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, ok, ok)
+		c.step()
+		c.step()
+		c.sent("!temperature", "!top_p", "!topP", "!tool_choice", "!toolConfig", "!effort")
+		same(t, c.last().Last().Role, llm.RoleUser)
+	})
+}
+
+func TestB1B2B3B4BaseURLs(t *testing.T) {
+	for _, test := range []struct {
+		adapter
+		base, want string
+	}{
+		{chat, "", "https://api.openai.com/v1/chat/completions"},
+		{responses, "https://api.openai.com", "https://api.openai.com/v1/responses"},
+		{openRouter, "", "https://openrouter.ai/api/v1/chat/completions"},
+		{openRouter, "https://openrouter.ai/", "https://openrouter.ai/api/v1/chat/completions"},
+		{local, " http://localhost:11434 ", "http://localhost:11434/v1/chat/completions"},
+		{local, "http://localhost:8080/v1/", "http://localhost:8080/v1/chat/completions"},
+		{local, "http://box.test/v1/chat/completions", "http://box.test/v1/chat/completions"},
+		{local, "https://g.test/v1beta/openai/", "https://g.test/v1beta/openai/chat/completions"},
+		{claude, "", "https://api.anthropic.com/v1/messages"},
+		{claude, "https://gate.test/claude/v1/", "https://gate.test/claude/v1/messages"},
+		{google, "", "https://generativelanguage.googleapis.com/v1beta/models/gemini-3.7-flash:streamGenerateContent?alt=sse"},
+		{google.with("models/m"), "https://g.test/v1beta", "https://g.test/v1beta/models/m:streamGenerateContent?alt=sse"},
+	} {
+		config, got := test.config(test.base), ""
+		config.HTTPClient = &http.Client{Transport: transport(func(req *http.Request) (*http.Response, error) {
+			got = req.URL.String()
+			return nil, errors.New("not sent")
+		})}
+		_, _ = test.build(config).Generate(t.Context(), llm.Request{Messages: []llm.Message{user("hi")}}, nil)
+		same(t, got, test.want)
+	}
+}
+
+func TestTheEnvironmentIsIgnored(t *testing.T) {
+	for _, name := range strings.Fields("OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GEMINI_API_KEY GOOGLE_API_KEY") {
+		t.Setenv(name, "from-the-environment")
+	}
+	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Extra: from-the-environment")
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t).use(a, func(c *llm.Config) { c.APIKey = "" })
+		holds(t, c.fails(llm.BadKey).Error(), "no API key is set")
+		holds(t, fmt.Sprint(c.last().Header), "!from-the-environment")
+	})
+}
+
+func TestEachKindOfFailureInTheServicesOwnWords(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		for _, kind := range []llm.ErrorKind{llm.Transient, llm.OutOfCredit, llm.BadKey, llm.UnknownModel, llm.ContextFull, llm.Refused, llm.BadImage, llm.Invalid} {
+			c := a.talk(t, llmtest.Step{Fail: kind})
+			holds(t, c.fails(kind).Error(), c.model.Name()+": ", "!{", "!\n")
+		}
+		holds(t, a.talk(t, llmtest.Step{Fail: llm.Refused, Text: "no weapons"}).fails(llm.Refused).Message, "no weapons")
+		holds(t, a.talk(t, reject(401, "Wrong key "+key+"\x1b[2J")).fails(llm.BadKey).Error(), "!"+key, "!\x1b")
+	})
+}
+
+func TestAWrongAddressFailsAtOnceButARestartIsRetried(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		down := false
+		flaky := func(c *llm.Config) {
+			c.HTTPClient = &http.Client{Transport: transport(func(req *http.Request) (*http.Response, error) {
+				if down {
+					return nil, &net.OpError{Op: "dial", Net: "tcp", Err: errors.New("connection refused")}
+				}
+				return http.DefaultTransport.RoundTrip(req)
+			})}
+		}
+		redirect := llmtest.Step{Status: 307, Header: map[string]string{"Location": "/moved"}}
+		c := a.talk(t, ok, llmtest.Step{Body: "<html>Welcome</html>"}, redirect).use(a, flaky)
+		c.step()
+		down = true
+		c.fails(llm.Transient)
+		holds(t, c.use(a, flaky).fails(llm.Invalid).Error(), "can't reach 127.0.0.1", "server is running")
+		holds(t, c.use(a, nil).fails(llm.Invalid).Error(), "not a stream", "base URL")
+		holds(t, c.fails(llm.Invalid).Error(), "redirects to /moved")
+		holds(t, c.use(a, func(c *llm.Config) { c.BaseURL += "/nowhere" }).fails(llm.Invalid).Error(), "base URL")
+		holds(t, c.use(a, func(c *llm.Config) { c.BaseURL = "localhost:1" }).fails(llm.Invalid).Error(), "base URL")
+		c.use(a, func(c *llm.Config) { c.APIKey = "sk-a\nb" }).fails(llm.BadKey)
+	})
+}
+
+func TestC5C6R10N15G9O8UsageIsCountedTheSameWay(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t,
+			llmtest.Step{Text: "ok", Usage: &llmtest.Usage{Input: 1000, CacheRead: 9000, Output: 50, Reasoning: 30}},
+			llmtest.Step{Text: "ok", Usage: &llmtest.Usage{Input: 10, CacheWrite: 90, Output: 5, Cost: new(0.25)}})
+		usage := c.step().Usage
+		same(t, usage, llm.Usage{Input: 1000, CacheRead: 9000, Output: 50})
+		same(t, *(&llm.Price{Input: 1000, CacheRead: 100, Output: 2000}).Cost(usage), 2.0)
+		want := llm.Usage{Input: 10, CacheWrite: 90, Output: 5}
+		switch a.name {
+		case google.name:
+			want.Input, want.CacheWrite = 100, 0
+		case openRouter.name:
+			want.Cost = new(0.25)
+		}
+		same(t, c.step().Usage, want)
+	})
+}
+
+func TestC4R8N4G8ImagesFromTheUserAndFromTools(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), ok)
+		c.req.Messages = []llm.Message{user("", picture("a")), user("and this", picture("b"))}
+		c.step()
+		c.req.Messages[3].Images = []llm.Image{picture("c"), picture("d")}
+		c.req.Messages[4].IsError, c.req.Messages[4].Images = true, []llm.Image{picture("dropped")}
+		c.add(user("well?"))
+		c.step()
+		var got []llm.Image
+		for _, m := range c.last().Messages {
+			got = append(got, m.Images...)
+		}
+		same(t, got, []llm.Image{picture("a"), picture("b"), picture("c"), picture("d")})
+		same(t, c.last().Last().Content, "well?")
+		c.clean()
+	})
+}
+
+func TestN18N19G8LimitsAreCheckedBeforeSending(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t)
+		padded := func(size int) llm.Image {
+			return llm.Image{MIME: "image/png", Data: append(picture("").Data, make([]byte, size)...), Source: "big.png"}
+		}
+		c.req.Messages = []llm.Message{user("many", slices.Repeat([]llm.Image{picture("")}, 3001)...)}
+		c.fails(llm.ContextFull)
+		c.req.Messages = []llm.Message{user("heavy", slices.Repeat([]llm.Image{padded(3e6)}, 13)...)}
+		c.fails(llm.ContextFull)
+		c.req.Messages = []llm.Message{user("huge", padded(21e6))}
+		holds(t, c.fails(llm.BadImage).Message, "big.png")
+		c.req.Messages = []llm.Message{user("misnamed", llm.Image{MIME: "image/jpeg", Data: picture("").Data})}
+		c.fails(llm.BadImage)
+		same(t, len(c.Requests()), 0)
+	})
+}
+
+// stored sends a history through JSON, as a resume does.
+func stored(t testing.TB, messages []llm.Message) (out []llm.Message) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if err := errors.Join(encoder.Encode(messages), json.Unmarshal(data.Bytes(), &out)); err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func TestEachRequestExtendsTheLastAcrossAResume(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), thinkAndCall(), llmtest.Step{Reasoning: "so", Text: "done"}, thinkAndCall(), ok)
+		c.step()
+		c.req.Messages[2].Images = []llm.Image{picture("a")}
+		c.step()
+		c.add(user("typed meanwhile"))
+		c.step()
+		c.req.Messages = stored(t, c.req.Messages)
+		c.add(llm.Message{Role: llm.RoleUser, Context: "git: clean", Content: "more"})
+		c.use(a, nil).step()
+		c.step()
+		requests := c.Requests()
+		for i := 1; i < len(requests); i++ {
+			if err := requests[i].Extends(requests[i-1]); err != nil {
+				t.Errorf("request %d: %v", i, err)
+			}
+		}
+		c.sent(`git: clean\n\nmore`)
+		c.clean()
+	})
+}
+
+func TestTheProviderCanChangeBetweenAnyTwoTurns(t *testing.T) {
+	for _, from := range adapters {
+		for _, to := range adapters {
+			t.Run(from.name+" to "+to.name, func(t *testing.T) {
+				c := from.talk(t, thinkAndCall(), thinkAndCall(), thinkAndCall(), ok)
+				c.step()
+				c.use(to, nil).step()
+				c.use(from, nil).step()
+				c.use(to, nil).step()
+				same(t, len(c.last().Messages), 10)
+				c.clean()
+			})
+		}
+	}
+}
+
+func TestEveryServiceAcceptsAnyConversation(t *testing.T) {
+	c := chat.talk(t)
+	text := rapid.SampledFrom([]string{"", " \n", "plain words", "<b>\"日本\"\u2028</b>", "\xff\x00"})
+	all := append(slices.Clone(adapters), local.with("deepseek"), google.with("gemini-2.5-pro"))
+	rapid.Check(t, func(t *rapid.T) {
+		c.Forget()
+		c.req.Messages = []llm.Message{user("start")}
+		for range rapid.IntRange(1, 6).Draw(t, "steps") {
+			step := llmtest.Step{Text: text.Draw(t, "text"), Reasoning: strings.ToValidUTF8(text.Draw(t, "reasoning"), "?"), Truncated: rapid.Bool().Draw(t, "cut")}
+			step.Calls = thinkAndCall().Calls[:rapid.IntRange(0, 2).Draw(t, "calls")]
+			c.Add(step)
+			reply, err := c.use(all[rapid.IntRange(0, len(all)-1).Draw(t, "adapter")], nil).try()
+			if err != nil {
+				t.Fatal(err)
+			}
+			c.add(reply.Message)
+			images := []llm.Image{picture("a")}
+			for _, call := range reply.Message.ToolCalls[:rapid.IntRange(0, len(reply.Message.ToolCalls)).Draw(t, "results")] {
+				c.add(llm.Message{
+					Role: llm.RoleTool, ToolCallID: call.ID, Content: text.Draw(t, "result"),
+					IsError: rapid.Bool().Draw(t, "error"), Images: images[:rapid.IntRange(0, 1).Draw(t, "images")],
+				})
+			}
+			c.add(user(text.Draw(t, "user"), images[:rapid.IntRange(0, 1).Draw(t, "attached")]...))
+		}
+	})
+}
+
+func TestCancellingEndsAStreamWithTheContextsError(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, llmtest.Step{Text: "one two three", Silent: true})
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		_, err := c.model.Generate(ctx, c.req, func(llm.Delta) { cancel() })
+		same(t, err, context.Canceled)
+	})
+}
+
+func TestOneConnectionServesEveryStep(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, llmtest.Step{Text: "ok", Times: 2}, llmtest.Step{Fail: llm.Transient}, ok)
+		reused := 0
+		ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
+			if info.Reused {
+				reused++
+			}
+		}})
+		for range 4 {
+			_, _ = c.model.Generate(ctx, c.req, nil)
+		}
+		// A busy machine may miss the short wait for one body's end.
+		if reused < 2 {
+			t.Errorf("the connection was reused %d times of 3", reused)
+		}
+	})
+}
+
+func TestOneModelServesManyGoroutinesAndLeavesTheRequestAlone(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), llmtest.Step{Text: "ok", Times: 8})
+		c.step()
+		c.req.System = "changed, which has Anthropic's adapter learn"
+		before := stored(t, c.req.Messages)
+		var group sync.WaitGroup
+		for range 8 {
+			group.Go(func() {
+				if _, err := c.model.Generate(t.Context(), c.req, nil); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		group.Wait()
+		same(t, c.req.Messages, before)
+	})
+}
+
+func TestModelsChecksTheKey(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		config := a.config(serve(t, llmtest.Script{Models: []string{"b", "a"}}).URL)
+		ids, err := a.list(t.Context(), config)
+		same(t, err, nil)
+		same(t, ids, []string{"a", "b"})
+		config.APIKey = "wrong"
+		_, err = a.list(t.Context(), config)
+		wantKind(t, err, llm.BadKey)
+	})
+}

@@ -1,0 +1,180 @@
+package openai
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+
+	"github.com/rind/rind/llm"
+	"github.com/rind/rind/llm/internal/wire"
+)
+
+const (
+	maxPrompt = 32000
+	// The bounds of a free size, whose sides are multiples of 16.
+	minPixels, maxPixels, maxEdge, maxRatio = 655_360, 8_294_400, 3840, 3
+	maxDownload                             = 64 << 20
+)
+
+// NewImage returns a model that draws through OpenAI's image API: generations
+// for a prompt alone, and edits when there are references.
+func NewImage(config llm.Config) llm.ImageModel {
+	e := wire.NewImageEndpoint(config)
+	return &imageModel{e, sdk.NewImageService(serviceOf(config.Provider).client(e).Options...)}
+}
+
+type imageModel struct {
+	*wire.Endpoint
+	images sdk.ImageService
+}
+
+// imageResponse is the reply of every image route in this package.
+type imageResponse struct {
+	chatChunk
+	Data []struct {
+		Base64 string `json:"b64_json"`
+		URL    string
+	}
+	Usage struct {
+		chatUsage
+		Input  int `json:"input_tokens"`
+		Output int `json:"output_tokens"`
+	}
+}
+
+func (m *imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageReply, error) {
+	shape, err := m.CheckDraw(req, wire.Limits{Images: 16, ImageBytes: 50e6, BodyBytes: math.MaxInt})
+	if err != nil {
+		return llm.ImageReply{}, err
+	}
+	if n := utf8.RuneCountInString(req.Prompt); n > maxPrompt {
+		return llm.ImageReply{}, m.Errorf(llm.Invalid, "the prompt has %d characters, and the service takes %d", n, maxPrompt)
+	}
+	size := freeSize(shape)
+	body, err := m.send(ctx, req, size)
+	// Older models take three sizes only.
+	shape.Ratio = cmp.Or(shape.Ratio, 1)
+	if fixed := shape.Nearest([]string{"1024x1024", "1536x1024", "1024x1536"}); size != "" && size != fixed && wire.Rejects(err, "size") {
+		size = fixed
+		body, err = m.send(ctx, req, size)
+	}
+	if err != nil {
+		return llm.ImageReply{}, m.Failure(ctx, err)
+	}
+	return readPicture(ctx, m.Endpoint, body, wire.Settings("size", size))
+}
+
+func (m *imageModel) send(ctx context.Context, req llm.ImageRequest, size string) (body []byte, err error) {
+	into := option.WithResponseBodyInto(&body)
+	if len(req.References) == 0 {
+		_, err = m.images.Generate(ctx, sdk.ImageGenerateParams{Model: m.Model, Prompt: req.Prompt, Size: sdk.ImageGenerateParamsSize(size)}, into)
+		return body, err
+	}
+	params := sdk.ImageEditParams{Model: m.Model, Prompt: req.Prompt, Size: sdk.ImageEditParamsSize(size)}
+	for i, image := range req.References {
+		name := fmt.Sprintf("reference-%d.%s", i+1, strings.TrimPrefix(image.MIME, "image/"))
+		params.Image.OfFileArray = append(params.Image.OfFileArray, sdk.File(bytes.NewReader(image.Data), name, image.MIME))
+	}
+	_, err = m.images.Edit(ctx, params, into)
+	return body, err
+}
+
+// freeSize returns the valid size that is nearest to the shape. A tier is the
+// length of the short side.
+func freeSize(shape wire.Shape) string {
+	if shape == (wire.Shape{}) {
+		return ""
+	}
+	ratio := cmp.Or(shape.Ratio, 1)
+	stretch := min(max(ratio, 1/ratio), maxRatio)
+	short := 1024.0
+	if shape.Pixels > 0 {
+		short = math.Sqrt(shape.Pixels / stretch)
+	} else if shape.Tier != "" {
+		short *= float64(shape.Tier[0] - '0')
+	}
+	side := min(max(16, int(math.Round(short/16))*16), maxEdge)
+	long := func() int { return int(math.Round(float64(side)*stretch/16)) * 16 }
+	for side*long() < minPixels {
+		side += 16
+	}
+	for side*long() > maxPixels || long() > maxEdge {
+		side -= 16
+	}
+	if ratio < 1 {
+		return fmt.Sprintf("%dx%d", side, long())
+	}
+	return fmt.Sprintf("%dx%d", long(), side)
+}
+
+func readPicture(ctx context.Context, e *wire.Endpoint, body []byte, settings map[string]string) (llm.ImageReply, error) {
+	var response imageResponse
+	if err := wire.Decode(body, &response); err != nil {
+		return llm.ImageReply{}, e.BrokeOff("the reply is not JSON: %.100s", body)
+	}
+	if wire.Present(response.Error) {
+		return llm.ImageReply{}, e.Classify(0, nil, body)
+	}
+	var source, reason, words string
+	if len(response.Data) > 0 {
+		source = cmp.Or(response.Data[0].Base64, response.Data[0].URL)
+	} else if len(response.Choices) > 0 {
+		choice := response.Choices[0]
+		if wire.Present(choice.Error) {
+			return llm.ImageReply{}, e.Classify(0, nil, choice.Error)
+		}
+		if words = string(choice.Message.Content) + choice.Message.Refusal; choice.FinishReason != "stop" {
+			reason = choice.FinishReason
+		}
+		for _, image := range choice.Message.Images {
+			source = image.ImageURL.URL // Drafts come first.
+		}
+	}
+	if source == "" {
+		return llm.ImageReply{}, e.NoPicture(reason, words)
+	}
+	data, err := fetch(ctx, e, source)
+	if err != nil {
+		return llm.ImageReply{}, e.Failure(ctx, e.BrokeOff("the picture can't be read: %v", err))
+	}
+	u := response.Usage
+	reply := llm.ImageReply{Settings: settings, Usage: u.neutral()}
+	if u.Input > 0 || u.Output > 0 {
+		reply.Usage.Input, reply.Usage.Output = u.Input, u.Output
+	}
+	reply.Image, err = e.Picture(data)
+	return reply, err
+}
+
+// fetch reads base64, a data URL, or the link that some gateways give, to which no key goes.
+func fetch(ctx context.Context, e *wire.Endpoint, source string) ([]byte, error) {
+	if !strings.HasPrefix(source, "http://") && !strings.HasPrefix(source, "https://") {
+		return base64.StdEncoding.DecodeString(source[strings.IndexByte(source, ',')+1:])
+	}
+	ctx, cancel := context.WithTimeout(ctx, e.IdleTimeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
+	if err != nil {
+		return nil, err
+	}
+	res, err := cmp.Or(e.HTTPClient, http.DefaultClient).Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer res.Body.Close()
+	if res.StatusCode != http.StatusOK {
+		return nil, errors.New("its link answers " + res.Status)
+	}
+	return io.ReadAll(http.MaxBytesReader(nil, res.Body, maxDownload))
+}

@@ -1,0 +1,77 @@
+package openai
+
+import (
+	"bytes"
+	"strings"
+)
+
+const (
+	openTag  = "<think>"
+	closeTag = "</think>"
+	space    = " \t\r\n"
+)
+
+// thinkTags parts the reasoning that opens a reply, between <think> tags, from
+// the text, wherever the stream cuts the tags.
+type thinkTags struct {
+	state int
+	// held may turn out to be the start of a tag.
+	held string
+}
+
+const (
+	undecided = iota
+	thinking
+	justClosed
+	speaking
+)
+
+func (t *thinkTags) split(piece string) (thought, text string) {
+	rest := t.held + piece
+	t.held = ""
+	if t.state == undecided {
+		start := strings.TrimLeft(rest, space)
+		switch {
+		case strings.HasPrefix(start, openTag):
+			t.state, rest = thinking, start[len(openTag):]
+		case strings.HasPrefix(openTag, start) && len(rest) < 64:
+			t.held = rest
+			return "", ""
+		default:
+			t.state = speaking
+		}
+	}
+	if t.state == thinking {
+		var closed bool
+		if thought, rest, closed = strings.Cut(rest, closeTag); !closed {
+			if at := strings.LastIndexByte(thought, '<'); at >= 0 && strings.HasPrefix(closeTag, thought[at:]) {
+				thought, t.held = thought[:at], thought[at:]
+			}
+			return thought, ""
+		}
+		t.state = justClosed
+	}
+	if t.state == justClosed {
+		if rest = strings.TrimLeft(rest, space); rest != "" {
+			t.state = speaking
+		}
+	}
+	return thought, rest
+}
+
+func (t *thinkTags) flush() (thought, text string) {
+	if t.state == thinking {
+		return t.held, ""
+	}
+	return "", t.held
+}
+
+// afterLoneClosingTag drops the reasoning of a model whose template opened the
+// tag for it. A tag that doesn't end its line, or was opened, is ordinary text.
+func afterLoneClosingTag(text []byte) []byte {
+	before, after, found := bytes.Cut(text, []byte(closeTag))
+	if !found || bytes.Contains(before, []byte(openTag)) || len(after) > 0 && after[0] != '\n' {
+		return text
+	}
+	return bytes.TrimLeft(after, space)
+}
