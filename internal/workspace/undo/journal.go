@@ -93,6 +93,8 @@ type record struct {
 	Prior  string      `json:"prior"`
 	After  string      `json:"after"`
 	Mode   fs.FileMode `json:"mode,omitempty"`
+	// Deleted says that the turn deleted the file, so one that is there now has lost Mode.
+	Deleted bool `json:"deleted,omitempty"`
 	// Folders counts the file's parents that were made for it.
 	Folders int `json:"folders,omitempty"`
 	// Partial says that something else changed the file during the turn, and
@@ -184,7 +186,7 @@ func (j *Journal) note(turnDir string, path policy.Path, now, next Version) (ret
 			}
 		}
 	}
-	r.Prior, r.After, r.Refused = hash, next.Hash(), false
+	r.Prior, r.After, r.Deleted, r.Refused = hash, next.Hash(), r.Deleted || !next.Exists, false
 	return func() {
 		// If this fails too, the record's Prior still matches the file.
 		if known {

@@ -180,7 +180,7 @@ func (j *Journal) undoFile(dir string, r record) File {
 			return File{Path: r.Path, Outcome: Refused, Note: "the journal's copy of it is missing or damaged"}
 		}
 		file.Outcome, before.mode = Restored, r.Mode.Perm()
-		if now.Exists {
+		if now.Exists && !r.Deleted {
 			before.mode = now.mode
 		}
 	}
