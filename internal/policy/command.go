@@ -21,8 +21,11 @@ const (
 	ViaJudge  = "judge:auto"
 )
 
-// readOnlyGrant follows a grant that covers a program only while it reads.
-const readOnlyGrant = " when read-only"
+// A grant covers a program inside the project, unless one of these follows it.
+const (
+	readOnlyGrant = " when read-only"
+	anywhereGrant = " outside the project too"
+)
 
 // Shell returns the shell that commands are judged for: bash, or else sh.
 func Shell() string {
@@ -142,6 +145,8 @@ func question(command string, open []script.Part) agent.Verdict {
 		}
 		if part.Class <= script.ReadOnly {
 			text += readOnlyGrant
+		} else if part.Outside {
+			text += anywhereGrant
 		}
 		if !slices.Contains(verdict.Grants, text) {
 			verdict.Grants = append(verdict.Grants, text)
@@ -168,7 +173,7 @@ func (r rule) isExactly(command string) bool {
 // goes beyond the program's ordinary use only if it names that word.
 func (r rule) allows(part script.Part) bool {
 	switch {
-	case part.Opaque, r.readOnly && part.Class > script.ReadOnly:
+	case part.Opaque, r.readOnly && part.Class > script.ReadOnly, r.granted && part.Outside && !r.anywhere:
 		return false
 	case r.pattern == "" || r.pattern == "*":
 		return true

@@ -75,8 +75,9 @@ func (p *Policy) allowRules(call *agent.Call) []rule {
 	rules := slices.Clone(p.allow)
 	for _, grant := range call.Grants {
 		text, readOnly := strings.CutSuffix(grant, readOnlyGrant)
+		text, anywhere := strings.CutSuffix(text, anywhereGrant)
 		if r, err := p.parseRule(text); err == nil {
-			r.granted, r.readOnly = true, readOnly
+			r.granted, r.readOnly, r.anywhere = true, readOnly, anywhere
 			rules = append(rules, r)
 		}
 	}

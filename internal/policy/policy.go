@@ -3,12 +3,16 @@
 package policy
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -149,6 +153,13 @@ func LoadTeam(path string) (Team, error) {
 	}
 	if err != nil {
 		return Team{}, err
+	}
+	fields, _ := disk.ReadJSON[map[string]json.RawMessage](path)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		// A misspelt list would silently deny nothing.
+		if known := []string{"allow", "deny", "protect"}; !slices.Contains(known, strings.ToLower(name)) && bytes.ContainsRune(fields[name], '[') && fields[name][0] != '"' {
+			return Team{}, fmt.Errorf("%s: there is no list %q; the lists are allow, deny and protect", path, name)
+		}
 	}
 	if _, err := New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect}); err != nil {
 		return Team{}, fmt.Errorf("%s: %w", path, err)

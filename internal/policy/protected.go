@@ -2,6 +2,7 @@ package policy
 
 import (
 	"errors"
+	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -9,19 +10,20 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// Protected reports whether a clean absolute path may hold secrets. It looks at
-// names alone, so a walk can call it for every file; links are [Policy.Resolve]'s job.
+// Protected reports whether a clean absolute path may hold secrets. It goes by
+// names, so a walk can call it for every file; links are [Policy.Resolve]'s job.
 func (p *Policy) Protected(abs string) bool {
 	rel, inside := relative(p.root, abs)
 	if !inside {
 		rel = abs
 	}
 	rel = strings.ToLower(filepath.ToSlash(rel))
-	if secretPath(rel) {
+	if secretPath(abs, rel) {
 		return true
 	}
 	for _, pattern := range p.protect {
-		if pattern.absolute && pattern.matches(strings.ToLower(filepath.ToSlash(abs))) ||
+		// As in .gitignore, a leading slash may also stand for the project's folder.
+		if pattern.absolute && (pattern.matches(strings.ToLower(filepath.ToSlash(abs))) || inside && pattern.matches("/"+rel)) ||
 			!pattern.absolute && inside && pattern.matches(rel) {
 			return true
 		}
@@ -29,8 +31,8 @@ func (p *Policy) Protected(abs string) bool {
 	return false
 }
 
-// secretPath takes a lower-case path with slashes.
-func secretPath(rel string) bool {
+// secretPath takes rel in lower case, with slashes.
+func secretPath(abs, rel string) bool {
 	parent := ""
 	for {
 		name, rest, more := strings.Cut(rel, "/")
@@ -44,6 +46,9 @@ func secretPath(rel string) bool {
 			parent == "gh" && name == "hosts.yml",
 			name == "environ" && !more && strings.Trim(parent, "0123456789") == "" && parent != "":
 			return true
+		case !more && name == "credentials": // as often the name of a package
+			info, err := os.Lstat(abs)
+			return err != nil || !info.IsDir()
 		case !more:
 			return secretName(name)
 		}

@@ -121,15 +121,20 @@ func redactKeyBlocks(text string) string {
 	for {
 		before, after, found := strings.Cut(text, marker)
 		head := before[max(len(before)-len("-----BEGIN SSH2 ENCRYPTED "), 0):]
-		ends := found && strings.Contains(head, "-END ")
-		switch {
-		case inside && ends:
-			out.WriteString(redactBase64(before, 16))
-		case inside || ends:
-			out.WriteString(redactBase64(before, 60))
-		default:
-			out.WriteString(before)
+		end := strings.LastIndex(head, "-END ")
+		ends, body := found && end >= 0, before
+		if ends {
+			body = before[:len(before)-len(head)+end]
 		}
+		redacted := body
+		if inside || ends {
+			redacted = redactBase64(body, fullLine)
+		}
+		// Source code that names both markers has more than base64 between them.
+		if ends && (redacted != body || inside && !strings.ContainsAny(body, "(){};")) {
+			redacted = redactBase64(body, shortLine)
+		}
+		out.WriteString(redacted + before[len(body):])
 		if !found {
 			return out.String()
 		}
@@ -137,6 +142,12 @@ func redactKeyBlocks(text string) string {
 		inside, text = strings.Contains(head, "-BEGIN "), after
 	}
 }
+
+// The least lengths of a run of base64 that is taken for part of a key.
+const (
+	fullLine  = 40
+	shortLine = 10
+)
 
 // redactBase64 replaces each run of at least least base64 characters.
 func redactBase64(text string, least int) string {
@@ -155,8 +166,10 @@ func redactBase64(text string, least int) string {
 		case end > i:
 			out.WriteString(text[i:end])
 		default:
-			if end++; text[i] == '\\' && end < len(text) {
-				end++
+			if end++; text[i] == '\\' && end < len(text) { // an escape in JSON stays whole
+				if end++; text[i+1] == 'u' {
+					end = min(end+4, len(text))
+				}
 			}
 			out.WriteString(text[i:end])
 		}

@@ -15,8 +15,8 @@ type rule struct {
 	tool    string
 	pattern string
 	path    pathPattern
-	// granted is set for the answer "always", and readOnly if it was given for reading.
-	granted, readOnly bool
+	// granted is set for the answer "always", and the others for what follows such a grant.
+	granted, readOnly, anywhere bool
 }
 
 func (p *Policy) parseRules(list string, texts []string) ([]rule, error) {
@@ -59,18 +59,20 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 func (r rule) names(tool string) bool { return wildcard(r.tool, strings.ToLower(tool)) }
 
 // covers reports whether the rule's pattern takes in a path. Only an absolute
-// pattern reaches outside the project.
-func (r rule) covers(path Path, fold bool) bool {
+// pattern reaches outside the project. Denying is the wider: letter case doesn't
+// count, and a leading slash may stand for the project's folder.
+func (r rule) covers(path Path, denying bool) bool {
 	pattern, name := r.path, path.Rel
 	if pattern.absolute {
 		name = filepath.ToSlash(path.Abs)
 	} else if path.Outside {
 		return false
 	}
-	if fold {
-		pattern, name = pattern.folded(), strings.ToLower(name)
+	if !denying {
+		return pattern.matches(name)
 	}
-	return pattern.matches(name)
+	return pattern.matches(name) || pattern.folded().matches(strings.ToLower(name)) ||
+		pattern.absolute && !path.Outside && pattern.folded().matches("/"+strings.ToLower(path.Rel))
 }
 
 // wildcard matches text against a pattern in which * is any text and \ makes

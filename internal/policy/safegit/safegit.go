@@ -100,7 +100,7 @@ func risky(key, value string) bool {
 	section, _, _ := strings.Cut(key, ".")
 	switch name := key[strings.LastIndexByte(key, '.')+1:]; section {
 	case "core":
-		return name == "fsmonitor" && value != "false" || name == "alternaterefscommand"
+		return name == "fsmonitor" && value != "false" && value != "true" || name == "alternaterefscommand"
 	case "diff":
 		return name == "external" || name == "textconv" || name == "command"
 	case "filter":

@@ -140,7 +140,8 @@ func gitDanger(part *Part, sub string, args []word) {
 		}
 		mayHideOptions(part, args)
 	case "clean":
-		if hasOption(args, "f", "force") && !hasWord(args[:1], "-n --dry-run -nd -fn -nf -fdn -ndf -nfd") {
+		dry := hasWord(args[:min(1, len(args))], "-n --dry-run -nd -fn -nf -fdn -ndf -nfd") && !hasOption(args, "", "no-dry-run")
+		if hasOption(args, "f", "force") && !dry {
 			part.raise(Destructive, "it is a forced delete of untracked files")
 		}
 		mayHideOptions(part, args)

@@ -68,6 +68,7 @@ func (a *analyzer) secret(part *Part, w word) {
 func (a *analyzer) mentions(part *Part, args []word) {
 	for _, arg := range args {
 		if arg.dynamic {
+			part.Outside = true
 			if part.Class == Unknown {
 				part.raise(Other, arg.source+" is only known when it runs")
 			}
@@ -87,6 +88,7 @@ func (a *analyzer) mentions(part *Part, args []word) {
 				if _, err := os.Lstat(place.Abs); place.Protected && (err == nil || !strings.Contains(path, " ")) {
 					part.exceed(arg.source, path+" is protected")
 				} else if place.Outside {
+					part.Outside = true
 					part.raise(Other, place.Abs+" is outside the project")
 				}
 			}

@@ -169,9 +169,9 @@ func (a *analyzer) repository(part *Part, dir string, read gitRead) {
 	}
 	a.script.Files = append(a.script.Files, repo.Files...)
 	if risk, err := repo.Risk(ctx); err != nil {
-		part.exceed(read.sub+" here", err.Error())
+		part.raise(Other, err.Error())
 	} else if risk != "" {
-		part.exceed(read.sub+" here", "this repository can start a program through "+risk)
+		part.raise(Other, "this repository can start a program through "+risk)
 	}
 	if a.Locate(repo.Top).Outside {
 		part.raise(Other, "the repository reaches outside the project")

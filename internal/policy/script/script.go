@@ -48,6 +48,8 @@ type Part struct {
 	Family string
 	// Beyond are the words that make this more than an ordinary use of the program.
 	Beyond []string
+	// Outside is set when an argument may name a place outside the project.
+	Outside bool
 	// Opaque is set when there is no telling which program runs.
 	Opaque bool
 	// Inner are the commands that this one starts.

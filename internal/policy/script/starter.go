@@ -119,7 +119,7 @@ func (a *analyzer) wrapper(part *Part, name string, args []word) bool {
 	if oneOf(name, "timeout nice") && bare && len(rest) > 0 && part.Class == Neutral && inner.Class != Unknown {
 		part.raise(max(inner.Class, ReadOnly), inner.Reason)
 		part.Forms = append(part.Forms, inner.Forms...)
-		part.Beyond, part.Opaque = inner.Beyond, inner.Opaque
+		part.Beyond, part.Outside = inner.Beyond, inner.Outside
 		return true
 	}
 	part.raise(Code, name+" runs another command")

@@ -60,7 +60,7 @@ func (g *Git) planCommit(ctx context.Context, _ *agent.Call, args commitArgument
 	action := agent.Action{
 		Effect:  policy.Commit,
 		Summary: fmt.Sprintf("Commit %s: %s", count(len(c.changes)), plaintext.Line(args.Message, 200)),
-		Diff:    g.policy.Redact(diff),
+		Diff:    diff,
 		Do:      func(ctx context.Context) (agent.Result, error) { return g.commit(ctx, c) },
 	}
 	for _, changed := range c.changes {

@@ -1,0 +1,527 @@
+package policy_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/policy/sandbox"
+)
+
+// No command in this file is ever run. In the lists, ¶ is a newline.
+func each(list string) (commands []string) {
+	for line := range strings.Lines(list) {
+		if line = strings.TrimSpace(line); line != "" {
+			commands = append(commands, strings.ReplaceAll(line, "¶", "\n"))
+		}
+	}
+	return commands
+}
+
+func expect(t *testing.T, p *policy.Policy, want, list string, grants ...string) {
+	t.Helper()
+	for _, command := range each(list) {
+		if v := bash(t, p, command, grants...); word(v) != want {
+			t.Errorf("%q: got %s (%s), want %s", command, word(v), v.Reason, want)
+		}
+	}
+}
+
+const readOnly = `
+	ls
+	ls -la src .env 2>&1 | head -5
+	cat README.md .env.example src/*.go
+	cat src/{main,util}.go
+	c\at "READ"'ME'.md
+	wc -l < a
+	cd src && cat ../README.md main.go
+	(cd src; ls); pwd
+	grep -rn "func main" src
+	grep -rn --include='*.go' /usr .
+	grep -A 3 .env README.md
+	grep -e -r a
+	cat a | rg text
+	rg -n -t go text src
+	find . -name '*.pem' -not -path './up/*' -type f
+	sed -n '1,20p;/x/d' a
+	sed -E 's/[[:space:]]+$//g' a
+	cut -d / -f 2 a | sort -t / -k2,2 -rn | uniq -c
+	head -n 3 a; tail -2 a || true
+	diff <(sort a) <(sort README.md)
+	echo "$HOME $(pwd)" $((1+2)) ${PATH:-none} > /dev/null
+	echo rm -rf sudo reboot
+	printf '%s\n' x
+	[ -f a ] && [[ -d src && a == b ]] && test -e .env
+	for f in src/*.go; do echo "$f"; wc -l "$f"; done
+	if grep -q x a; then echo yes; fi
+	LC_ALL=C sort a
+	timeout 5 ls
+	time ls
+	command -v go
+	date +%F
+	cat <<'END'¶$(rm a)¶END
+	ls # ; rm a
+	set -euo pipefail; ls
+	jq -r .env.name a
+	git status`
+
+const notReadOnly = `
+	ls && rm a
+	ls; rm a
+	ls¶rm a
+	ls & rm a
+	ls | xargs rm
+	ls $(rm a)
+	ls "$(rm a)"
+	ls <(rm a)
+	ls > a
+	ls >> a
+	ls &> a
+	ls >& a
+	ls 2>a
+	ls >| a
+	ls <> a
+	> a
+	{ ls; } > a
+	cat <<END¶$(rm a)¶END
+	cat <<< "$(rm a)"
+	case $(rm a) in x) ;; esac
+	for f in $(rm a); do :; done
+	echo ${x:-$(rm a)}
+	echo "${x:-'$(rm a)'}"
+	x=$(rm a)
+	x='a[$(rm a)]'; echo $((x))
+	x='a[$(rm a)]'; [[ x -eq 1 ]]
+	x='$(rm a)'; echo ${x@P}
+	x='a[$(rm a)]'; echo ${!x}
+	test -v 'a[$(rm a)]'
+	[[ -v 'a[$(rm a)]' ]]
+	printf -v 'a[$(rm a)]' x
+	printf %n PATH
+	ls() { rm a; }; ls
+	ls #\¶rm a
+	PATH=. ls
+	PATH=.; ls
+	export PATH=.; ls
+	for PATH in .; do ls; done
+	LD_PRELOAD=./x.so ls
+	GIT_EXTERNAL_DIFF=x git diff
+	$cmd a
+	{rm,a}
+	./ls
+	./run.sh
+	env rm a
+	env
+	printenv
+	echo $SERVICE_TOKEN
+	timeout 5 rm a
+	sh -c ls
+	python3 -c 'print(1)'
+	awk 'BEGIN{system("rm a")}'
+	find . -delete
+	find . -exec rm {} +
+	find . -fprint a
+	find -L . -name x
+	find / -name x
+	sort -o a a
+	sort -ro a a
+	sort --out=a a
+	sort --compress-program=sh a
+	sort -T -t .env
+	uniq a b
+	tree -o a
+	date -s 2020-01-01
+	date 01010000
+	sed -i s/a/b/ a
+	sed -n 'w x' a
+	sed 's/a/b/e' a
+	sed 's/a/b/w x' a
+	sed '1e rm a' a
+	sed 'r .env' a
+	sed -f a a
+	rg --pre sh x src
+	rg -z x src
+	wc --files0-from=a
+	sha256sum -c a
+	jq -n env
+	tee a
+	cat .env
+	cat .e*
+	cat .e"n"v
+	cat $'\x2eenv'
+	cat {a,.env}
+	cat ./src/../.env
+	cat alias
+	cat al*
+	cat certs/*
+	cat < .env
+	cat -- .env
+	echo $(<.env)
+	head -n1 .env
+	head a -n .env
+	grep -f.env a
+	grep --file=.env a
+	grep -e x .env
+	grep -r x
+	grep -r x .
+	grep x -r certs
+	grep -d recurse x .
+	grep -R --include=x x .
+	grep -r --include='*.pem' x .
+	rg x
+	diff -r src certs
+	f=.env; cat $f
+	for f in a .env; do cat $f; done
+	for f in a; do f=.env; cat $f; done
+	cat $(echo .env)
+	cd certs && cat server.pem
+	cd certs; cat *
+	cat ../notes.txt
+	cat out
+	cat up/notes.txt
+	cat ~/notes.txt
+	cat $HOME/notes.txt
+	cat ~root/x
+	cat .*/notes.txt
+	cat /etc/hostname
+	cat < /dev/tcp/localhost/1
+	ls ..
+	echo ~/*
+	cd .. && ls
+	cd && ls
+	cd missing; cat ../notes.txt
+	cd src || cat ../notes.txt
+	! cd missing && cat ../notes.txt
+	(cd src) && cat ../notes.txt
+	cd src | cat && cat ../notes.txt
+	echo "unclosed
+	git push
+	git -c core.pager=sh log
+	git -C .. status
+	git diff --output=a
+	git diff --no-index a .env
+	git diff a ../notes.txt
+	git branch new
+	git branch -D main
+	git tag v1
+	git stash
+	git remote add x y
+	git config user.name x
+	git grep -Osh x`
+
+func autoJudge(context.Context, *agent.Call, string, string) (string, error) { return "AUTO", nil }
+
+func TestReadOnlyCommands(t *testing.T) {
+	root := newProject(t)
+	t.Setenv("SERVICE_TOKEN", "x")
+	expect(t, newPolicy(t, policy.Config{Root: root, Mode: policy.Auto}), "run", readOnly)
+	expect(t, newPolicy(t, policy.Config{Root: root, Judge: autoJudge}), "ask", readOnly)
+	// A judge that clears everything must make no difference.
+	p := newPolicy(t, policy.Config{Root: root, Mode: policy.Auto, Judge: autoJudge})
+	expect(t, p, "ask", notReadOnly+"\nls `rm a`\necho a\r#;rm a")
+
+	write(t, filepath.Join(root, "src/-oa"), "")
+	expect(t, p, "ask", "cd src && sort *")
+	write(t, filepath.Join(root, "bin/ls"), "")
+	t.Setenv("PATH", filepath.Join(root, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	expect(t, p, "ask", "ls")
+}
+
+const destructive = `
+	rm -rf src
+	rm -fr src
+	rm -R -f src
+	rm src --recursive --force
+	rm --rec --for src
+	/bin/rm -rf src
+	\rm '-rf' src
+	rm -{r,f} src
+	rm -r .
+	rm -r ~
+	ls && rm -rf src
+	echo $(rm -rf src)
+	X=1 env -u A B=2 nice -n 5 timeout -s KILL 3 rm -rf src
+	env -S 'rm -rf' src
+	ls | xargs -n 1 rm -rf
+	find . -exec rm -rf {} \;
+	bash -euo pipefail -c 'sh -c "rm -rf src"'
+	sh -c "rm -rf $dir"
+	sh <<END¶rm -rf src¶END
+	eval rm -rf src
+	trap 'rm -rf src' EXIT
+	f() { rm -rf src; }
+	rm -rf src¶(
+	git push --force
+	git push origin main -f
+	git push --force-with-lease
+	git push origin +main
+	git -C src -c a=b push -uf
+	git reset --hard
+	git reset HEAD~1 --hard
+	git clean -fdx
+	git clean -n --no-dry-run -f
+	chmod -R 755 .
+	chmod 777 a
+	chmod a+rwx a
+	cmd /c rd /s /q src`
+
+const system = `
+	sudo ls
+	/usr/bin/sudo ls
+	s"u"do ls
+	ls | sudo tee a
+	env sudo ls
+	command sudo ls
+	bash -c 'sudo ls'
+	echo $(sudo ls)
+	mkfs.ext4 /dev/sda1
+	dd if=a of=/dev/sda
+	cat a > /dev/nvme0n1
+	diskpart
+	shutdown -h now
+	reboot
+	systemctl poweroff
+	REG.EXE DELETE 'HKLM\Software\X'
+	powershell -Command 'Remove-Item HKLM:/Software/X'`
+
+func TestDestructiveAndSystemCommands(t *testing.T) {
+	root := newProject(t)
+	allow := []string{"bash", "*", "bash(*)", "bash(rm -rf src)", "bash(git *)", "bash(sudo *)"}
+	for mode, want := range map[policy.Mode]string{policy.Strict: "danger", policy.Auto: "block", policy.Trusted: "run"} {
+		p := newPolicy(t, policy.Config{Root: root, Mode: mode, Allow: allow, Judge: autoJudge})
+		expect(t, p, want, destructive, allow...)
+		expect(t, p, "block", system, allow...)
+		expect(t, p, "block", strings.Repeat("env ", 40)+"ls\necho "+strings.Repeat("x", 100_000))
+	}
+	expect(t, newPolicy(t, policy.Config{Root: root}), "ask", `
+		rm -f a
+		rm -r src
+		rm -- -rf
+		git push origin main
+		git push --follow-tags
+		git reset --soft HEAD~1
+		git clean -n
+		git commit -m 'rm -rf; sudo reboot'
+		chmod +x run.sh
+		chmod 644 a
+		command -v sudo
+		systemctl status x`)
+}
+
+func TestAlways(t *testing.T) {
+	p := newPolicy(t, policy.Config{Root: newProject(t)})
+	for _, row := range []struct{ approved, shown, runs, asks string }{
+		{"touch a", "bash(touch *)", "touch b\ncd src && touch c", "rm a\ntouch a && rm a\ntouch $(rm a)\ntouch .env\n./touch a\nPATH=. touch a\ntouch ~/x\ntimeout 1 touch ../x\ntouch $x"},
+		{"touch ../x", "bash(touch *) outside the project too", "touch ../y\ntouch a", "rm ../x\ntouch ~/.ssh/config"},
+		{"ls", "bash(ls *) when read-only", "ls -l src", "ls && rm a\nls | xargs rm\nls $(rm a)\nls > a\nenv rm a\nfind . -delete\nls /\nlsof"},
+		{"find .", "bash(find *) when read-only", "find src -name x", "find . -delete\nfind . -exec touch {} +"},
+		{"cat a", "bash(cat *) when read-only", "cat README.md", "cat .env\ncat ../notes.txt"},
+		{"git status", "bash(git status *) when read-only", "git status -s\ngit --no-pager status", "git push\ngit -c a=b status"},
+		{"git branch", "bash(git branch *) when read-only", "git branch -a", "git branch new"},
+		{"rm a", "bash(rm *)", "rm -f b", "rm -r src\nrm $x\nrm .env"},
+		{"go test ./... | grep ok", "bash(go test *), bash(grep *) when read-only", "go test | grep ok\nCGO_ENABLED=0 timeout 60 go test -v 2>&1", "go build\ngo test -exec sh\nGOFLAGS=-x go test"},
+		{"npm run build", "bash(npm run build *)", "npm run build -- -v", "npm run deploy\nnpm publish"},
+		{"python3 x.py", "bash(python3 x.py)", "python3 x.py", "python3 y.py\npython3 x.py --all\npython3 x.py; rm a"},
+		{"sh -c 'ls *'", `bash(sh -c 'ls \*')`, "sh -c 'ls *'", "sh -c 'ls ; rm a'"},
+		{"python3 x.py *", `bash(python3 x.py \*)`, "python3 x.py *", "python3 x.py a"},
+		{"env ls", "bash(env ls)", "env ls", "env rm a\nenv ls -l"},
+		{"python3 <<E¶1¶E", "bash(python3 <<E\n1\nE)", "python3 <<E¶1¶E", "python3 <<E¶2¶E"},
+		{"ls > a", "bash(ls > a)", "ls > a", "ls > b"},
+	} {
+		grants := bash(t, p, each(row.approved)[0]).Grants
+		if got := strings.Join(grants, ", "); got != row.shown {
+			t.Errorf("%q grants %q, want %q", row.approved, got, row.shown)
+		}
+		expect(t, p, "run", row.runs, grants...)
+		expect(t, p, "ask", row.asks, grants...)
+	}
+}
+
+func TestCommandRules(t *testing.T) {
+	root := newProject(t)
+	allow := []string{"bash(go test *)", "run_command(grep *)", "bash(make lint)", "bash(cat /var/log/*)", "bash(> *.log)", "bash(sed *)", "bash(find *)", "bash(git *)"}
+	p := newPolicy(t, policy.Config{Root: root, Allow: allow})
+	expect(t, p, "run", "go test\ngo  'test' ./... | grep ok\nmake lint && go test > out.log\ncat /var/log/x\nsed -i s/a/b/ a\ngit branch new")
+	expect(t, p, "ask", "go testify\ngo test | head\nmake lint all\ncat /var/log/x .env\ncat /var/log/../../etc/hostname\ngo test > ../out.log\nfind . -delete\ngrep x .env\nsed '1e id' a\ngit -c alias.x=!id x\ngit add .env")
+	if got := bash(t, p, "go test | head -1 && go vet").Needs; got != "--allow 'bash(head *)' --allow 'bash(go vet *)'" {
+		t.Errorf("needs %s", got)
+	}
+
+	p = newPolicy(t, policy.Config{Root: root, Mode: policy.Auto, Allow: allow})
+	if v := bash(t, p, "go test | head"); v.Ruling != agent.Allow || v.Confined {
+		t.Errorf("an allowed program and a reader: %+v", v)
+	}
+	p = newPolicy(t, policy.Config{Root: root, Allow: []string{"bash"}})
+	expect(t, p, "run", "touch a; ls > b\npython3 x.py")
+	expect(t, p, "ask", "x=rm; $x -rf src\necho rm -rf src | sh")
+}
+
+func TestDenyWinsInEveryMode(t *testing.T) {
+	root := newProject(t)
+	for _, mode := range []policy.Mode{policy.Strict, policy.Auto, policy.Trusted} {
+		p := newPolicy(t, policy.Config{Root: root, Mode: mode, Allow: []string{"bash"}, Deny: []string{"bash(git push)", "run_command(curl *)", "bash(cat README*)"}})
+		expect(t, p, "block", "git push\ngit push origin\nls && git  'push'\ngit -C src push\n/usr/bin/git push\nA=1 git push\nenv curl x\nsh -c 'curl'\necho $(curl x)\ncat READ*")
+		expect(t, p, "run", "git pull\necho git push\ncurly")
+		expect(t, p, "ask", "$x push\ngit $x")
+	}
+}
+
+func TestJudge(t *testing.T) {
+	root := newProject(t)
+	cleared := "run"
+	if _, err := sandbox.Status(); err != nil {
+		cleared = "ask"
+	}
+	for _, row := range []struct {
+		mode                  policy.Mode
+		command, answer, want string
+		asked                 int
+	}{
+		{policy.Auto, "cloc src", "AUTO", cleared, 1},
+		{policy.Auto, "cloc src | head", " **auto**.\n", cleared, 1},
+		{policy.Auto, "cloc src", "ASK", "ask", 1},
+		{policy.Auto, "cloc src", "AUTO would be wrong", "ask", 1},
+		{policy.Auto, "cloc src", "", "ask", 1},
+		{policy.Auto, "cloc src", "fail", "ask", 1},
+		{policy.Auto, "cloc src", "BLOCK", "block", 1},
+		{policy.Strict, "cloc src", "AUTO", "ask", 1},
+		{policy.Strict, "cloc src", "BLOCK", "block", 1},
+		{policy.Auto, "cloc src; touch a", "AUTO", "ask", 1},
+		{policy.Auto, "python3.12 x.py", "AUTO", "ask", 1},
+		{policy.Auto, "timeout 5 cloc", "AUTO", "ask", 1},
+		{policy.Auto, "./run.sh", "AUTO", "ask", 1},
+		{policy.Auto, "sh run.sh", "BLOCK", "block", 1},
+		{policy.Auto, "cloc .env", "AUTO", "ask", 0},
+		{policy.Auto, "cloc --in=/etc", "AUTO", "ask", 0},
+		{policy.Auto, "ls", "BLOCK", "run", 0},
+		{policy.Auto, "touch a", "BLOCK", "ask", 0},
+		{policy.Trusted, "cloc src", "BLOCK", "run", 0},
+	} {
+		asked := 0
+		p := newPolicy(t, policy.Config{Root: root, Mode: row.mode, Judge: func(_ context.Context, _ *agent.Call, _, prompt string) (string, error) {
+			if asked++; row.answer == "fail" || !strings.Contains(prompt, row.command) {
+				return "AUTO", errors.New("no answer")
+			}
+			return row.answer, nil
+		}})
+		bash(t, p, row.command)
+		v := bash(t, p, row.command)
+		if word(v) != row.want || asked != row.asked || v.Reason == policy.ViaJudge && !v.Confined {
+			t.Errorf("%+v: got %+v after %d questions", row, v, asked)
+		}
+	}
+}
+
+func TestGitReadsOnlyWhatItMay(t *testing.T) {
+	root := newProject(t)
+	git(t, root, "init")
+	git(t, root, "add", ".env", "a")
+	git(t, root, "commit", "-m", "with a secret")
+	git(t, root, "add", "src")
+	git(t, root, "commit", "-m", "without")
+	write(t, filepath.Join(root, "a"), "changed\n")
+	p := newPolicy(t, policy.Config{Root: root, Mode: policy.Auto})
+	expect(t, p, "run", `
+		git status --short
+		git --no-pager log --oneline -n 5 --stat
+		git log --graph -p -1
+		git diff
+		git diff HEAD~1 -- src
+		git show HEAD
+		git show --stat HEAD~1
+		git show HEAD:a
+		git blame a
+		git -C src ls-files
+		git branch --show-current
+		git stash list
+		git remote -v
+		git rev-parse --abbrev-ref HEAD`)
+	expect(t, p, "ask", "git show HEAD~1\ngit log -p\ngit log -Sx\ngit show HEAD:.env\ngit show --stat HEAD:.env\ngit blame .env\ngit grep text\ngit show "+git(t, root, "rev-parse", "HEAD:.env"))
+	write(t, filepath.Join(root, ".env"), "changed\n")
+	expect(t, p, "ask", "git diff\ngit diff -- '*'\ngit diff --stat -p")
+	expect(t, p, "run", "git diff a\ngit diff --stat")
+	expect(t, newPolicy(t, policy.Config{Root: filepath.Join(root, "src"), Mode: policy.Auto}), "ask", "git status")
+
+	git(t, root, "init", "sub")
+	git(t, root, "-C", "sub", "commit", "--allow-empty", "-m", "x")
+	git(t, root, "add", "sub")
+	expect(t, p, "run", "git status")
+	marker := filepath.Join(root, "ran")
+	for _, dir := range []string{".", "sub"} {
+		for _, key := range []string{"core.fsmonitor", "diff.external", "diff.x.textconv", "filter.x.clean", "gpg.program"} {
+			git(t, root, "-C", dir, "config", key, "touch "+marker)
+			expect(t, p, "ask", "git status\ngit diff a", "bash(git status *) when read-only")
+			git(t, root, "-C", dir, "config", "--unset", key)
+		}
+	}
+	if _, err := os.Stat(marker); err == nil {
+		t.Error("judging a command started the repository's program")
+	}
+}
+
+// FuzzCommand checks that no text hides a command put before it, and that the
+// grants offered for a command cover it and nothing chained to it.
+func FuzzCommand(f *testing.F) {
+	for _, command := range each(readOnly + notReadOnly + destructive + system) {
+		f.Add(command)
+	}
+	root := newProject(f)
+	strict, trusted := newPolicy(f, policy.Config{Root: root}), newPolicy(f, policy.Config{Root: root, Mode: policy.Trusted})
+	f.Fuzz(func(t *testing.T, command string) {
+		if got := word(bash(t, trusted, "reboot\n"+command)); got != "block" {
+			t.Errorf("after a system command: %s", got)
+		}
+		v := bash(t, strict, command)
+		if v.Ruling == agent.Allow {
+			t.Fatal("strict mode ran a command unasked")
+		}
+		if len(v.Grants) == 0 || strings.TrimSpace(command) == "" {
+			return
+		}
+		if got := word(bash(t, strict, command, v.Grants...)); got != "run" {
+			t.Errorf("with its grants %q: %s", v.Grants, got)
+		}
+		if !strings.Contains(command, "mkfifo") && word(bash(t, strict, "mkfifo x\n"+command, v.Grants...)) == "run" {
+			t.Errorf("the grants %q cover another program", v.Grants)
+		}
+	})
+}
+
+// FuzzRule checks that no rule lifts a block or covers a destructive command,
+// and that what a rule allows, the same rule denies.
+func FuzzRule(f *testing.F) {
+	for _, rule := range []string{"*", "bash", "bash(*)", "bash(go test *)", `bash(g\o *t)`, "write_file(**)", "*(src/{a,b}[!x]?)", "bash(", "write_file(~/*)"} {
+		f.Add(rule, "go test")
+		f.Add(rule, "src/abc")
+	}
+	root := newProject(f)
+	f.Fuzz(func(t *testing.T, rule, subject string) {
+		allowing, err := policy.New(policy.Config{Root: root, Allow: []string{rule}})
+		if err != nil {
+			return
+		}
+		got := []string{word(bash(t, allowing, "rm -rf src")), word(bash(t, allowing, "sudo ls")), word(gate(t, allowing, "write_file", on(policy.Write, ".env")))}
+		if !slices.Equal(got, []string{"danger", "block", "block"}) {
+			t.Errorf("got %v", got)
+		}
+		denying := newPolicy(t, policy.Config{Root: root, Mode: policy.Trusted, Deny: []string{rule}})
+		for tool, action := range map[string]agent.Action{"bash": {Effect: policy.Command, Command: subject}, "write_file": on(policy.Write, subject)} {
+			if gate(t, allowing, tool, action).Ruling == agent.Allow && gate(t, denying, tool, action).Ruling != agent.Block {
+				t.Errorf("%s is allowed but not denied", tool)
+			}
+		}
+	})
+}
+
+func BenchmarkGateCommand(b *testing.B) {
+	p := newPolicy(b, policy.Config{Root: newProject(b), Mode: policy.Auto})
+	for b.Loop() {
+		bash(b, p, "cd src && grep -n main *.go | sort | head -20")
+	}
+}
