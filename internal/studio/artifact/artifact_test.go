@@ -150,7 +150,8 @@ func TestReproduceInAMovedProject(t *testing.T) {
 		t.Fatal(err)
 	}
 	model := &painter{}
-	again := must(moved.Reproduce(t.Context(), must(moved.Get("cat")), model, nil))
+	a := must(moved.Get("cat"))
+	again := must(moved.Reproduce(t.Context(), a, must(moved.Request(a)), model, nil))
 	if got := model.got; got.Prompt != "a cat" || got.AspectRatio != "4:5" || string(got.References[0].Data) != string(png("portrait")) {
 		t.Errorf("sent %+v", got)
 	}

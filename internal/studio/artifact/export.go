@@ -31,20 +31,54 @@ type postPicture struct {
 	about Artifact
 }
 
-// Images returns how many images the post has.
-func (p Post) Images() int { return len(p.pictures) }
+// Images returns the names of the post's image files, in order.
+func (p Post) Images() []string {
+	names := []string{}
+	for _, picture := range p.pictures {
+		names = append(names, picture.name)
+	}
+	return names
+}
 
-// PostOf gathers artifacts, in the order given. Texts become the caption.
-func (s Store) PostOf(refs []string) (Post, error) {
+// Post gathers artifacts in the order given, or one episode, given as
+// "space/episode", as those two words, or by an id that only one space has.
+// Texts become the caption.
+func (s Store) Post(refs []string) (Post, error) {
 	var paths, names []string
 	for _, ref := range refs {
 		a, err := s.Get(ref)
 		if err != nil {
-			return Post{}, err
+			e, err := s.episode(strings.Split(strings.Join(refs, "/"), "/"), err)
+			if err != nil {
+				return Post{}, err
+			}
+			return s.PostOfEpisode(e)
 		}
 		paths, names = append(paths, s.File(a)), append(names, a.Slug)
 	}
 	return s.gather(Post{Name: slug.From(cmp.Or(names...)), Title: strings.Join(names, ", ")}, paths)
+}
+
+// episode finds the episode that names mean. If they mean none, the error is otherwise.
+func (s Store) episode(names []string, otherwise error) (space.Episode, error) {
+	spaces := space.Store{Home: s.Home}
+	all, err := spaces.List()
+	var found []space.Episode
+	for _, in := range all {
+		if len(names) == 2 && names[0] == in.ID {
+			return spaces.Episode(in.ID, names[1])
+		}
+		if e, err := spaces.Episode(in.ID, names[0]); err == nil && len(names) == 1 {
+			found = append(found, e)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return space.Episode{}, cmp.Or(err, otherwise)
+	case 1:
+		return found[0], nil
+	}
+	return space.Episode{}, fmt.Errorf("several spaces have an episode %s; give it as SPACE/%[1]s", names[0])
 }
 
 // PostOfEpisode gathers an episode's outputs. Without a text among them, its title is the caption.

@@ -89,13 +89,9 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 	}, err
 }
 
-// Reproduce sends an image's request again, and saves the reply as a new
+// Reproduce sends an image's [Store.Request] again, and saves the reply as a new
 // version. Image models aren't deterministic, so the picture may differ.
-func (s Store) Reproduce(ctx context.Context, a Artifact, model llm.ImageModel, price *llm.Price) (Artifact, error) {
-	request, err := s.Request(a)
-	if err != nil {
-		return Artifact{}, err
-	}
+func (s Store) Reproduce(ctx context.Context, a Artifact, request llm.ImageRequest, model llm.ImageModel, price *llm.Price) (Artifact, error) {
 	if err := slug.Check("artifact slug", a.Slug); err != nil { // Save would find out only after paying
 		return Artifact{}, err
 	}

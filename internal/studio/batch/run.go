@@ -71,8 +71,15 @@ type Batch struct {
 	Report func(Result)
 }
 
-// Folder returns the folder in state for a file, given by its path from the project's root.
-func Folder(state, file string) string {
+// Folder returns the folder in state for a file, given by its absolute path.
+// It stays the same when the project moves with the file in it.
+func Folder(state, root, file string) string {
+	if real, err := filepath.EvalSymlinks(file); err == nil {
+		file = real
+	}
+	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
+		file = filepath.ToSlash(rel)
+	}
 	sum := sha256.Sum256([]byte(file))
 	return filepath.Join(state, "batches", fmt.Sprintf("%.40s-%x", slug.From(filepath.Base(file)), sum[:4]))
 }

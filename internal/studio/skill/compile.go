@@ -25,6 +25,8 @@ var errNeedsVariable = errors.New("give it in vars")
 type Options struct {
 	Locale, Profile string
 	Vars            map[string]string
+	// Partial leaves a variable with no value as {{name}}, for people to read.
+	Partial bool
 }
 
 // Compiled is a skill that is ready to follow. Its JSON has skillplus's field names.
@@ -37,7 +39,8 @@ type Compiled struct {
 	Vars    map[string]string `json:"runtime_vars"`
 	Schema  json.RawMessage   `json:"output_schema,omitempty"`
 	// Dir holds the other files that the instructions may name.
-	Dir string `json:"dir,omitempty"`
+	Dir         string `json:"dir,omitempty"`
+	Description string `json:"-"`
 
 	// raw is skillplus's output, whole, and nil for a native skill.
 	raw    json.RawMessage
@@ -104,7 +107,7 @@ func (s *Set) compileNative(info Info, options Options) (*Compiled, error) {
 	}
 	s.mu.Unlock()
 	options.Locale, options.Profile = normaliseLocale(options.Locale), cmp.Or(options.Profile, s.modelProfile())
-	compiled := &Compiled{Profile: options.Profile, Dir: info.Dir}
+	compiled := &Compiled{Profile: options.Profile, Dir: info.Dir, Description: doc.Description}
 	compiled.Package.ID = doc.Name
 	if compiled.Vars, err = doc.fill(options); err == nil {
 		err = compiled.assemble(info, doc.body, options)
@@ -169,6 +172,8 @@ func (d document) fill(options Options) (map[string]string, error) {
 		v := d.Variables[name]
 		value, given := options.Vars[name]
 		switch {
+		case !given && v.Default == nil && options.Partial:
+			value = "{{" + name + "}}"
 		case !given && v.Default == nil:
 			return nil, fmt.Errorf("the variable %s has no default; %w", strings.TrimSuffix(name+" ("+v.Description+")", " ()"), errNeedsVariable)
 		case !given:
