@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/llm"
@@ -80,8 +81,16 @@ func (sc *scene) load(call *agent.Call) (*job, error) {
 // estimate is what the budget holds back while an image is drawn.
 func (j *job) estimate() float64 {
 	const tokensAnImage = 1500
-	guess := j.price.Cost(llm.Usage{Input: len(j.request.Prompt)/4 + tokensAnImage*len(j.inputs), Output: tokensAnImage})
-	return *cmp.Or(j.lastCost.Load(), guess, new(0.0))
+	usage := llm.Usage{Input: len(j.request.Prompt)/4 + tokensAnImage*len(j.inputs)}
+	provider, model, _ := strings.Cut(j.model.Name(), ":")
+	_, typical := catalog.ImageCost(provider, model)
+	if typical == 0 {
+		usage.Output = tokensAnImage
+	}
+	if guess := j.price.Cost(usage); guess != nil {
+		typical += *guess
+	}
+	return *cmp.Or(j.lastCost.Load(), &typical)
 }
 
 // draw pays for one image, which replaces an earlier one if that isn't nil.
