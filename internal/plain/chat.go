@@ -62,6 +62,9 @@ func (c *Console) Chat(ctx context.Context, options ChatOptions) (Outcome, error
 		outcome, _ := c.Turn(step, input) // a failure has been printed, and the chat goes on
 		stop()
 		asked, total.Finished = questions{}, outcome.Finished
+		if outcome.Finished.Status == rind.Cancelled && (ctx.Err() != nil || c.Prompter.terminal == nil) {
+			return total, nil // a script's next line must not run
+		}
 		for _, needs := range outcome.Needs {
 			total.need(needs)
 		}

@@ -127,7 +127,7 @@ func (m *interviewer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, m.next
 	case question:
 		m.question, m.picker, m.field = &msg, nil, editor{Look: &m.term.Look, secret: msg.secret}
-		if len(msg.choices.Options) > 0 {
+		if len(msg.choices.Options) > 0 || msg.choices.Custom {
 			m.picker = newPicker(&m.term.Look, msg.choices)
 		}
 		return m, m.next

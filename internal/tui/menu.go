@@ -51,7 +51,7 @@ func (m *menu) draw(look *cells.Look, width, height int) []string {
 		mark, value, detail, count := "  ", plaintext.Line(row.Value, 200), plaintext.Line(row.Detail, 200), ""
 		value += cells.Blank(min(column, width/2) - look.Width(value))
 		if row.Current {
-			detail = strings.TrimSpace("✓ " + detail)
+			detail = strings.TrimSpace("• " + detail)
 		}
 		if m.top+i == m.selected {
 			mark, value = (look.Accent + look.Bold).Paint("❯ "), (look.Accent + look.Bold).Paint(value)

@@ -71,9 +71,6 @@ func newModel(ctx context.Context, options Options, term *terminal, history []ri
 		}
 	}
 	m.transcript.finish(rind.RunFinished{})
-	for _, notice := range options.Notices {
-		m.transcript.add(&note{text: notice, warning: true})
-	}
 	m.frame = term.view(nil, nil)
 	return m
 }
