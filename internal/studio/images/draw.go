@@ -168,6 +168,6 @@ func (sc *scene) result(d *drawing) (agent.Result, error) {
 		summary += ", which failed its review"
 	}
 	result, err := agent.JSON(fields, summary)
-	result.Images, result.ImagePaths = []llm.Image{d.preview}, []string{fields.Path}
+	result.Images, result.ImagePaths = []llm.Image{d.preview}, []string{d.path}
 	return result, err
 }

@@ -262,7 +262,7 @@ func TestAnArtifactOutlivesItsSessionAndItsPortrait(t *testing.T) {
 	f.picture(".rind/characters/lao-wang/portrait.png")
 	const save = `{"slug":"skewers","image_path":%q,"prompt":"not what was sent","episode_id":"one"}`
 	saved := f.call("save_artifact", save, drawn.Path)
-	if again := f.call("save_artifact", save, drawn.Path); again.Path != saved.Path || !slices.Equal(saved.result.Artifacts, []string{saved.Path}) {
+	if again := f.call("save_artifact", save, drawn.Path); again.Path != saved.Path || !slices.Equal(saved.result.Artifacts, []string{filepath.Join(f.root, saved.Path)}) {
 		t.Errorf("saved as %s, then as %s", saved.Path, again.Path)
 	}
 	os.RemoveAll(filepath.Join(f.Dir, "sessions"))

@@ -118,6 +118,6 @@ func (s *studio) save(d artifact.Draft, args saveArgs) (agent.Result, error) {
 		}
 	}
 	result, err := agent.JSON(saveResult{saved.Path, artifact.Hash(d.Data)}, "Saved "+saved.Path)
-	result.Artifacts = []string{saved.Path}
+	result.Artifacts = []string{s.artifacts.File(saved)}
 	return result, err
 }
