@@ -97,6 +97,8 @@ type ApprovalRequest struct {
 	Diff      string `json:"diff,omitempty"`
 	Command   string `json:"command,omitempty"`
 	Dangerous bool   `json:"dangerous"`
+	// Reason says why the call needs consent.
+	Reason string `json:"reason,omitempty"`
 	// Always says what answering [Always] would cover. When it is empty that
 	// answer counts as [Yes] and should not be offered.
 	Always string `json:"always,omitempty"`

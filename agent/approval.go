@@ -40,7 +40,9 @@ func (t *turn) takeAnswer(in rind.Event) error {
 		}
 		return t.rejectAnswer(answeredElsewhere)
 	}
-	t.answer = answer
+	if t.answer = answer; answer.Decision == rind.Always && len(e.Asked.Grants) > 0 {
+		return t.record(Entry{Grants: e.Asked.Grants})
+	}
 	return nil
 }
 
@@ -77,29 +79,26 @@ func (t *turn) clear(ctx context.Context, j *job) (doer, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	start := Entry{Started: j.call.ID}
-	switch approved := answered && j.asked.Basis == basis(j.action, verdict); {
+	switch {
 	case verdict.Ruling == Block:
 		j.fail("blocked: %s", verdict.Reason)
 		return nil, nil
-	case approved && t.answer.Decision == rind.Always:
-		start.Grants = verdict.Grants
-	case approved:
+	case answered && j.asked.Basis == basis(j.action, verdict):
 	case verdict.Ruling != Allow && t.unattended:
 		return t.refuse(j), nil
-	case verdict.Ruling != Allow:
+	case verdict.Ruling != Allow || answered: // consent was to an action that is now another
 		if j.asked == nil || answered {
 			j.question = t.question(j)
 		}
 		t.pausing.Store(true)
 		return nil, nil
-	case j.asked != nil && !answered:
+	case j.asked != nil:
 		if first, err := t.conversation.claim(j.asked.Request.ID); err != nil || !first {
 			j.fail(answeredElsewhere)
 			return nil, err
 		}
 	}
-	if err := t.begin(j, start); err != nil {
+	if err := t.begin(j); err != nil {
 		return nil, err
 	}
 	if !answered || t.answer.Note == "" {
@@ -114,11 +113,11 @@ func (t *turn) clear(ctx context.Context, j *job) (doer, error) {
 
 // begin marks a call as started, so that after a crash it is never run again.
 // A resumed worker is marked already, and a second mark would end its approvals.
-func (t *turn) begin(j *job, start Entry) error {
+func (t *turn) begin(j *job) error {
 	if t.conversation.started(j.call.ID) {
 		return nil
 	}
-	return t.record(start)
+	return t.record(Entry{Started: j.call.ID})
 }
 
 func (t *turn) question(j *job) *Asked {
@@ -127,9 +126,9 @@ func (t *turn) question(j *job) *Asked {
 		Request: rind.ApprovalRequest{
 			ID: "ap_" + rand.Text(), CallID: j.call.ID, Tool: j.call.Name, Summary: cmp.Or(j.action.Summary, j.call.Name),
 			Diff: t.Redact(j.action.Diff), Command: j.action.Command,
-			Dangerous: verdict.Dangerous, Always: strings.Join(verdict.Grants, ", "),
+			Dangerous: verdict.Dangerous, Reason: verdict.Reason, Always: strings.Join(verdict.Grants, ", "),
 		},
-		Call: j.call.ToolCall, Basis: basis(j.action, verdict),
+		Call: j.call.ToolCall, Basis: basis(j.action, verdict), Grants: verdict.Grants,
 	}
 }
 

@@ -66,6 +66,8 @@ type Asked struct {
 	Call llm.ToolCall `json:"call"`
 	// Basis fingerprints the action that was shown.
 	Basis string `json:"basis"`
+	// Grants are what the answer "always" gives.
+	Grants []string `json:"grants,omitempty"`
 }
 
 const stateKey = "agent.entries"

@@ -62,8 +62,10 @@ type Result struct {
 	ImagePaths []string
 	// Artifacts are saved files, to be listed when the run finishes.
 	Artifacts []string
-	// Final ends the turn once the step's calls are done, with Summary as the answer.
-	Final bool
+	// Final ends the turn once the step's calls are done. Answer, if set, is
+	// then the turn's last reply.
+	Final  bool
+	Answer string
 }
 
 // JSON returns a result whose content is value, encoded.

@@ -119,13 +119,13 @@ func (t *turn) checkLast(reply llm.Reply, step int) error {
 	return nil
 }
 
-// conclude returns the turn's answer, which a final call's summary gives.
+// conclude returns the turn's answer, which a final call may give.
 func (t *turn) conclude(final *Result) string {
-	if final == nil || final.Summary == "" || strings.TrimSpace(t.said) == strings.TrimSpace(final.Summary) {
+	if final == nil || final.Answer == "" || strings.TrimSpace(t.said) == strings.TrimSpace(final.Answer) {
 		return t.said
 	}
-	_ = t.keep(rind.AssistantText{Content: final.Summary}.Event()) // the result that holds it is already stored
-	return final.Summary
+	_ = t.keep(rind.AssistantText{Content: final.Answer}.Event()) // the result that holds it is already stored
+	return final.Answer
 }
 
 // hear adds the user's input to the history. It declines whatever was waiting.
@@ -171,8 +171,8 @@ func (t *turn) refreshTools() {
 		t.tools = slices.Concat(t.tools, t.MoreTools(t.run.Context(), messages))
 	}
 	switch {
-	case t.worker != nil && t.worker.Tools != nil:
-		t.tools = slices.DeleteFunc(slices.Clone(t.tools), func(tool Tool) bool { return !slices.Contains(t.worker.Tools, tool.Name) })
+	case t.worker != nil && t.worker.Uses != nil:
+		t.tools = slices.DeleteFunc(slices.Clone(t.tools), func(tool Tool) bool { return !t.worker.Uses(tool.Name) })
 	case t.worker == nil && len(t.Workers) > 0:
 		t.tools = append(slices.Clip(t.tools), t.delegateTool())
 	}

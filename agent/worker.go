@@ -24,8 +24,8 @@ type Worker struct {
 	Description string
 	// System follows the manager's system prompt.
 	System string
-	// Tools names those of the manager's tools that it gets; nil means all.
-	Tools []string
+	// Uses picks those of the manager's tools that it gets; nil means all.
+	Uses func(tool string) bool
 	// Model is the manager's if nil.
 	Model llm.Model
 }

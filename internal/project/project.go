@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -111,12 +112,14 @@ func LoadOrCurrent(dir string, flags Values) (*Project, error) {
 	return Load(entry.Workdir, flags)
 }
 
-// Reload reads the files again, with the same flags but for those in without.
-func (p *Project) Reload(without ...Key) (*Project, error) {
-	flags := p.flags.clone()
-	for _, key := range without {
-		delete(flags, key)
-	}
+// Reload reads the files again, with the same flags.
+func (p *Project) Reload() (*Project, error) { return p.With(nil) }
+
+// With is [Project.Reload] with more flags, which replace those it had.
+func (p *Project) With(values Values) (*Project, error) {
+	flags := Values{}
+	maps.Copy(flags, p.flags)
+	maps.Copy(flags, values)
 	return Load(p.Root, flags)
 }
 

@@ -87,8 +87,6 @@ func (k Key) Normalise(value string) (string, error) {
 // Values gives settings values.
 type Values map[Key]string
 
-func (v Values) clone() Values { return maps.Clone(v) }
-
 // Sources of a setting that aren't files.
 const (
 	FromFlag    = "flag"

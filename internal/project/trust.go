@@ -2,10 +2,12 @@ package project
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Trust lets the files of a folder and its subfolders configure rind in full.
@@ -59,6 +61,7 @@ func (p *Project) distrust() {
 	}
 	if len(p.file.Settings.Hooks) > 0 {
 		p.ignore("hooks", p.FilePath())
+		p.file.Settings.Hooks = nil
 	}
 	if path := filepath.Join(p.Root, ".mcp.json"); exists(path) {
 		p.ignore("servers", path)
@@ -75,4 +78,12 @@ func (p *Project) Short(path string) string {
 		return rel
 	}
 	return path
+}
+
+// Hooks returns the value of settings.hooks, which only a trusted project has.
+func (p *Project) Hooks() json.RawMessage { return p.file.Settings.Hooks }
+
+// IgnoredNotice tells the user what was ignored for want of trust, and what to do about it.
+func IgnoredNotice(ignored []string) string {
+	return "This folder is not trusted, so rind ignored " + strings.Join(ignored, "; ") + ". Run `rind trust` if you trust it."
 }

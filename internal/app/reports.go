@@ -1,0 +1,80 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/control"
+	"github.com/rind/rind/internal/plaintext"
+)
+
+// columns aligns lines whose cells end in tabs.
+func columns(lines []string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, strings.Join(lines, "\n"))
+	_ = w.Flush() // a Builder doesn't fail
+	return text.String()
+}
+
+func oneLine(text string) string { return plaintext.Line(text, 200) }
+
+func help() string {
+	var lines []string
+	for _, c := range control.Commands() {
+		lines = append(lines, strings.TrimSpace("/"+c.Name+" "+c.Args)+"\t"+c.Help)
+	}
+	return columns(lines)
+}
+
+func costReport(bills []agent.Bill) string {
+	if len(bills) == 0 {
+		return "Nothing is spent yet."
+	}
+	lines := []string{"\trequests\tuncached\tcached\toutput\tcost"}
+	row := func(name string, b agent.Bill) {
+		cost := "unknown"
+		if b.Cost != nil && b.Unpriced > 0 {
+			cost = fmt.Sprintf("$%.4f + unknown", *b.Cost)
+		} else if b.Cost != nil {
+			cost = fmt.Sprintf("$%.4f", *b.Cost)
+		}
+		lines = append(lines, fmt.Sprintf("%s\t%d\t%d\t%d\t%d\t%s", name, b.Requests, b.InputTokens+b.CacheWriteTokens, b.CachedTokens, b.OutputTokens, cost))
+	}
+	for _, b := range bills {
+		row(strings.TrimSpace(b.Model+" "+b.Purpose), b)
+	}
+	if len(bills) > 1 {
+		row("total", sum(bills))
+	}
+	return columns(lines)
+}
+
+// contextReport shows what every request carries, in bytes, largest tools first.
+func (t *thread) contextReport() string {
+	box, messages := t.tools(), t.conversation.Messages()
+	size := func(tool agent.Tool) int { return len(tool.Name) + len(tool.Description) + len(tool.Schema) }
+	tools := slices.Concat(box.base, box.optional(), t.app.mcp.Tools(messages))
+	slices.SortStableFunc(tools, func(a, b agent.Tool) int { return cmp.Compare(size(b), size(a)) })
+	toolBytes, historyBytes := 0, 0
+	for _, tool := range tools {
+		toolBytes += size(tool)
+	}
+	for _, m := range messages {
+		historyBytes += len(m.Content) + len(m.Context)
+	}
+	lines := []string{
+		fmt.Sprintf("system prompt\t%d bytes", len(box.system())),
+		fmt.Sprintf("  instruction files\t%d", len(box.setup.instructions)),
+		fmt.Sprintf("%d messages\t%d bytes", len(messages), historyBytes),
+		fmt.Sprintf("%d tools\t%d bytes", len(tools), toolBytes),
+	}
+	for _, tool := range tools[:min(len(tools), 10)] {
+		lines = append(lines, fmt.Sprintf("  %s\t%d", tool.Name, size(tool)))
+	}
+	return columns(lines)
+}

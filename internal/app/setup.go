@@ -1,0 +1,104 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+	"sync"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/provider"
+	"github.com/rind/rind/internal/session"
+	"github.com/rind/rind/internal/workers"
+	"github.com/rind/rind/internal/workspace/instructions"
+	"github.com/rind/rind/llm"
+)
+
+// A setup is what follows from the settings as they stood at one moment.
+type setup struct {
+	app     *App
+	project *project.Project
+	// instructions are the project's instruction files, and their names.
+	instructions     string
+	instructionFiles []string
+	workers          []workers.Definition
+	image            func() (imageModel, error)
+
+	mu sync.Mutex
+	// models are kept, since an adapter learns what its server takes.
+	models map[project.ModelRef]llm.Model
+	known  map[string]agent.Facts
+}
+
+type imageModel struct {
+	llm.ImageModel
+	price *llm.Price
+}
+
+func (a *App) newSetup(p *project.Project) *setup {
+	s := &setup{app: a, project: p, models: map[project.ModelRef]llm.Model{}, known: map[string]agent.Facts{}}
+	s.instructions, s.instructionFiles = instructions.Load(a.policy)
+	var problems []string
+	s.workers, problems = workers.Load(s.canDraw(), append([]string{filepath.Join(p.Home, "agents")}, p.TeamPaths("agents")...)...)
+	a.warn(problems...)
+	s.image = sync.OnceValues(func() (imageModel, error) {
+		baseURL := ""
+		if p.ImageModel().Provider == a.first.ImageModel().Provider {
+			baseURL = a.options.ImageBaseURL
+		}
+		model, price, err := provider.Image(p, p.ImageModel(), baseURL)
+		return imageModel{model, price}, err
+	})
+	return s
+}
+
+func (s *setup) canDraw() bool { return s.project.ImageModel().Model != "" && !s.app.options.ReadOnly }
+
+func (s *setup) baseURL(ref project.ModelRef) string {
+	if ref.Provider != s.app.first.TextModel().Provider {
+		return ""
+	}
+	return s.app.options.BaseURL
+}
+
+func (s *setup) text(ref project.ModelRef) (llm.Model, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if model := s.models[ref]; model != nil {
+		return model, nil
+	}
+	model, err := provider.Text(s.project, ref, s.baseURL(ref))
+	if err == nil {
+		s.models[ref] = model
+	}
+	return model, err
+}
+
+func (s *setup) facts(model string) agent.Facts {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	facts, ok := s.known[model]
+	if !ok {
+		facts = provider.Facts(s.project, model)
+		s.known[model] = facts
+	}
+	return facts
+}
+
+// ListModels lists a provider's models, which also tries its key.
+func ListModels(ctx context.Context, account project.Account) ([]string, error) {
+	return provider.Models(ctx, account)
+}
+
+// traced writes a model's requests into a session's timeline.
+type traced struct {
+	llm.Model
+	session *session.Session
+}
+
+func (t traced) Generate(ctx context.Context, req llm.Request, onDelta func(llm.Delta)) (llm.Reply, error) {
+	t.session.TraceRequest(req)
+	reply, err := t.Model.Generate(ctx, req, onDelta)
+	t.session.TraceReply(reply, err)
+	return reply, err
+}

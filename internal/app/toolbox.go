@@ -1,0 +1,159 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/provider"
+	"github.com/rind/rind/internal/showui"
+	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/skill"
+	"github.com/rind/rind/internal/workspace/files"
+	"github.com/rind/rind/internal/workspace/git"
+	"github.com/rind/rind/internal/workspace/search"
+	"github.com/rind/rind/internal/workspace/todo"
+	"github.com/rind/rind/llm"
+)
+
+// A toolbox is a thread's tools and system prompt under one setup.
+type toolbox struct {
+	setup  *setup
+	skills *skill.Set
+	base   []agent.Tool
+	// The rest is built when first needed: making schemas takes time.
+	studio    func() []agent.Tool
+	skillTool func() agent.Tool
+	system    func() string
+	ownSkills func() bool
+	// open is set once the studio's tools are on offer; they then stay.
+	open atomic.Bool
+}
+
+func (t *thread) tools() *toolbox {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s := t.app.setup.Load(); t.toolbox == nil || t.toolbox.setup != s {
+		t.toolbox = t.newToolbox(s)
+	}
+	return t.toolbox
+}
+
+func (t *thread) newToolbox(s *setup) *toolbox {
+	a := t.app
+	box := &toolbox{setup: s, skills: &skill.Set{
+		Project: s.project, Profile: a.options.ModelProfile, Environ: a.policy.Environ,
+		ImageModel: func() string { return s.project.ImageModel().String() },
+	}}
+	base := slices.Concat(files.Tools(a.policy, t.undo, t.dir), search.Tools(a.policy), t.shell.Tools(), git.New(a.policy).Tools(),
+		todo.New().Tools(), []agent.Tool{a.finishTool(), a.studio.CreateSpace()})
+	for i, tool := range base {
+		if tool.Name == "bash" {
+			base[i] = t.undo.Guard(tool)
+		}
+	}
+	if a.options.ShowUI {
+		base = append(base, showui.Tool(s.project.Root))
+	}
+	box.base = a.permitted(base)
+	box.skillTool = sync.OnceValue(box.skills.Tool)
+	box.studio = sync.OnceValue(func() []agent.Tool {
+		return a.permitted(slices.Concat(a.studio.Tools(), []agent.Tool{box.skillTool()}, images.Tools(t.imageConfig(box))))
+	})
+	box.ownSkills = sync.OnceValue(func() bool {
+		skills, _ := box.skills.Native() // `rind skill list` reports broken ones
+		return a.options.Skill != "" || slices.ContainsFunc(skills, func(info skill.Info) bool { return info.Source != skill.FromBuiltin })
+	})
+	box.system = sync.OnceValue(box.systemPrompt)
+	return box
+}
+
+func (box *toolbox) studioOpen() bool {
+	if !box.open.Load() && (box.setup.canDraw() || box.setup.app.studio.HasContent()) {
+		box.open.Store(true)
+	}
+	return box.open.Load()
+}
+
+// optional returns the tools that only some projects get.
+func (box *toolbox) optional() []agent.Tool {
+	switch {
+	case box.studioOpen():
+		return box.studio()
+	case box.ownSkills():
+		return []agent.Tool{box.skillTool()}
+	}
+	return nil
+}
+
+// permitted leaves out of a read-only agent the tools that exist to change things.
+func (a *App) permitted(tools []agent.Tool) []agent.Tool {
+	if !a.options.ReadOnly {
+		return tools
+	}
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool {
+		return !slices.Contains([]string{
+			"read_file", "list_files", "search_files", "git_status", "git_diff", "finish", "search", "list_characters",
+			"get_character", "list_references", "get_reference", "list_spaces", "get_context_packet",
+		}, tool.Name)
+	})
+}
+
+func (t *thread) imageConfig(box *toolbox) images.Config {
+	s := box.setup
+	config := images.Config{
+		Policy: t.app.policy, Dir: s.project.ContentDir(), Size: t.app.options.ImageSize, Skill: box.skills.Current,
+		Space:  func() string { return t.read().Space },
+		Writer: func() string { return s.project.TextModel().String() },
+		Session: func() (id, dir string) {
+			id, dir, _ = t.session.Folder() // a folder that can't be made fails the first write into it
+			return id, dir
+		},
+	}
+	if s.canDraw() {
+		config.Model = func() (llm.ImageModel, *llm.Price, error) {
+			model, err := s.image()
+			return model.ImageModel, model.price, err
+		}
+	}
+	if s.project.Get(project.ImageReview).On() {
+		config.Reviewer = func() (llm.Model, *llm.Price, error) {
+			return provider.Vision(s.project, s.baseURL(s.project.TextModel()))
+		}
+	}
+	return config
+}
+
+type finishArgs struct {
+	Summary   string   `json:"summary"`
+	Artifacts []string `json:"artifacts,omitempty"`
+}
+
+func (a *App) finishTool() agent.Tool {
+	const description = "End the turn with your answer, and the paths of any files to hand over."
+	return agent.NewTool("finish", description, func(_ context.Context, _ *agent.Call, args finishArgs) (agent.Result, error) {
+		paths := []string{}
+		for _, name := range args.Artifacts {
+			path, err := a.policy.Resolve(name)
+			if err == nil {
+				_, err = os.Stat(path.Abs)
+			}
+			if err != nil {
+				return agent.Result{}, fmt.Errorf("%s is not a file that you made; list only paths that tools gave you", name)
+			}
+			paths = append(paths, path.Abs)
+		}
+		result, err := agent.JSON(struct {
+			Summary   string   `json:"summary"`
+			Artifacts []string `json:"artifacts"`
+			OK        bool     `json:"ok"`
+		}{args.Summary, paths, true}, "Done")
+		result.Final, result.Answer, result.Artifacts = true, args.Summary, paths
+		return result, err
+	})
+}

@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rind/rind/internal/app"
+	"github.com/rind/rind/internal/project"
+)
+
+// agentFlags are the flags of every front end.
+type agentFlags struct {
+	model, provider           string
+	imageModel, imageProvider string
+	noImages                  invertedBool
+	mode, locale              string
+	resume                    string
+	options                   app.Options
+
+	json    bool
+	timeout seconds
+}
+
+// addAgentFlags gives a command the flags that [env.openApp] reads.
+func (e *env) addAgentFlags(cmd *cobra.Command) {
+	f, set := &e.flags, cmd.Flags()
+	set.StringVar(&f.model, "model", "", "text model, as `PROVIDER:MODEL`")
+	set.StringVar(&f.imageModel, "image-model", "", "image model, as `PROVIDER:MODEL`, or none")
+	set.StringVar(&f.mode, "mode", "", "what runs unasked: `strict`, auto or trusted")
+	set.StringArrayVar(&f.options.Allow, "allow", nil, "let `RULE` run unasked, such as write_file or 'bash(go test *)'; repeatable")
+	set.StringVar(&f.resume, "resume", "", "continue the session `ID`, or last")
+	set.StringVar(&f.options.Skill, "skill", "", "use the skill `NAME` for the first message")
+	set.Float64Var(&f.options.Budget, "budget", 0, "stop before spending more than `USD`")
+	set.IntVar(&f.options.MaxSteps, "max-steps", 200, "stop after `N` model calls for one message")
+
+	// OpenMelon's flags work too; docs/commands.md lists them.
+	for name, value := range map[string]*string{
+		"llm": &f.provider, "llm-model": &f.model, "llm-base-url": &f.options.BaseURL,
+		"image-provider": &f.imageProvider, "image-base-url": &f.options.ImageBaseURL, "image-size": &f.options.ImageSize,
+		"locale": &f.locale, "model-profile": &f.options.ModelProfile,
+	} {
+		set.StringVar(value, name, "", "")
+		set.Lookup(name).Hidden = true
+	}
+	image := set.VarPF(&f.noImages, "image", "", "")
+	image.NoOptDefVal, image.Hidden = "true", true
+
+	// These fail only for a flag that doesn't exist.
+	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions(project.Mode.Choices(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("resume", e.completeSessions)
+}
+
+func (e *env) addHeadlessFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&e.flags.json, "json", false, "print the events, one JSON object a line")
+	cmd.Flags().Var(&e.flags.timeout, "timeout", "give up after `SECONDS`, or a time such as 5m")
+}
+
+func (f *agentFlags) values() (project.Values, error) {
+	mode, err := project.Mode.Normalise(f.mode)
+	switch {
+	case err != nil:
+		return nil, usagef("--%w", err)
+	case f.options.Budget < 0 || math.IsNaN(f.options.Budget):
+		return nil, usagef("--budget must be an amount of US dollars, such as 2.50")
+	case f.options.MaxSteps < 1:
+		return nil, usagef("--max-steps must be 1 or more")
+	}
+	values := project.Values{
+		project.Model: f.model, project.Provider: f.provider, project.ImageModel: f.imageModel,
+		project.ImageProvider: f.imageProvider, project.Mode: mode, project.Locale: f.locale,
+	}
+	if f.noImages {
+		values[project.ImageModel] = "none"
+	}
+	return values, nil
+}
+
+// openApp builds the project's agent from the flags, which adjust may change.
+// The caller closes it. Its Ready method says whether it has a text model.
+func (e *env) openApp(p *project.Project, adjust func(*app.Options)) (*app.App, error) {
+	options := e.flags.options
+	options.Version = e.version
+	if adjust != nil {
+		adjust(&options)
+	}
+	if err := app.CheckRules(options.Allow); err != nil {
+		return nil, usagef("--allow: %w", err)
+	}
+	return app.Open(p, options)
+}
+
+// thread returns the thread that --resume names, or a new one.
+func (e *env) thread(a *app.App) (string, error) {
+	if e.flags.resume == "" {
+		return rand.Text(), nil
+	}
+	return a.Resume(e.flags.resume)
+}
+
+func retiredFlags() []string {
+	return []string{"publish", "post-text", "project", "workflow", "intent", "generate", "generate-cmd", "provenance", "compiler", "skill-root", "artifact-dir"}
+}
+
+func addRetiredFlags(cmd *cobra.Command) {
+	for _, name := range retiredFlags() {
+		cmd.Flags().String(name, "", "")
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+	cmd.Flags().Lookup("generate").NoOptDefVal = "true"
+}
+
+// refuseRetired names what to use for each of OpenMelon's flags that rind lacks.
+func refuseRetired(cmd *cobra.Command) error {
+	for _, name := range retiredFlags() {
+		if !cmd.Flags().Changed(name) {
+			continue
+		}
+		switch name {
+		case "publish", "post-text":
+			return usagef("--%s: rind doesn't publish; `rind export` makes a folder that is ready to post", name)
+		case "compiler", "skill-root":
+			return usagef("--%s: put skillplus on PATH, or install the skill with `rind skill add`", name)
+		case "artifact-dir":
+			return usagef("--%s: artifacts stay in the project; copy them out with `rind export`", name)
+		}
+		return usagef("--%s: rind has no workflow mode; use `rind -p TEXT --skill NAME`, or `rind batch FILE`", name)
+	}
+	return nil
+}
+
+// invertedBool is true when its flag is false.
+type invertedBool bool
+
+func (b *invertedBool) String() string { return strconv.FormatBool(!bool(*b)) }
+func (b *invertedBool) Type() string   { return "bool" }
+func (b *invertedBool) Set(text string) error {
+	on, err := strconv.ParseBool(text)
+	*b = invertedBool(!on)
+	return err
+}
+
+// seconds is a duration whose unit may be left out. Zero is no limit.
+type seconds time.Duration
+
+func (s *seconds) String() string { return strconv.Itoa(int(time.Duration(*s).Seconds())) }
+func (s *seconds) Type() string   { return "seconds" }
+func (s *seconds) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	*s = seconds(d)
+	return err
+}
+
+func (s seconds) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s <= 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, time.Duration(s))
+}

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/internal/app"
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/draft"
+	"github.com/rind/rind/internal/plain"
+)
+
+func (e *env) askCommands() []*cobra.Command {
+	commands := []*cobra.Command{{
+		Use: "ask TEXT", Short: "Ask about the project; nothing can be changed",
+		Example: `  rind ask "Where are retries handled?"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return e.headless(cmd.Context(), strings.Join(args, " "), func(o *app.Options) { o.ReadOnly = true })
+		},
+	}, {
+		Use: "edit TEXT", Short: "Make a change, with each diff and command shown first",
+		Example: `  rind edit "Rename Parse to ParseFile"`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return e.headless(cmd.Context(), strings.Join(args, " "), nil)
+		},
+	}}
+	for _, cmd := range commands {
+		cmd.Args = cobra.MinimumNArgs(1)
+		e.addAgentFlags(cmd)
+		e.addHeadlessFlags(cmd)
+	}
+	return commands
+}
+
+// headless answers one message. Questions are asked only on a terminal.
+func (e *env) headless(ctx context.Context, text string, adjust func(*app.Options)) error {
+	text, err := e.promptText(text)
+	if err != nil {
+		return err
+	}
+	p, err := e.project()
+	if err != nil {
+		return err
+	}
+	console := &plain.Console{Print: plain.NewPrinter(e.out, e.err).Print}
+	if e.flags.json {
+		encoder := json.NewEncoder(e.out)
+		encoder.SetEscapeHTML(false)
+		console.Print = func(event rind.Event) { _ = encoder.Encode(event) } // a closed pipe ends the process by itself
+	} else if plain.IsTerminal(e.in) && plain.IsTerminal(e.err) {
+		console.Prompter = plain.NewPrompter(e.in, e.err)
+	}
+	a, err := e.openApp(p, func(o *app.Options) {
+		if o.Unattended = console.Prompter == nil; adjust != nil {
+			adjust(o)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	input := draft.Event(text, p.Root)
+	if input.Type == rind.TypeUserText {
+		if err := a.Ready(); err != nil {
+			return err
+		}
+	}
+	if console.Thread, err = e.thread(a); err != nil {
+		return err
+	}
+	console.Agent = a
+	limited, cancel := e.flags.timeout.limit(ctx)
+	defer cancel()
+	outcome, err := console.Turn(limited, input)
+	if errors.Is(limited.Err(), context.DeadlineExceeded) && outcome.Finished.Status != rind.Completed {
+		return fmt.Errorf("timed out after %s; raise --timeout, or go on with --resume last", time.Duration(e.flags.timeout))
+	}
+	if err != nil && e.flags.json && ctx.Err() == nil {
+		e.warnf("%v", err)
+	}
+	return e.conclude(ctx, outcome, err)
+}
+
+func (e *env) promptText(text string) (string, error) {
+	if text == "-" {
+		data, err := io.ReadAll(io.LimitReader(e.in, app.MaxMessage+1))
+		if err != nil {
+			return "", fmt.Errorf("read stdin: %w", err)
+		}
+		text = strings.TrimRight(string(disk.Decode(data)), "\n")
+		if len(data) > app.MaxMessage {
+			return "", app.ErrLongMessage
+		}
+	}
+	if strings.TrimSpace(text) == "" {
+		return "", usagef("the message is empty")
+	}
+	return text, nil
+}
+
+// conclude turns how a turn ended into an exit status. err has been printed.
+func (e *env) conclude(ctx context.Context, outcome plain.Outcome, err error) error {
+	for _, need := range outcome.Needs {
+		e.warnf("a call was refused because no one could be asked; allow it with %s", need)
+	}
+	switch {
+	case ctx.Err() != nil && outcome.Finished.Status != rind.Completed || outcome.Finished.Status == rind.Cancelled:
+		return exitInterrupted
+	case err != nil:
+		return exitFailed
+	case len(outcome.Needs) > 0 || outcome.Finished.Status == rind.Suspended:
+		return exitRefused
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plaintext"
+)
+
+// maxCell is the widest that a table's cell gets, unless it is a path.
+const maxCell = 72
+
+// printf prints on stdout. The text may come from files and models: it can't drive the terminal.
+func (e *env) printf(format string, args ...any) {
+	fmt.Fprint(e.out, plaintext.Clean(fmt.Sprintf(format, args...)))
+}
+
+// table prints rows, the header first, in columns aligned by screen cells.
+func (e *env) table(rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			limit := maxCell
+			if strings.ContainsAny(cell, `/\`) && !strings.Contains(cell, " ") {
+				limit = len(cell)
+			}
+			if row[i] = plaintext.Line(cell, limit); i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
+		}
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		line := ""
+		for i, cell := range row {
+			line += cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2)
+		}
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	fmt.Fprint(e.out, text.String())
+}
+
+// labels prints "Label: value" for each pair whose value isn't empty.
+func (e *env) labels(pairs ...string) {
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if pairs[i+1] != "" {
+			e.printf("%s: %s\n", pairs[i], pairs[i+1])
+		}
+	}
+}
+
+// printJSON prints a value on stdout, indented.
+func printJSON[T any](e *env, value T) error {
+	text, err := disk.Indent(value)
+	if err == nil {
+		_, err = e.out.Write(text)
+	}
+	return err
+}
+
+// printJSONList is [printJSON] for a list, which is [] when empty, never null.
+func printJSONList[T any](e *env, list []T) error { return printJSON(e, append([]T{}, list...)) }

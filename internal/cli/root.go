@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func (e *env) rootCommand() *cobra.Command {
+	var prompt string
+	root := &cobra.Command{
+		Use:   "rind",
+		Short: "One agent for code and content, in a project that it remembers",
+		Example: `  rind                                   talk to the agent
+  rind -p "Why does TestParse fail?"     one request, with the answer on stdout
+  rind -p "Next episode: crab cakes" --resume last
+  rind demo                              a tour that needs no key`,
+		Version: e.version, Args: noStrayWords, SilenceErrors: true, SilenceUsage: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := refuseRetired(cmd); err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("prompt") {
+				return e.headless(cmd.Context(), prompt, nil)
+			}
+			return e.chat(cmd)
+		},
+	}
+	root.SetIn(e.in)
+	root.SetOut(e.out)
+	root.SetErr(e.err)
+	root.SetVersionTemplate("rind {{.Version}}\n")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.PersistentFlags().StringVarP(&e.dir, "directory", "C", ".", "work in `DIR`")
+	root.Flags().StringVarP(&prompt, "prompt", "p", "", "answer `TEXT` and exit; - reads stdin")
+	e.addAgentFlags(root)
+	e.addHeadlessFlags(root)
+	e.addChatFlags(root)
+	addRetiredFlags(root)
+
+	for _, section := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Work", slices.Concat(e.terminalCommands(), e.askCommands(), e.sessionCommands(), e.workspaceCommands(), e.safetyCommands())},
+		{"Studio", slices.Concat(e.libraryCommands(), e.imageCommands())},
+		{"Connect", slices.Concat(e.serveCommands(), e.linkCommands())},
+		{"Set up", slices.Concat(e.projectCommands(), e.settingCommands())},
+	} {
+		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title + ":"})
+		for _, cmd := range section.commands {
+			cmd.GroupID = section.title
+			if cmd.Name() == "setup" || cmd.Name() == "doctor" {
+				cmd.GroupID = "Set up"
+			}
+			root.AddCommand(cmd)
+		}
+	}
+	markUsageErrors(root)
+	return root
+}
+
+// markUsageErrors gives a wrong number of arguments the exit status of a usage error.
+func markUsageErrors(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			err := check(cmd, args)
+			if _, marked := errors.AsType[usageError](err); err == nil || marked {
+				return err
+			}
+			return usagef("%w; usage: %s", err, cmd.UseLine())
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		markUsageErrors(sub)
+	}
+}
+
+func noStrayWords(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	hint := ""
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		hint = fmt.Sprintf("; did you mean %q?", near[0])
+	} else if !cmd.HasParent() {
+		hint = `; to send a message, use rind -p "TEXT"`
+	}
+	return usagef("unknown command %q%s", args[0], hint)
+}
+
+// twoDashes lets long flags be typed with one dash, as OpenMelon's are.
+func twoDashes(root *cobra.Command, args []string) []string {
+	args = slices.Clone(args)
+	if args == nil {
+		return []string{} // cobra reads os.Args for nil
+	}
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.DisableFlagParsing {
+		return args
+	}
+	cmd.InitDefaultHelpFlag()
+	cmd.InitDefaultVersionFlag()
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if !strings.HasPrefix(args[i], "-") || name == "" {
+			continue
+		}
+		flag := cmd.Flags().Lookup(name)
+		if len(name) == 1 {
+			flag = cmd.Flags().ShorthandLookup(name)
+		} else if flag != nil {
+			args[i] = "--" + strings.TrimLeft(args[i], "-")
+		}
+		if flag != nil && !hasValue && flag.NoOptDefVal == "" {
+			i++ // its value, whatever that looks like
+		}
+	}
+	return args
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rind/rind/internal/project"
+)
+
+func (e *env) settingCommands() []*cobra.Command {
+	config := &cobra.Command{
+		Use: "config", Short: "Show each setting and where it comes from", Example: "  rind config\n  rind config set image_review on",
+		Args: noStrayWords, RunE: func(*cobra.Command, []string) error { return e.showConfig() },
+	}
+	config.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
+	var keys []string
+	for _, key := range project.Keys() {
+		keys = append(keys, string(key))
+	}
+	config.AddCommand(&cobra.Command{
+		Use: "set SETTING VALUE", Short: "Change a setting, in the file where its value lives", Example: "  rind config set mode auto",
+		Args: cobra.ExactArgs(2), ValidArgs: keys,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cobra.OnlyValidArgs(cmd, args[:1]) != nil {
+				return usagef("no setting %q; there are %s", args[0], strings.Join(keys, ", "))
+			}
+			return e.set(project.Key(args[0]), args[1])
+		},
+	})
+	return []*cobra.Command{
+		config,
+		e.setter(project.Provider, "NAME", "anthropic", "the text model's provider"),
+		e.setter(project.Model, "[PROVIDER:]MODEL", "ollama:qwen3:8b", "the text model"),
+		e.setter(project.UI, "auto|rich|plain", "plain", "the terminal's look"),
+		e.setter(project.Watch, "on|off", "on", "whether the index follows changes to files"),
+	}
+}
+
+func (e *env) setter(key project.Key, values, sample, what string) *cobra.Command {
+	example := "  rind " + string(key) + " set " + sample
+	set := &cobra.Command{
+		Use: "set " + values, Short: "Set " + what + ", in the file where its value lives", Example: example,
+		Args: cobra.ExactArgs(1), ValidArgs: key.Choices(),
+		RunE: func(_ *cobra.Command, args []string) error { return e.set(key, args[0]) },
+	}
+	if key == project.Provider {
+		set.ValidArgsFunction = e.completeProviders
+	}
+	return group(string(key), "Set "+what, example, set)
+}
+
+func (e *env) set(key project.Key, value string) error {
+	p, err := e.project()
+	if err != nil {
+		return err
+	}
+	if value, err = key.Normalise(value); err != nil {
+		return usageError{err}
+	}
+	values := project.Values{key: value}
+	switch ref := p.SplitModel(value); {
+	case value == "":
+		return usagef("%s needs a value", key)
+	case key == project.Model && ref.Provider != "":
+		values = project.Values{project.Provider: ref.Provider, key: ref.Model}
+	case key == project.ImageModel && ref.Provider != "":
+		values = project.Values{project.ImageProvider: ref.Provider, key: ref.Model}
+	case (key == project.Provider || key == project.ImageProvider) && value != "auto":
+		if err := p.CheckProvider(value); err != nil {
+			return usageError{err}
+		}
+	}
+	paths, err := p.Set(values)
+	if err != nil {
+		return err
+	}
+	for i, path := range paths {
+		paths[i] = p.Short(path)
+	}
+	e.printf("Set %s to %s in %s\n", key, value, strings.Join(paths, " and "))
+	if p, err = p.Reload(); err == nil && p.Get(key).Value != values[key] {
+		e.warnf("it has no effect until this folder is trusted; run `rind trust`")
+	}
+	return err
+}
+
+func (e *env) showConfig() error {
+	p, err := e.project()
+	if err != nil {
+		return err
+	}
+	var settings []project.Setting
+	for _, key := range project.Keys() {
+		settings = append(settings, p.Get(key))
+	}
+	for _, name := range p.ProviderNames() {
+		account := p.Account(name)
+		if account.Key != "" {
+			settings = append(settings, project.Setting{Key: project.Key(name + ".api_key"), Value: project.Mask(account.Key), Source: account.KeySource})
+		}
+		if address, err := url.Parse(account.BaseURL); err == nil && account.BaseURL != "" {
+			settings = append(settings, project.Setting{Key: project.Key(name + ".base_url"), Value: address.Redacted(), Source: account.BaseURLSource})
+		}
+	}
+	if len(p.Ignored) > 0 {
+		e.warnf("%s", project.IgnoredNotice(p.Ignored))
+	}
+	if e.flags.json {
+		return printJSON(e, settings)
+	}
+	rows := [][]string{{"SETTING", "VALUE", "SOURCE"}}
+	for _, s := range settings {
+		rows = append(rows, []string{string(s.Key), cmp.Or(s.Value, "-"), p.Short(s.Source)})
+	}
+	e.table(rows)
+	return nil
+}
