@@ -97,20 +97,23 @@ const streamsVariable = "RIND_BENCH_STREAMS"
 
 // BenchmarkOpenStreams compares the memory of a process that holds 1,000 open
 // streams with a bare handler's; the target is 1.5. Each is this benchmark run
-// again as a child. The figure is all that the Go runtime has from the system
-// and hasn't given back.
+// again as a child. MB is resident memory, as ps reports it. The runtime
+// ratio leaves out the program's code, and counts pages that were never touched.
 func BenchmarkOpenStreams(b *testing.B) {
 	if kind := os.Getenv(streamsVariable); kind != "" {
 		holdStreams(kind)
 	}
-	var ours, theirs float64
+	var ours, theirs footprint
 	for b.Loop() {
 		theirs, ours = measureStreams(b, "bare"), measureStreams(b, "server")
 	}
-	b.ReportMetric(ours/1e6, "MB")
-	b.ReportMetric(theirs/1e6, "bare-MB")
-	b.ReportMetric(ours/theirs, "x-bare")
+	b.ReportMetric(ours.resident/1e6, "MB")
+	b.ReportMetric(theirs.resident/1e6, "bare-MB")
+	b.ReportMetric(ours.resident/theirs.resident, "x-bare")
+	b.ReportMetric(ours.runtime/theirs.runtime, "runtime-x-bare")
 }
+
+type footprint struct{ resident, runtime float64 }
 
 func holdStreams(kind string) {
 	handler := framework(1, make(chan struct{}))
@@ -125,7 +128,7 @@ func holdStreams(kind string) {
 	os.Exit(0)
 }
 
-func measureStreams(b *testing.B, kind string) (bytes float64) {
+func measureStreams(b *testing.B, kind string) (size footprint) {
 	check := func(err error) {
 		if err != nil {
 			b.Fatal(err)
@@ -151,9 +154,14 @@ func measureStreams(b *testing.B, kind string) (bytes float64) {
 			check(err)
 		}
 	}
+	report, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(child.Process.Pid)).Output()
+	check(err)
+	_, err = fmt.Sscan(string(report), &size.resident)
+	check(err)
+	size.resident *= 1024
 	check(in.Close())
-	_, err = fmt.Fscanln(out, &bytes)
+	_, err = fmt.Fscanln(out, &size.runtime)
 	check(err)
 	check(child.Wait())
-	return bytes
+	return size
 }

@@ -3,13 +3,16 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"sync"
 	"time"
+
+	"github.com/rind/rind"
 )
 
 const (
-	// queueBytes of events may wait for the store before the run has to.
-	queueBytes = 256 << 10
+	// queueLength events may wait for the store before the run has to.
+	queueLength = 256
 	// tailBytes of stored events are kept at hand, beside the last batch, for
 	// readers that keep up. Slower ones read from the store.
 	tailBytes = 256 << 10
@@ -23,15 +26,18 @@ const (
 type journal struct {
 	claim Claim
 	// stop cancels the run when a write fails.
-	stop func()
+	stop  func()
+	state rind.State
+	// fault is set when an event doesn't encode, and drops those after it. It
+	// is the writer's until sync returns.
+	fault error
 
 	mu sync.Mutex
 	// written is signalled after each write.
 	written sync.Cond
 	writing bool
-	queue   []json.RawMessage
-	queued  int
-	record  *Record
+	queue   []rind.Event
+	pending *Thread
 	// tail holds the last events stored; end is the cursor of the very last.
 	tail     []json.RawMessage
 	tailSize int
@@ -41,22 +47,30 @@ type journal struct {
 	err      error
 }
 
-// add queues an event, a record, or both. It waits while the store is behind.
-func (j *journal) add(event json.RawMessage, record *Record) {
+// add queues an event. It waits while the store is behind.
+func (j *journal) add(e *rind.Event) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for j.queued > queueBytes && j.err == nil {
+	for len(j.queue) >= queueLength && j.err == nil {
 		j.written.Wait()
 	}
-	if j.err != nil {
-		return
+	if j.err == nil {
+		j.queue = append(j.queue, *e)
+		j.wake()
 	}
-	if event != nil {
-		j.queue, j.queued = append(j.queue, event), j.queued+len(event)
-	}
-	if record != nil {
-		j.record = record
-	}
+}
+
+// save queues the thread's record, which takes the state as it is when written.
+func (j *journal) save(thread Thread) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.pending = &thread
+	j.wake()
+}
+
+// wake starts a writer if there is none. Encoding is the writer's work too, so
+// the deep stack that it needs goes when the writer does, and an idle run stays small.
+func (j *journal) wake() {
 	if !j.writing {
 		j.writing = true
 		go j.drain()
@@ -66,23 +80,51 @@ func (j *journal) add(event json.RawMessage, record *Record) {
 func (j *journal) drain() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for j.err == nil && (j.queue != nil || j.record != nil) {
-		events, record := j.queue, j.record
-		j.queue, j.queued, j.record = nil, 0, nil
+	for j.err == nil && (j.queue != nil || j.pending != nil) {
+		events, thread := j.queue, j.pending
+		j.queue, j.pending = nil, nil
 		j.written.Broadcast()
 		j.mu.Unlock()
-		err := j.write(events, record)
+		lines, err := j.write(events, thread)
 		j.mu.Lock()
-		j.publish(events, err)
+		j.publish(lines, err)
 	}
 	j.writing = false
 	j.written.Broadcast()
 }
 
-func (j *journal) write(events []json.RawMessage, record *Record) error {
+func (j *journal) write(events []rind.Event, thread *Thread) ([]json.RawMessage, error) {
+	lines := make([]json.RawMessage, 0, len(events))
+	for i := 0; i < len(events) && j.fault == nil; i++ {
+		line, err := encodeEvent(&events[i])
+		if j.fault = err; err != nil {
+			j.stop()
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	var record *Record
+	if thread != nil {
+		state, _ := j.state.MarshalJSON() // its values are JSON already
+		record = &Record{Thread: *thread, State: state}
+		record.Updated = time.Now().UTC()
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
 	defer cancel()
-	return j.claim.Write(ctx, events, record)
+	return lines, j.claim.Write(ctx, lines, record)
+}
+
+// encodeEvent runs the program's own marshalers, which may panic.
+func encodeEvent(e *rind.Event) (line json.RawMessage, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("encode %s event: %w", e.Type, err)
+		}
+	}()
+	return json.Marshal(e)
 }
 
 func (j *journal) publish(events []json.RawMessage, err error) {
@@ -115,10 +157,11 @@ func (j *journal) sync() error {
 
 // close stores the last events and releases the claim. Readers get them only
 // after freed has run, so that one who answers at once finds the thread free.
-func (j *journal) close(events []json.RawMessage, record *Record, freed func()) error {
+func (j *journal) close(events []rind.Event, thread *Thread, freed func()) error {
+	var lines []json.RawMessage
 	err := j.sync()
-	if err == nil {
-		err = j.write(events, record)
+	if err == nil && thread != nil {
+		lines, err = j.write(events, thread)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
 	defer cancel()
@@ -127,7 +170,7 @@ func (j *journal) close(events []json.RawMessage, record *Record, freed func()) 
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.closed = true
-	if j.publish(events, err); err != nil {
+	if j.publish(lines, err); err != nil {
 		return err
 	}
 	return releaseErr

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/rind/rind"
@@ -153,11 +154,20 @@ type message struct {
 	after *int
 }
 
-func (s *Server) readMessage(w http.ResponseWriter, r *http.Request) (message, error) {
+// readMessage decodes on a goroutine of its own. Decoding doubles a stack, and
+// the request's would stay that size for as long as its stream is open.
+func (s *Server) readMessage(w http.ResponseWriter, r *http.Request) (m message, err error) {
 	body, err := s.readBody(w, r)
 	if err != nil {
-		return message{}, err
+		return m, err
 	}
+	var decoding sync.WaitGroup
+	decoding.Go(func() { m, err = s.decodeMessage(body, r.Header.Get("X-Melony-Thread-Id")) })
+	decoding.Wait()
+	return m, err
+}
+
+func (s *Server) decodeMessage(body []byte, thread string) (m message, err error) {
 	var wire struct {
 		Type     string          `json:"type"`
 		Event    json.RawMessage `json:"event"`
@@ -170,7 +180,7 @@ func (s *Server) readMessage(w http.ResponseWriter, r *http.Request) (message, e
 	if wire.Type == "" && wire.Event != nil {
 		body = wire.Event
 	}
-	m := message{thread: cmp.Or(wire.ThreadID, r.Header.Get("X-Melony-Thread-Id"), newThreadID()), after: wire.After}
+	m = message{thread: cmp.Or(wire.ThreadID, thread, newThreadID()), after: wire.After}
 	if m.event, err = s.readEvent(body); err != nil {
 		return m, err
 	}

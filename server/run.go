@@ -24,7 +24,6 @@ type run struct {
 	// The rest belongs to the goroutine that plays the run.
 	server *Server
 	thread Thread
-	state  rind.State
 }
 
 // start claims a thread and plays the inputs on it, one after another. The run
@@ -111,8 +110,9 @@ func (s *Server) tryClaim(ctx context.Context, id string, stop func()) (*run, er
 		s.log.Warn("run was interrupted", "thread", id)
 		r.thread.Status = rind.Failed
 		events := failure(id, "the server stopped during this run; send a message to go on")
-		r.add(events[0], nil)
-		r.add(events[1], r.snapshot())
+		r.add(&events[0])
+		r.add(&events[1])
+		r.save(r.thread)
 		r.first += len(events)
 	}
 	return r, nil
@@ -127,7 +127,7 @@ func (r *run) begin(input rind.Event) error {
 		}
 	}
 	r.thread.Status = Running
-	r.add(nil, r.snapshot())
+	r.save(r.thread)
 	return r.sync()
 }
 
@@ -137,30 +137,30 @@ func (r *run) strike(match func(rind.ApprovalRequest) bool) bool {
 	return len(r.thread.Pending) < before
 }
 
-func (r *run) snapshot() *Record {
-	r.thread.Updated = time.Now().UTC()
-	state, _ := r.state.MarshalJSON() // its values are JSON already
-	return &Record{Thread: r.thread, State: state}
-}
-
 func (r *run) play(ctx context.Context, inputs []rind.Event) {
 	s, started := r.server, time.Now()
 	defer s.playing.Done()
 	defer r.stop()
 	defer context.AfterFunc(s.aborted, r.stop)()
-	last := r.playOne(ctx, inputs[0])
-	for _, input := range inputs[1:] {
-		if status := r.thread.Status; status == rind.Suspended && r.begin(input) == nil {
-			for _, event := range last {
-				r.add(event, nil)
-			}
-			last = r.playOne(ctx, input)
+	last := r.playOne(ctx, &inputs[0])
+	for i := 1; i < len(inputs); i++ {
+		if r.thread.Status == rind.Suspended && r.begin(inputs[i]) == nil {
+			r.add(&last[0])
+			last = r.playOne(ctx, &inputs[i])
 		}
+	}
+	r.end(last, started)
+}
+
+func (r *run) end(last []rind.Event, started time.Time) {
+	s := r.server
+	if r.sync() == nil && r.fault != nil {
+		last, r.fault = r.fail(r.fault), nil
 	}
 	s.mu.Lock()
 	delete(s.runs, r.thread.ID)
 	s.mu.Unlock()
-	if err := r.close(last, r.snapshot(), s.unreserve); err != nil {
+	if err := r.close(last, &r.thread, s.unreserve); err != nil {
 		s.log.Error("run was not stored", "thread", r.thread.ID, "error", scrub(err.Error()))
 	}
 	r.mail.close()
@@ -168,42 +168,38 @@ func (r *run) play(ctx context.Context, inputs []rind.Event) {
 }
 
 // playOne journals a run of the agent, but for its closing events, which it returns.
-func (r *run) playOne(ctx context.Context, input rind.Event) (last []json.RawMessage) {
-	fail := func(cause any) {
-		r.server.log.Error("run failed", "thread", r.thread.ID, "error", scrub(fmt.Sprint(cause)))
-		r.thread.Status, last = rind.Failed, failure(r.thread.ID, "the agent has a fault; the server's log has the cause")
-	}
+func (r *run) playOne(ctx context.Context, input *rind.Event) (last []rind.Event) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			fail(cause)
+			last = r.fail(fmt.Errorf("panic: %v", cause))
+		} else if last == nil {
+			last = r.fail(errors.New("the run ended without run:finished"))
 		}
 	}()
 	input.Meta = rind.Meta{ThreadID: r.thread.ID}
-	for e, cause := range r.server.agent.Run(ctx, input, rind.WithState(&r.state), rind.WithInbox(&r.mail.inbox)) {
+	for e, cause := range r.server.agent.Run(ctx, *input, rind.WithState(&r.state), rind.WithInbox(&r.mail.inbox)) {
 		if cause != nil {
 			r.server.log.Warn("run failed", "thread", r.thread.ID, "run", e.Meta.RunID, "error", scrub(cause.Error()))
 		}
-		record := r.observe(&e)
-		event, err := json.Marshal(e)
-		if err != nil {
-			fail(fmt.Errorf("encode %s event: %w", e.Type, err))
-			return last
-		}
+		changed := r.observe(&e)
 		if e.Type == rind.TypeRunFinished {
-			last = append(last, event)
-		} else {
-			r.add(event, record)
+			last = []rind.Event{e}
+		} else if r.add(&e); changed {
+			r.save(r.thread)
 		}
-	}
-	if last == nil {
-		fail("the run ended without run:finished")
 	}
 	return last
 }
 
-// observe keeps the thread's record in step with an event, and returns it if
+func (r *run) fail(cause error) []rind.Event {
+	r.server.log.Error("run failed", "thread", r.thread.ID, "error", scrub(cause.Error()))
+	r.thread.Status = rind.Failed
+	return failure(r.thread.ID, "the agent has a fault; the server's log has the cause")
+}
+
+// observe keeps the thread's record in step with an event, and reports whether
 // it should be stored now. Data that doesn't decode counts as empty.
-func (r *run) observe(e *rind.Event) *Record {
+func (r *run) observe(e *rind.Event) (save bool) {
 	if e.Meta.Role == "user" {
 		r.mail.taken(e.ID)
 	}
@@ -213,16 +209,16 @@ func (r *run) observe(e *rind.Event) *Record {
 			r.thread.Title = fmt.Sprintf("%.80s", strings.Join(strings.Fields(fmt.Sprintf("%.400s", text.Content)), " "))
 		}
 		r.thread.Pending = nil
-		return r.snapshot()
+		return true
 	case rind.TypeApprovalRequest:
 		request, _ := rind.Decode[rind.ApprovalRequest](*e)
 		r.strike(func(p rind.ApprovalRequest) bool { return p.ID == request.ID })
 		r.thread.Pending = append(r.thread.Pending, request)
-		return r.snapshot()
+		return true
 	case rind.TypeToolResult:
 		result, _ := rind.Decode[rind.ToolResult](*e)
 		r.strike(func(p rind.ApprovalRequest) bool { return p.CallID != "" && p.CallID == result.ID })
-		return r.snapshot()
+		return true
 	case rind.TypeError:
 		failed, _ := rind.Decode[rind.Failure](*e)
 		e.Data = rind.Failure{Message: scrub(failed.Message)}
@@ -236,14 +232,14 @@ func (r *run) observe(e *rind.Event) *Record {
 			r.thread.Session = finished.Session
 		}
 	}
-	return nil
+	return false
 }
 
 // failure returns the closing events of a run that couldn't say them itself.
-func failure(thread, message string) []json.RawMessage {
+func failure(thread, message string) []rind.Event {
 	meta := rind.Meta{ThreadID: thread, Role: "assistant"}
-	return []json.RawMessage{
-		encode(rind.Event{ID: rand.Text(), Type: rind.TypeError, Data: rind.Failure{Message: message}, Meta: meta}),
-		encode(rind.Event{ID: rand.Text(), Type: rind.TypeRunFinished, Data: rind.RunFinished{Status: rind.Failed}, Meta: meta}),
+	return []rind.Event{
+		{ID: rand.Text(), Type: rind.TypeError, Data: rind.Failure{Message: message}, Meta: meta},
+		{ID: rand.Text(), Type: rind.TypeRunFinished, Data: rind.RunFinished{Status: rind.Failed}, Meta: meta},
 	}
 }

@@ -199,8 +199,8 @@ func TestASlowStoreHoldsTheRunBack(t *testing.T) {
 		store := faultyStore{server.NewMemoryStore(), func() error { <-gate; return nil }}
 		go post(server.New(app, server.WithStore(store)), httptest.NewRecorder(), hello)
 		synctest.Wait()
-		if n := emitted.Load(); n > 60 {
-			t.Errorf("%d events of 10 KB are waiting for the store", n)
+		if n := emitted.Load(); n > 520 {
+			t.Errorf("%d events are waiting for the store", n)
 		}
 		close(gate)
 		if synctest.Wait(); emitted.Load() != 1000 {

@@ -63,7 +63,7 @@ func (st *stream) serve(read func() error) {
 	err := read()
 	if err != nil && !errors.Is(err, errClientLeft) {
 		for _, event := range failure(st.thread, st.server.explain(st.req, err).Message) {
-			_ = st.add(0, event) // flush fails too
+			_ = st.add(0, encode(event)) // flush fails too
 		}
 	}
 	if st.flush() == nil {

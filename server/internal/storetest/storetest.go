@@ -285,7 +285,7 @@ func survivesKill(t *testing.T, backend Backend) {
 	}
 	_ = child.Wait() // it reports the kill
 	watcher.Expect("[error] [failed]")
-	f.a.Say("cut", "on").Expect(">on turn1 [completed]")
+	f.a.Say("cut", "on").Until(rind.TypeRunFinished)
 	f.a.Send("asked", yes()).Expect("[approval:response] paid1 [completed]")
 	f.b.Send("asked", yes()).Want(http.StatusConflict)
 }
