@@ -1,7 +1,10 @@
 package index
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,12 +14,14 @@ import (
 	"github.com/rind/rind/internal/workspace/content"
 )
 
-// The cache is a run of fields, each ended by a NUL, which no name can hold:
-// the header, then for each folder its prefix, its subfolders with slashes
-// between them and its number of files, and for each file its name, size, time,
-// kind and symbols. It is read without copying, so a large one loads in time for the first map.
+// After its header, the cache has a record for each folder, ended by two
+// slashes. A record's fields end in NUL, which no name can hold: the folder's
+// path, its subfolders with slashes between them, and each file's name, size,
+// time, kind and symbols. Shallow folders come first, so that the first map can
+// use a large cache before all of it is read.
 const (
-	cacheHeader    = "rind index 1"
+	cacheHeader    = "rind index 1\n"
+	endOfRecord    = "//"
 	maxCacheBytes  = 256 << 20
 	minCachedFiles = 200
 )
@@ -27,37 +32,65 @@ func (x *Index) save() error {
 	if !x.unsaved {
 		return nil
 	}
-	data := []byte(cacheHeader + "\x00")
-	for _, f := range x.snapshot() {
-		data = fmt.Appendf(data, "%s\x00%s\x00%d\x00", f.prefix, strings.Join(f.subfolders, "/"), len(f.files))
+	data := []byte(cacheHeader)
+	for _, f := range shallowFirst(x.snapshot()) {
+		data = fmt.Appendf(data, "%s\x00%s\x00", f.prefix, strings.Join(f.subfolders, "/"))
 		for _, file := range f.files {
 			data = fmt.Appendf(data, "%s\x00%d\x00%d\x00%d\x00%s\x00", file.name, file.size, file.modified, file.kind, file.symbols)
 		}
+		data = append(data, endOfRecord...)
 	}
 	err := disk.Write(x.cachePath(), data, 0o600)
 	x.unsaved = err != nil
 	return err
 }
 
-// load takes what the cache holds, if it is sound.
 func (x *Index) load() {
-	data, _, err := content.Read(x.cachePath(), maxCacheBytes)
+	cache, err := content.Open(x.cachePath())
 	if err != nil {
 		return
 	}
-	if folders := parseCache(string(data)); folders != nil {
+	defer cache.Close()
+	readCache(cache, func(f *folder) bool {
 		x.mu.Lock()
 		defer x.mu.Unlock()
-		x.folders = folders
+		x.folders[f.prefix] = f
+		return x.ctx.Err() == nil
+	})
+}
+
+// readCache yields folders up to the first damage, each after its parent.
+func readCache(cache io.Reader, yield func(*folder) bool) {
+	header := make([]byte, len(cacheHeader))
+	if _, err := io.ReadFull(cache, header); err != nil || string(header) != cacheHeader {
+		return
+	}
+	records := bufio.NewScanner(io.LimitReader(cache, maxCacheBytes))
+	records.Buffer(make([]byte, 64<<10), maxCacheBytes)
+	records.Split(func(data []byte, _ bool) (int, []byte, error) {
+		if at := bytes.Index(data, []byte(endOfRecord)); at >= 0 {
+			return at + len(endOfRecord), data[:at], nil
+		}
+		return 0, nil, nil
+	})
+	expected := map[string]bool{"": true}
+	for records.Scan() {
+		f := parseFolder(records.Text())
+		if f == nil || !expected[f.prefix] || !yield(f) {
+			return
+		}
+		delete(expected, f.prefix)
+		for _, name := range f.subfolders {
+			expected[f.prefix+name+"/"] = true
+		}
 	}
 }
 
-// parseCache returns nil for a cache that is damaged or of another version.
-func parseCache(data string) map[string]*folder {
+// parseFolder returns nil for a damaged record.
+func parseFolder(record string) *folder {
 	sound := true
 	field := func() (value string) {
-		value, rest, ended := strings.Cut(data, "\x00")
-		data, sound = rest, sound && ended
+		value, record, _ = strings.Cut(record, "\x00")
 		return value
 	}
 	number := func() int64 {
@@ -65,40 +98,18 @@ func parseCache(data string) map[string]*folder {
 		sound = sound && err == nil
 		return n
 	}
-	if field() != cacheHeader {
+	f := &folder{prefix: field(), subfolders: strings.FieldsFunc(field(), func(r rune) bool { return r == '/' })}
+	f.files = make([]file, strings.Count(record, "\x00")/5)
+	for i := range f.files {
+		f.files[i] = file{name: field(), size: number(), modified: number(), kind: kind(number()), symbols: field()}
+		sound = sound && !notAName(f.files[i].name)
+	}
+	if !sound || slices.ContainsFunc(f.subfolders, notAName) {
 		return nil
 	}
-	folders := map[string]*folder{}
-	for sound && data != "" {
-		f := &folder{prefix: field()}
-		f.subfolders = strings.FieldsFunc(field(), func(r rune) bool { return r == '/' })
-		count := number()
-		if count < 0 || count > int64(len(data)/8) || slices.ContainsFunc(f.subfolders, notAName) {
-			return nil
-		}
-		f.files = make([]file, count)
-		for i := range f.files {
-			f.files[i] = file{name: field(), size: number(), modified: number(), kind: kind(number()), symbols: field()}
-			sound = sound && !notAName(f.files[i].name)
-		}
-		folders[f.prefix] = f
-	}
-	if !sound {
-		return nil
-	}
-	// Only what hangs from the root is kept: a scan would never remove the rest.
-	reached := map[string]*folder{}
-	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
-		if f := folders[queue[0]]; f != nil && reached[f.prefix] == nil {
-			reached[f.prefix] = f
-			for _, name := range f.subfolders {
-				queue = append(queue, f.prefix+name+"/")
-			}
-		}
-	}
-	return reached
+	return f
 }
 
 func notAName(name string) bool {
-	return name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/"+string(filepath.Separator))
+	return name == "" || name == "." || name == ".." || strings.ContainsRune(name, '/') || strings.ContainsRune(name, filepath.Separator)
 }

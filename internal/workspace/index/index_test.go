@@ -117,7 +117,7 @@ func TestRefreshReadsOnlyWhatChanged(t *testing.T) {
 	expectRefresh(t, tree, index.Stats{Files: 3, Symbols: 1, Read: 2})
 	treetest.Holds(t, mapOf(t, tree, "", 80), "a.go: Two", "d.go", "!c.go")
 
-	tree.Must(os.Truncate(filepath.Join(tree.State, "index"), 40))
+	tree.Must(os.Truncate(filepath.Join(tree.State, "index"), 20))
 	expectRefresh(t, tree, index.Stats{Files: 3, Symbols: 1, Read: 4})
 }
 
@@ -225,7 +225,9 @@ func BenchmarkFirstMap(b *testing.B) {
 				text := x.Map(b.Context(), "why does the http server drop the widget's context deadline?", 80)
 				waits = append(waits, time.Since(began).Seconds()*1000)
 				x.Close()
-				b.ReportMetric(float64(len(text)), "bytes")
+				if text == "" {
+					b.Error("the map is empty")
+				}
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(treetest.Median(waits), "median-ms")

@@ -57,8 +57,8 @@ func (p *podium) ranked() []candidate {
 // lower case, each with its bit in a mask.
 type terms struct {
 	words []string
-	// byFirst has, for a first byte, the mask of the words that start with it.
-	byFirst [256]uint32
+	// first and second have, for a byte, the mask of the words with it in that place.
+	first, second [256]uint32
 }
 
 func termsOf(query string) *terms {
@@ -66,7 +66,8 @@ func termsOf(query string) *terms {
 	add := func(word string) {
 		word = strings.ToLower(word)
 		if len(word) >= 2 && len(t.words) < maxTerms && !slices.Contains(t.words, word) && !filler(word) {
-			t.byFirst[word[0]] |= 1 << len(t.words)
+			t.first[word[0]] |= 1 << len(t.words)
+			t.second[word[1]] |= 1 << len(t.words)
 			t.words = append(t.words, word)
 		}
 	}
@@ -99,6 +100,8 @@ func termsOf(query string) *terms {
 			}
 		}
 	}
+	copy(t.first['A':'Z'+1], t.first['a':])
+	copy(t.second['A':'Z'+1], t.second['a':])
 	return t
 }
 
@@ -121,13 +124,15 @@ func filler(word string) bool {
 // in returns the terms that start a word of text, and those that are a whole
 // word. Words end at punctuation and at the humps of camelCase.
 func (t *terms) in(text string) (starts, whole uint32) {
-	for i := 0; i < len(text) && len(t.words) > 0; i++ {
-		mask := t.byFirst[lower(text[i])]
+	for i := range len(text) - 1 {
+		mask := t.first[text[i]] & t.second[text[i+1]]
 		if mask == 0 || !boundary(text, i) {
 			continue
 		}
-		for n, word := range t.words {
-			if end := i + len(word); mask&(1<<n) != 0 && end <= len(text) && strings.EqualFold(text[i:end], word) {
+		for ; mask != 0; mask &= mask - 1 {
+			n := bits.TrailingZeros32(mask)
+			word := t.words[n]
+			if end := i + len(word); end <= len(text) && strings.EqualFold(text[i:end], word) {
 				if boundary(text, end) {
 					whole |= 1 << n
 					starts |= 1 << n
@@ -215,12 +220,15 @@ func rank(ctx context.Context, folders []*folder, t *terms, size int) []candidat
 }
 
 func shallowFirst(folders []*folder) []*folder {
-	var levels [8][]*folder
+	var levels [][]*folder
 	for _, f := range folders {
-		depth := min(strings.Count(f.prefix, "/"), len(levels)-1)
+		depth := strings.Count(f.prefix, "/")
+		for len(levels) <= depth {
+			levels = append(levels, nil)
+		}
 		levels[depth] = append(levels[depth], f)
 	}
-	return slices.Concat(levels[:]...)
+	return slices.Concat(levels...)
 }
 
 func folderWorth(prefix string) float64 {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -40,15 +41,16 @@ func FuzzSymbols(f *testing.F) {
 }
 
 func FuzzCache(f *testing.F) {
-	f.Add(cacheHeader + "\x00\x00a/..\x001\x00f.go\x001\x002\x001\x00Name\x00a/\x00\x000\x00../\x00\x000\x00")
-	f.Add(cacheHeader + "\x00\x00a\x000\x00a/\x00\x001\x00f.go\x001\x002\x001\x00Name\x00")
+	f.Add("\x00a/..\x00f.go\x001\x002\x001\x00Name\x00//../\x00\x00g\x001\x002\x001\x00\x00//")
+	f.Add("\x00a\x00//a/\x00\x00f.go\x001\x002\x001\x00Name\x00//")
 	f.Fuzz(func(t *testing.T, data string) {
-		for prefix, folder := range parseCache(data) {
-			for _, file := range folder.files {
-				if file.name == "" || strings.Contains("/"+prefix+file.name+"/", "/../") || strings.HasPrefix(prefix, "/") {
-					t.Fatalf("%q leads out", prefix+file.name)
+		readCache(strings.NewReader(cacheHeader+data), func(f *folder) bool {
+			for _, file := range f.files {
+				if path := f.prefix + file.name; !filepath.IsLocal(path) {
+					t.Fatalf("%q leads out", path)
 				}
 			}
-		}
+			return true
+		})
 	})
 }

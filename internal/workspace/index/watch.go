@@ -31,11 +31,9 @@ func (x *Index) watch() {
 		return
 	}
 	x.watcher = &watcher{Watcher: notifier}
-	folders := x.snapshot()
-	slices.SortFunc(folders, func(a, b *folder) int { return strings.Count(a.prefix, "/") - strings.Count(b.prefix, "/") })
 	// Each is looked at again, for what changed before its watch began.
 	dirty := map[string]bool{}
-	for _, f := range folders {
+	for _, f := range shallowFirst(x.snapshot()) {
 		if x.follow(f) {
 			dirty[f.prefix] = false
 		}

@@ -9,15 +9,14 @@ import (
 	"testing"
 )
 
-// agree checks the prefilter and the automaton against package regexp.
+// agree checks each prefilter and the automaton against package regexp.
 func agree(t *testing.T, expression string, text []byte) {
 	t.Helper()
 	p, err := compile(expression)
 	if err != nil {
 		return
 	}
-	var got, want []int
-	newScanner(p).match(context.Background(), text, func(start int, _ []byte) { got = append(got, start) })
+	var want []int
 	at := 0
 	for line := range bytes.Lines(text) {
 		if p.locator.Match(bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))) {
@@ -25,8 +24,17 @@ func agree(t *testing.T, expression string, text []byte) {
 		}
 		at += len(line)
 	}
-	if !slices.Equal(got, want) {
-		t.Fatalf("%q in %.500q: lines at %v, want %v", expression, text, got, want)
+	filters := []prefilter{newNeedles(p.literals)}
+	if p.literals != nil {
+		filters = append(filters, newSampler(p.literals))
+	}
+	for _, filter := range filters {
+		var got []int
+		s := scanner{machine: newAutomaton(p.program), filter: filter}
+		s.match(context.Background(), text, func(start int, _ []byte) { got = append(got, start) })
+		if !slices.Equal(got, want) {
+			t.Fatalf("%q in %.500q with %T: lines at %v, want %v", expression, text, filter, got, want)
+		}
 	}
 }
 
@@ -42,8 +50,8 @@ func TestMatchesWhatRegexpMatches(t *testing.T) {
 	for seed := range uint64(6000) {
 		random := rand.New(rand.NewPCG(seed, 6))
 		expression := joined(random, random.IntN(2), "(?i)", "(?i)", "(?s)", "(?m)") + joined(random, 1+random.IntN(5),
-			"a", "B", "ab", "ks", "é", "日", "ſ", "_", " ", ".", ".*", "+", "?", "{2}", "|", "^", "$", `\b`, `\B`, `\w`, `\S`, `\pL`, "[ab]", "[^a]", "(a|Bk)", "(?i:sk)", "(b|)", `\x{FFFD}`)
-		agree(t, expression, []byte(joined(random, 80, "a", "A", "b", "B", "ab", "k", "K", "\u212A", "s", "S", "ſ", "é", "É", "日", "_", " ", "\n", "\n", "\r\n", "\xff")))
+			"a", "B", "ab", "ab_ab a", "ks", "é", "日", "ſ", "_", " ", ".", ".*", "+", "?", "{2}", "|", "^", "$", `\b`, `\B`, `\w`, `\S`, `\pL`, "[ab]", "[^a]", "(a|Bk)", "(?i:sk)", "(b|)", `\x{FFFD}`)
+		agree(t, expression, []byte(joined(random, 80, "a", "A", "b", "B", "ab", "ab_ab a", "aB_Ab ", "k", "K", "\u212A", "s", "S", "ſ", "é", "É", "日", "_", " ", "\n", "\n", "\r\n", "\xff")))
 	}
 }
 

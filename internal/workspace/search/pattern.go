@@ -58,9 +58,8 @@ func compile(text string) (*pattern, error) {
 func (p *pattern) excerpt(line []byte) string {
 	at := 0
 	if len(line) > maxLineBytes {
-		// The locator is slow, so it starts near the first literal if it can.
-		filter := newPrefilter(p.literals)
-		at = max(filter.next(line, 0), 0)
+		// The locator is slow, so it looks near the first literal if there is one.
+		at = max(newNeedles(p.literals).next(line, 0), 0)
 		from := max(at-maxLineBytes, 0)
 		if span := p.locator.FindIndex(line[from:min(len(line), from+blockSize)]); span != nil {
 			at = from + span[0]

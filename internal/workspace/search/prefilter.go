@@ -7,10 +7,18 @@ import (
 	"unicode/utf8"
 )
 
-// A prefilter skips to where one of a pattern's literals is. Each literal is
-// sought by its rarest byte, since finding one byte is the fastest scan that
-// the standard library has.
-type prefilter []needle
+// A prefilter skips the text in which a pattern can't match.
+type prefilter interface {
+	// reset readies it for another block.
+	reset()
+	// next returns an offset in the first line from at that may match, or -1.
+	next(block []byte, at int) int
+}
+
+// needles is a prefilter that seeks each literal by its rarest byte, since
+// finding one byte is the fastest scan that the standard library has. With no
+// literals it skips nothing.
+type needles []needle
 
 type needle struct {
 	literal
@@ -22,11 +30,18 @@ type needle struct {
 	found int
 }
 
-// newPrefilter returns nil if the literals are too common to be worth seeking.
-func newPrefilter(literals []literal) (f prefilter) {
-	if cost(literals) > automatonCost {
-		return nil
+// newPrefilter picks the way that should be quickest.
+func newPrefilter(literals []literal) prefilter {
+	switch {
+	case literals == nil || cost(literals) > automatonCost:
+		return needles(nil)
+	case samplerCost(literals) < needleCost(literals):
+		return newSampler(literals)
 	}
+	return newNeedles(literals)
+}
+
+func newNeedles(literals []literal) (f needles) {
 	for _, l := range literals {
 		offset := l.rarest()
 		rare := l.text[offset]
@@ -38,15 +53,13 @@ func newPrefilter(literals []literal) (f prefilter) {
 	return f
 }
 
-// reset readies the filter for another block.
-func (f prefilter) reset() {
+func (f needles) reset() {
 	for i := range f {
 		f[i].found = -1
 	}
 }
 
-// next returns the first offset from at where a match may be, or -1.
-func (f prefilter) next(block []byte, at int) int {
+func (f needles) next(block []byte, at int) int {
 	if f == nil {
 		return at
 	}
@@ -121,16 +134,21 @@ func frequency(c byte) float64 {
 	return 0.0002
 }
 
-// Costs are in rough nanoseconds for each byte of text.
-const automatonCost = 2.0
+// Costs are in rough nanoseconds: for each byte of text, and for trying one line.
+const (
+	automatonCost = 2.0
+	lineCost      = 150
+)
 
-// cost guesses what it takes to scan for the literals, stop at each rare byte,
-// and try the lines that hold a whole literal.
-func cost(literals []literal) (total float64) {
-	const scan, stop, line = 0.03, 15, 150
+func cost(literals []literal) float64 { return min(needleCost(literals), samplerCost(literals)) }
+
+// needleCost guesses what it takes to scan for the literals, stop at each rare
+// byte, and try the lines that hold a whole literal.
+func needleCost(literals []literal) (total float64) {
+	const scan, stop = 0.03, 15
 	for _, l := range literals {
 		rare := l.share(l.rarest())
-		total += scan + stop*rare + line*rare*math.Pow(0.2, float64(min(len(l.text), 8)-1))
+		total += scan + stop*rare + lineCost*rare*math.Pow(0.2, float64(min(len(l.text), 8)-1))
 	}
 	return total
 }

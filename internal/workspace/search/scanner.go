@@ -26,17 +26,29 @@ func newScanner(p *pattern) *scanner {
 	return &scanner{machine: newAutomaton(p.program), filter: newPrefilter(p.literals)}
 }
 
-func (s *scanner) count(ctx context.Context, abs string) (lines int, err error) {
-	err = s.blocks(ctx, abs, blockSize, func(block []byte) {
+// count returns how many lines of a file match. One that can't be read has
+// none, since it shouldn't spoil a search of many.
+func (s *scanner) count(ctx context.Context, dir directory, name string) (lines int) {
+	file, err := dir.open(name)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	_ = s.blocks(ctx, file, blockSize, func(block []byte) {
 		s.match(ctx, block, func(int, []byte) { lines++ })
 	})
-	return lines, err
+	return lines
 }
 
 // lines reports each matching line of a file's text, as prepare leaves it.
 func (s *scanner) lines(ctx context.Context, abs string, prepare func(string) string, found func(number int, line []byte)) error {
+	file, err := content.Open(abs)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
 	number := 1
-	return s.blocks(ctx, abs, content.MaxFile, func(block []byte) {
+	return s.blocks(ctx, file, content.MaxFile, func(block []byte) {
 		block = []byte(prepare(string(block)))
 		counted := 0
 		s.match(ctx, block, func(start int, line []byte) {
@@ -50,15 +62,7 @@ func (s *scanner) lines(ctx context.Context, abs string, prepare func(string) st
 
 // blocks passes on a text file as runs of whole lines, of up to size bytes
 // where the lines allow. A line over [content.MaxFile] comes in pieces.
-func (s *scanner) blocks(ctx context.Context, abs string, size int, each func([]byte)) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	file, err := content.Open(abs)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func (s *scanner) blocks(ctx context.Context, file io.Reader, size int, each func([]byte)) error {
 	held, start := s.buffer[:0], true
 	defer func() { s.buffer = held }()
 	for room := blockSize; ctx.Err() == nil; {

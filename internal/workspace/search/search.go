@@ -62,16 +62,16 @@ func (t tools) search(ctx context.Context, s scope, p *pattern) (agent.Result, e
 	case info.IsDir():
 		hits, note, err = t.countTree(ctx, s, p)
 	case info.Mode().IsRegular():
-		var lines int
-		if lines, err = newScanner(p).count(ctx, s.start.Abs); lines > 0 {
-			hits = []hit{{s.start.Abs, s.start.Rel, lines}}
-		}
+		hits = []hit{{abs: s.start.Abs, name: s.start.Rel}}
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return strings.Compare(a.name, b.name) })
+	result, readErr := t.show(ctx, hits, p)
+	if !info.IsDir() {
+		err = readErr
 	}
 	if err != nil {
 		return agent.Result{}, fmt.Errorf("search %s: %w", s.start.Rel, content.Cause(err))
 	}
-	slices.SortFunc(hits, func(a, b hit) int { return strings.Compare(a.name, b.name) })
-	result := t.show(ctx, hits, p)
 	if result.Content == "" {
 		result.Content = "No matches in the text files of " + s.String() + "." + leftOut
 	}
@@ -82,32 +82,38 @@ func (t tools) search(ctx context.Context, s scope, p *pattern) (agent.Result, e
 func (t tools) countTree(ctx context.Context, s scope, p *pattern) (hits []hit, note string, err error) {
 	var mu sync.Mutex
 	scanners := sync.Pool{New: func() any { return newScanner(p) }}
-	count := func(ctx context.Context, folder walk.Folder, files []fs.DirEntry) {
+	count := func(ctx context.Context, folder walk.Folder, dir directory, files []fs.DirEntry) {
 		scanner := scanners.Get().(*scanner)
 		defer scanners.Put(scanner)
 		for _, file := range files {
-			if !file.Type().IsRegular() {
+			if !file.Type().IsRegular() || ctx.Err() != nil {
 				continue
 			}
-			abs := folder.Path(file.Name())
-			// One unreadable file shouldn't spoil a search.
-			if lines, _ := scanner.count(ctx, abs); lines > 0 {
+			if lines := scanner.count(ctx, dir, file.Name()); lines > 0 {
 				mu.Lock()
-				hits = append(hits, hit{abs, s.prefix + folder.Prefix + file.Name(), lines})
+				hits = append(hits, hit{folder.Path(file.Name()), s.prefix + folder.Prefix + file.Name(), lines})
 				mu.Unlock()
 			}
 		}
 	}
 	note, err = t.walk(ctx, s, func(ctx context.Context, folder walk.Folder) {
+		if len(folder.Files) == 0 {
+			return
+		}
+		dir, err := openDirectory(folder.Abs)
+		if err != nil {
+			return
+		}
+		defer dir.close()
 		// The walk shares out folders; a large one is shared out here.
 		const least = 256
 		size := max(least, len(folder.Files)/runtime.GOMAXPROCS(0)+1)
 		var group sync.WaitGroup
 		for ; len(folder.Files) > size; folder.Files = folder.Files[size:] {
 			part := folder
-			group.Go(func() { count(ctx, part, part.Files[:size]) })
+			group.Go(func() { count(ctx, part, dir, part.Files[:size]) })
 		}
-		count(ctx, folder, folder.Files)
+		count(ctx, folder, dir, folder.Files)
 		group.Wait()
 	})
 	return hits, note, err
@@ -115,7 +121,7 @@ func (t tools) countTree(ctx context.Context, s scope, p *pattern) (hits []hit, 
 
 // show lists the first matches. It searches redacted text, so that no line of
 // a secret is shown without the context that marks it as one.
-func (t tools) show(ctx context.Context, hits []hit, p *pattern) agent.Result {
+func (t tools) show(ctx context.Context, hits []hit, p *pattern) (_ agent.Result, lastErr error) {
 	perFile := maxShownLines
 	if sumLines(hits) > maxShownLines {
 		perFile = max(minPerFile, maxShownLines/len(hits))
@@ -127,7 +133,7 @@ func (t tools) show(ctx context.Context, hits []hit, p *pattern) agent.Result {
 	for i := 0; i < len(hits) && !full(); i++ {
 		h := &hits[i]
 		h.lines = 0
-		_ = scanner.lines(ctx, h.abs, t.policy.Redact, func(number int, line []byte) {
+		lastErr = scanner.lines(ctx, h.abs, t.policy.Redact, func(number int, line []byte) {
 			if h.lines++; h.lines <= perFile && !full() {
 				fmt.Fprintf(&out, "%s:%d:%s\n", content.Name(h.name), number, p.excerpt(line))
 				shown++
@@ -144,7 +150,7 @@ func (t tools) show(ctx context.Context, hits []hit, p *pattern) agent.Result {
 			fmt.Fprintf(&out, " %s (%d)", content.Name(h.name), h.lines)
 		}
 	}
-	return agent.Result{Content: strings.TrimSuffix(out.String(), "\n"), Summary: summary}
+	return agent.Result{Content: strings.TrimSuffix(out.String(), "\n"), Summary: summary}, lastErr
 }
 
 func sumLines(hits []hit) (total int) {
