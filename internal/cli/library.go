@@ -1,5 +1,320 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
 
-func (e *env) libraryCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/provider"
+	"github.com/rind/rind/internal/studio/continuity"
+	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/shelf"
+)
+
+func (e *env) libraryCommands() []*cobra.Command {
+	items := func(kind library.Kind, short, sample string, add *cobra.Command) *cobra.Command {
+		return group(string(kind), short, fmt.Sprintf("  rind %s list", kind),
+			add, e.listItemsCommand(kind), e.showItemCommand(kind, sample), e.removeItemCommand(kind, sample))
+	}
+	return []*cobra.Command{
+		items(library.Character, "Characters, who look the same in every picture", "mei", e.addItemCommand(library.Character, "portrait",
+			`  rind character add mei --name "Mei Lin" --portrait mei.png --identity "silver bob, round glasses"
+  rind character add mei --update --portrait mei-side.png --describe`)),
+		items(library.Reference, "Reference pictures of places, light and composition", "stall", e.addItemCommand(library.Reference, "image",
+			`  rind reference add stall --image stall.jpg --description "A noodle stall in the rain" --tag night`)),
+		items(library.Material, "Source files of any type, stored by their hash", "menu.pdf", e.addMaterialCommand()),
+		e.searchCommand(),
+		e.spaceCommand(),
+	}
+}
+
+// A studio is the content of the project that a command works on.
+type studio struct {
+	project *project.Project
+	home    shelf.Home
+}
+
+func (s studio) library() library.Store { return library.Store{Home: s.home} }
+
+// inStudio makes a command's RunE. Broken records are reported once each, on stderr.
+func (e *env) inStudio(run func(cmd *cobra.Command, s studio, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		p, err := e.contentProject()
+		if err != nil {
+			return err
+		}
+		reported := map[string]bool{}
+		err = run(cmd, studio{p, shelf.Home{Root: p.Root, Dir: p.Dir, Warn: func(err error) {
+			if !reported[err.Error()] {
+				reported[err.Error()] = true
+				e.warnf("left out: %v", err)
+			}
+		}}}, args)
+		if shelf.Exists(p.StateDir()) { // a write leaves its lock there
+			err = errors.Join(err, p.KeepPrivate())
+		}
+		return err
+	}
+}
+
+// completeFrom completes the first arguments, each from its own list.
+func (e *env) completeFrom(lists ...func(s studio, args []string) []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		p, err := e.contentProject()
+		if err != nil || len(args) >= len(lists) {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return lists[len(args)](studio{p, shelf.Home{Root: p.Root, Dir: p.Dir}}, args), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func (e *env) completeItems(kind library.Kind) cobra.CompletionFunc {
+	return e.completeFrom(func(s studio, _ []string) []string {
+		names, _ := shelf.Names(s.library().Folder(kind))
+		return names
+	})
+}
+
+func (e *env) withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
+	return cmd
+}
+
+// given is a text flag that stays nil unless it is passed.
+type given struct{ value **string }
+
+func (given) String() string { return "" }
+func (given) Type() string   { return "string" }
+func (g given) Set(text string) error {
+	*g.value = &text
+	return nil
+}
+
+// itemFlags are the flags of every add command.
+type itemFlags struct {
+	library.Change
+	describe bool
+}
+
+func (f *itemFlags) addTo(cmd *cobra.Command) {
+	set := cmd.Flags()
+	set.Var(given{&f.Name}, "name", "the `NAME` to show")
+	set.Var(given{&f.Description}, "description", "one line of `TEXT`, for search and for the model")
+	set.StringArrayVar(&f.Tags, "tag", nil, "a `TAG`; repeatable, up to 10")
+	set.BoolVar(&f.describe, "describe", false, "have the vision model write the description and tags")
+}
+
+// described returns the change, with what the vision model says of a picture in place of flags not passed.
+func (f *itemFlags) described(ctx context.Context, p *project.Project, kind library.Kind, pictures []string) (library.Change, error) {
+	change := f.Change
+	if !f.describe || change.Description != nil && change.Tags != nil {
+		return change, nil
+	}
+	if len(pictures) == 0 {
+		return change, usagef("--describe needs a picture, and this %s has none", kind)
+	}
+	model, _, err := provider.Vision(p, "")
+	if err != nil {
+		return change, err
+	}
+	description, tags, err := library.Describe(ctx, model, kind, pictures[0])
+	if err != nil {
+		return change, fmt.Errorf("--describe: %w", err)
+	}
+	if change.Description == nil {
+		change.Description = &description
+	}
+	if change.Tags == nil {
+		change.Tags = tags
+	}
+	return change, nil
+}
+
+func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *cobra.Command {
+	var f itemFlags
+	var update bool
+	cmd := &cobra.Command{
+		Use: "add SLUG", Short: fmt.Sprintf("Add a %s, or change one", kind), Example: example,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
+		RunE: e.inStudio(func(cmd *cobra.Command, s studio, args []string) error {
+			for i, typed := range f.Images {
+				if f.Images[i] = e.path(typed); typed == f.Default {
+					f.Default = f.Images[i]
+				}
+			}
+			old, err := s.library().At(kind, args[0])
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			verb := "Added"
+			if err == nil && !update {
+				return fmt.Errorf("the %s %s exists; pass --update to change it", kind, old.Slug)
+			} else if err == nil {
+				verb = "Updated"
+			}
+			change, err := f.described(cmd.Context(), s.project, kind, append(f.Images, old.Images()...))
+			if err != nil {
+				return err
+			}
+			save := s.library().Add
+			if update {
+				save = s.library().Update
+			}
+			it, err := save(kind, args[0], change)
+			if err == nil {
+				e.printAdded(verb, it, f.describe)
+			}
+			return err
+		}),
+	}
+	f.addTo(cmd)
+	set := cmd.Flags()
+	set.StringArrayVar(&f.Images, pictureFlag, nil, "add the picture `FILE`; repeatable")
+	set.StringVar(&f.Default, "default", "", fmt.Sprintf("the `PICTURE` to use first: a name that show lists, or a --%s", pictureFlag))
+	set.StringArrayVar(&f.Aliases, "alias", nil, "another `NAME` that it goes by; repeatable")
+	set.BoolVar(&update, "update", false, "change what is passed, and keep the rest")
+	if kind == library.Character {
+		set.Var(given{&f.Role}, "role", "their `PART` in the story")
+		set.Var(given{&f.Identity}, "identity", "`TRAITS` that are the same in every picture")
+		set.Var(given{&f.Style}, "style", "`TRAITS` of how they are drawn")
+		set.Var(given{&f.Avoid}, "avoid", "`TRAITS` that no picture may show")
+	}
+	return cmd
+}
+
+func (e *env) addMaterialCommand() *cobra.Command {
+	var f itemFlags
+	cmd := &cobra.Command{
+		Use: "add FILE...", Short: "Add files to the pool", Example: "  rind material add menu.pdf --tag menu", Args: cobra.MinimumNArgs(1),
+		RunE: e.inStudio(func(cmd *cobra.Command, s studio, args []string) error {
+			var failures []error
+			for _, typed := range args {
+				var it library.Item
+				change, err := f.described(cmd.Context(), s.project, library.Material, []string{e.path(typed)})
+				if err == nil {
+					it, err = s.library().AddMaterial(e.path(typed), change)
+				}
+				if failures = append(failures, err); err == nil {
+					e.printAdded("Added", it, f.describe)
+				}
+			}
+			return errors.Join(failures...)
+		}),
+	}
+	f.addTo(cmd)
+	// Adding the same content again always updates it.
+	cmd.Flags().Bool("update", false, "")
+	cmd.Flags().Lookup("update").Hidden = true
+	return cmd
+}
+
+func (e *env) printAdded(verb string, it library.Item, described bool) {
+	e.printf("%s %s %s\n", verb, it.Kind, it.Slug)
+	e.labels("Images", baseNames(it.Images()))
+	if described {
+		e.labels("Description", it.Description, "Tags", strings.Join(it.Tags, ", "))
+	}
+}
+
+func baseNames(paths []string) string {
+	for i, path := range paths {
+		paths[i] = filepath.Base(path)
+	}
+	return strings.Join(paths, ", ")
+}
+
+func (e *env) listItemsCommand(kind library.Kind) *cobra.Command {
+	return e.withJSON(&cobra.Command{
+		Use: "list", Short: fmt.Sprintf("List the %ss", kind), Example: fmt.Sprintf("  rind %s list --json", kind), Args: cobra.NoArgs,
+		RunE: e.inStudio(func(_ *cobra.Command, s studio, _ []string) error {
+			items, err := s.library().List(kind)
+			if err != nil {
+				return err
+			}
+			var rows []continuity.ItemRow
+			for _, it := range items {
+				rows = append(rows, continuity.RowOf(it))
+			}
+			return printRows(e, rows, fmt.Sprintf("No %ss yet. Add one with `rind %[1]s add`.", kind), "SLUG NAME IMAGES TAGS DESCRIPTION",
+				func(r continuity.ItemRow) []string {
+					return []string{r.Slug, r.Name, strconv.Itoa(r.Images), strings.Join(r.Tags, ","), r.Description}
+				})
+		}),
+	})
+}
+
+// printRows prints a list as JSON or as a table, whose header is given with spaces.
+func printRows[T any](e *env, list []T, none, header string, cells func(T) []string) error {
+	if e.flags.json {
+		return printJSONList(e, list)
+	}
+	if len(list) == 0 {
+		e.printf("%s\n", none)
+	} else {
+		e.table(tabulate(list, header, cells))
+	}
+	return nil
+}
+
+func tabulate[T any](list []T, header string, cells func(T) []string) [][]string {
+	rows := [][]string{strings.Fields(header)}
+	for _, entry := range list {
+		rows = append(rows, cells(entry))
+	}
+	return rows
+}
+
+func (e *env) showItemCommand(kind library.Kind, sample string) *cobra.Command {
+	return e.withJSON(&cobra.Command{
+		Use: "show SLUG", Short: fmt.Sprintf("Show a %s, by slug, name or alias", kind), Example: fmt.Sprintf("  rind %s show %s", kind, sample),
+		Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
+		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
+			it, err := s.library().Get(kind, args[0])
+			if err != nil {
+				return err
+			}
+			if e.flags.json {
+				return printJSON(e, struct {
+					Kind library.Kind `json:"kind"`
+					continuity.ItemDetail
+					Files     []string  `json:"files"`
+					CreatedAt time.Time `json:"created_at,omitzero"`
+					UpdatedAt time.Time `json:"updated_at,omitzero"`
+				}{kind, continuity.DetailOf(it), append([]string{}, it.Files()...), it.CreatedAt, it.UpdatedAt})
+			}
+			files := "Images"
+			if kind == library.Material {
+				files = "File"
+			}
+			e.labels("Slug", it.Slug, "Name", it.Name, "Aliases", strings.Join(it.Aliases(), ", "), "Role", it.Role(),
+				"Description", it.Description, "Tags", strings.Join(it.Tags, ", "), "Identity", it.Identity(), "Style", it.Style(),
+				"Avoid", it.Avoid(), "SHA-256", it.SHA256(), files, baseNames(it.Files()), "Folder", it.Dir)
+			return nil
+		}),
+	})
+}
+
+func (e *env) removeItemCommand(kind library.Kind, sample string) *cobra.Command {
+	if kind == library.Material {
+		sample = "m-9f86d081884c7d65"
+	}
+	return &cobra.Command{
+		Use: "rm SLUG", Aliases: []string{"remove"}, Short: fmt.Sprintf("Delete a %s and its files", kind),
+		Example: fmt.Sprintf("  rind %s rm %s", kind, sample), Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
+		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
+			err := s.library().Remove(kind, args[0])
+			if err == nil {
+				e.printf("Removed %s %s\n", kind, args[0])
+			}
+			return err
+		}),
+	}
+}
