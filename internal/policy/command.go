@@ -106,7 +106,7 @@ func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command s
 		return part.Class == script.Neutral && class > script.Neutral ||
 			slices.ContainsFunc(rules, func(r rule) bool { return r.allows(part) })
 	})
-	if len(open) == 0 && len(rules) > 0 || slices.ContainsFunc(rules, func(r rule) bool { return r.isExactly(command) }) {
+	if len(open) == 0 && len(parsed.Parts) > 0 || slices.ContainsFunc(rules, func(r rule) bool { return r.isExactly(command) }) {
 		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 	}
 	_, noSandbox := sandbox.Status()

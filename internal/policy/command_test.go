@@ -499,6 +499,7 @@ func FuzzRule(f *testing.F) {
 	for _, rule := range []string{"*", "bash", "bash(*)", "bash(go test *)", `bash(g\o *t)`, "write_file(**)", "*(src/{a,b}[!x]?)", "bash(", "write_file(~/*)"} {
 		f.Add(rule, "go test")
 		f.Add(rule, "src/abc")
+		f.Add(rule, "#")
 	}
 	root := newProject(f)
 	f.Fuzz(func(t *testing.T, rule, subject string) {
