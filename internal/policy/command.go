@@ -57,7 +57,7 @@ func (p *Policy) analyze(ctx context.Context, command string, hasty bool) (scrip
 				clean := p.locate(filepath.Clean(path))
 				return script.Place{Abs: clean.Abs, Outside: clean.Outside || !errors.Is(err, ErrProtected), Protected: errors.Is(err, ErrProtected)}
 			}
-			return script.Place{Abs: resolved.Abs, Outside: resolved.Outside && !p.isAttached(resolved.Abs)}
+			return script.Place{Abs: resolved.Abs, Outside: resolved.Outside && !p.isAttached(resolved.Abs), Governs: p.governs(resolved)}
 		},
 	})
 }
@@ -100,17 +100,24 @@ func isOpaque(parsed script.Script) bool {
 
 // commandConsent rules on a command that is neither blocked nor destructive.
 func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command string, parsed script.Script, mode Mode) agent.Verdict {
-	rules := p.allowRules(call)
+	_, noSandbox := sandbox.Status()
+	_, failedConfined := p.unconfined.Load(command)
+	rules := slices.DeleteFunc(p.allowRules(call), func(r rule) bool { return r.readOnly && failedConfined })
 	class := parsed.Worst().Class
 	open := slices.DeleteFunc(slices.Clone(parsed.Parts), func(part script.Part) bool {
 		return part.Class == script.Neutral && class > script.Neutral ||
 			slices.ContainsFunc(rules, func(r rule) bool { return r.allows(part) })
 	})
-	if len(open) == 0 && len(parsed.Parts) > 0 || slices.ContainsFunc(rules, func(r rule) bool { return r.isExactly(command) }) {
+	if slices.ContainsFunc(rules, func(r rule) bool { return r.isExactly(command) }) {
 		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 	}
-	_, noSandbox := sandbox.Status()
-	_, failedConfined := p.unconfined.Load(command)
+	if len(open) == 0 && len(parsed.Parts) > 0 {
+		// A grant for reading rests on the parser's judgement, so the sandbox backs it.
+		judged := slices.ContainsFunc(parsed.Parts, func(part script.Part) bool {
+			return slices.ContainsFunc(rules, func(r rule) bool { return r.readOnly && r.allows(part) })
+		})
+		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule, Confined: judged && class <= script.ReadOnly && noSandbox == nil}
+	}
 	if mode != Strict && !failedConfined {
 		if class <= script.ReadOnly {
 			return agent.Verdict{Ruling: agent.Allow, Reason: ViaParser, Confined: noSandbox == nil}
@@ -126,6 +133,9 @@ func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command s
 		case answer == agent.Allow && mode == Auto && class == script.Unknown && noSandbox == nil && !failedConfined:
 			return agent.Verdict{Ruling: agent.Allow, Reason: ViaJudge, Confined: true}
 		}
+	}
+	if failedConfined {
+		return question(command, []script.Part{{Class: script.Other, Reason: "the sandbox stopped it, so it would run without one"}})
 	}
 	return question(command, open)
 }
@@ -201,9 +211,13 @@ func (r rule) denies(command string, parsed script.Script) bool {
 	if strings.HasSuffix(r.pattern, "*") {
 		wider.pattern = strings.TrimSuffix(wider.pattern, " *")
 	}
+	// Other agents write "git push:*" for "git push *".
+	foreign := rule{pattern: strings.Replace(wider.pattern, ":*", " *", 1)}
 	for part := range parsed.All() {
-		if slices.ContainsFunc(part.Forms, wider.matchesCommand) || slices.ContainsFunc(part.Aliases, wider.matchesCommand) {
-			return true
+		for _, form := range slices.Concat(part.Forms, part.Aliases) {
+			if wider.matchesCommand(form) || foreign.matchesCommand(form) {
+				return true
+			}
 		}
 	}
 	return false

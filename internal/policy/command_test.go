@@ -69,6 +69,11 @@ const readOnly = `
 	ls # ; rm a
 	set -euo pipefail; ls
 	jq -r .env.name a
+	xxd -l 16 a
+	tree -aF -L 2
+	shasum -a 256 a
+	grep --context=3 x a
+	sed --version
 	git status`
 
 const notReadOnly = `
@@ -151,6 +156,17 @@ const notReadOnly = `
 	sha256sum -c a
 	jq -n env
 	tee a
+	xxd -ps a b
+	xxd -ps .env
+	tree -Lo 2 a
+	strings -w .env
+	strings @.env
+	grep -r --context 3 x
+	grep -r x /dev/stdin < .
+	echo x | rg -f -
+	x=env; jq -n -- "$x"
+	git stash -- list
+	yarn --version
 	cat .env
 	cat .e*
 	cat .e"n"v
@@ -265,6 +281,7 @@ const destructive = `
 	git reset --hard
 	git reset HEAD~1 --hard
 	git clean -fdx
+	git submodule foreach --recursive 'git reset --hard'
 	git clean -n --no-dry-run -f
 	chmod -R 755 .
 	chmod 777 a
@@ -324,7 +341,10 @@ func TestAlways(t *testing.T) {
 		{"cat a", "bash(cat *) when read-only", "cat README.md", "cat .env\ncat ../notes.txt"},
 		{"git status", "bash(git status *) when read-only", "git status -s\ngit --no-pager status", "git push\ngit -c a=b status"},
 		{"git branch", "bash(git branch *) when read-only", "git branch -a", "git branch new"},
-		{"rm a", "bash(rm *)", "rm -f b", "rm -r src\nrm $x\nrm .env"},
+		{"rm a", "bash(rm *)", "rm -f b", "rm -r src\nrm $x\nrm .env\nrm .rind/policy.json"},
+		{"cp a b", "bash(cp *)", "cp .rind/artifacts/x/a b", "cp a .git/hooks/pre-commit\ncp a .rind\ncp a .mcp.json"},
+		{"sed -i s/a/b/ a", "bash(sed *)", "sed -i s/c/d/ a\nsed -n p .rind/project.json", "sed -i s/strict/trusted/ .rind/project.json"},
+		{"tar --version", "bash(tar --version *) when read-only", "tar --version", "tar --version -xf a\ntar xf a"},
 		{"go test ./... | grep ok", "bash(go test *), bash(grep *) when read-only", "go test | grep ok\nCGO_ENABLED=0 timeout 60 go test -v 2>&1", "go build\ngo test -exec sh\nGOFLAGS=-x go test"},
 		{"npm run build", "bash(npm run build *)", "npm run build -- -v", "npm run deploy\nnpm publish"},
 		{"python3 x.py", "bash(python3 x.py)", "python3 x.py", "python3 y.py\npython3 x.py --all\npython3 x.py; rm a"},
@@ -365,7 +385,8 @@ func TestCommandRules(t *testing.T) {
 func TestDenyWinsInEveryMode(t *testing.T) {
 	root := newProject(t)
 	for _, mode := range []policy.Mode{policy.Strict, policy.Auto, policy.Trusted} {
-		p := newPolicy(t, policy.Config{Root: root, Mode: mode, Allow: []string{"bash"}, Deny: []string{"bash(git push)", "run_command(curl *)", "bash(cat README*)"}})
+		p := newPolicy(t, policy.Config{Root: root, Mode: mode, Allow: []string{"bash"}, Deny: []string{"bash(git push)", "run_command(curl *)", "bash(cat README*)", "Bash(npm publish:*)"}})
+		expect(t, p, "block", "npm publish\nnpm publish --tag next")
 		expect(t, p, "block", "git push\ngit push origin\nls && git  'push'\ngit -C src push\n/usr/bin/git push\nA=1 git push\nenv curl x\nsh -c 'curl'\necho $(curl x)\ncat READ*")
 		expect(t, p, "run", "git pull\necho git push\ncurly")
 		expect(t, p, "ask", "$x push\ngit $x")
@@ -437,12 +458,14 @@ func TestGitReadsOnlyWhatItMay(t *testing.T) {
 		git show --stat HEAD~1
 		git show HEAD:a
 		git blame a
+		git grep -n text -- '*.go' a
+		git grep text HEAD src
 		git -C src ls-files
 		git branch --show-current
 		git stash list
 		git remote -v
 		git rev-parse --abbrev-ref HEAD`)
-	expect(t, p, "ask", "git show HEAD~1\ngit log -p\ngit log -Sx\ngit show HEAD:.env\ngit show --stat HEAD:.env\ngit blame .env\ngit grep text\ngit show "+git(t, root, "rev-parse", "HEAD:.env"))
+	expect(t, p, "ask", "git show HEAD~1\ngit log -p\ngit log -Sx\ngit show HEAD:.env\ngit show --stat HEAD:.env\ngit blame .env\ngit grep text\ngit grep text -- . ':!a'\ngit grep text -- src ':!a' '.e*'\ngit grep text HEAD~1\ngit show "+git(t, root, "rev-parse", "HEAD:.env"))
 	write(t, filepath.Join(root, ".env"), "changed\n")
 	expect(t, p, "ask", "git diff\ngit diff -- '*'\ngit diff --stat -p")
 	expect(t, p, "run", "git diff a\ngit diff --stat")
@@ -462,6 +485,43 @@ func TestGitReadsOnlyWhatItMay(t *testing.T) {
 	}
 	if _, err := os.Stat(marker); err == nil {
 		t.Error("judging a command started the repository's program")
+	}
+}
+
+func TestRipgrepIsAskedWhatItWouldSearch(t *testing.T) {
+	root, bin := newProject(t), t.TempDir()
+	write(t, filepath.Join(bin, "rg"), `#!/bin/sh
+case "$*" in
+"--files --null --no-messages -- ." | *" -t=go "*) printf './a\0./src/main.go\0' ;;
+*" --type=none "*) exit 2 ;;
+*) printf './a\0./.env\0' ;;
+esac`)
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	p := newPolicy(t, policy.Config{Root: root, Mode: policy.Auto})
+	expect(t, p, "run", "rg -n text\nrg --hidden -t go text")
+	expect(t, p, "ask", "rg --hidden text\nrg -uu text\nrg -g '*' text\nrg --type none text\nrg -L text\nrg text .env")
+}
+
+func TestNoPathIsFollowedThroughRindsOwnProcess(t *testing.T) {
+	root := newProject(t)
+	t.Chdir(filepath.Join(root, "src"))
+	expect(t, newPolicy(t, policy.Config{Root: root, Mode: policy.Auto}), "ask", "cat /proc/self/cwd/../notes.txt\ncat //proc/./thread-self/cwd/alias")
+}
+
+func TestAGrantForReadingHoldsOnlyInTheSandbox(t *testing.T) {
+	p := newPolicy(t, policy.Config{Root: newProject(t)})
+	grants := bash(t, p, "ls").Grants
+	_, noSandbox := sandbox.Status()
+	if v := bash(t, p, "ls src", grants...); v.Ruling != agent.Allow || v.Confined != (noSandbox == nil) {
+		t.Errorf("granted: %+v", v)
+	}
+	p.Unconfine("ls src")
+	v := bash(t, p, "ls src", grants...)
+	if v.Ruling != agent.Ask || !strings.Contains(v.Reason, "sandbox") {
+		t.Errorf("after the sandbox stopped it: %+v", v)
+	}
+	if v = bash(t, p, "ls src", append(grants, v.Grants...)...); v.Ruling != agent.Allow || v.Confined {
+		t.Errorf("granted again: %+v", v)
 	}
 }
 

@@ -63,13 +63,15 @@ func (p *Policy) ResolveWrite(path string) (Path, error) {
 	return resolved, nil
 }
 
+const useGit = "use git"
+
 // reserved says how else to change a path that file tools can't write.
 func (p *Policy) reserved(path Path) string {
 	const own = "rind's folders change only through its own tools and commands"
 	for name := range strings.SplitSeq(filepath.ToSlash(path.Rel), "/") {
 		switch canonicalName(name) {
 		case ".git", "git~1":
-			return "use git"
+			return useGit
 		case ".mcp.json", ".openmind.json":
 			return "it sets what rind may do, so ask the user to edit it"
 		case ".rind", ".openmelon":
@@ -82,6 +84,12 @@ func (p *Policy) reserved(path Path) string {
 		}
 	}
 	return ""
+}
+
+// governs reports whether a path is part of git's or rind's configuration. What
+// lies deeper in rind's folders is content.
+func (p *Policy) governs(path Path) bool {
+	return p.reserved(path) != "" && (p.reserved(path) == useGit || p.reserved(p.locate(filepath.Dir(filepath.Dir(path.Abs)))) == "")
 }
 
 // Attach lets tools read a file or folder that the user attached, though it is

@@ -9,10 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -154,17 +152,33 @@ func LoadTeam(path string) (Team, error) {
 	if err != nil {
 		return Team{}, err
 	}
-	fields, _ := disk.ReadJSON[map[string]json.RawMessage](path)
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		// A misspelt list would silently deny nothing.
-		if known := []string{"allow", "deny", "protect"}; !slices.Contains(known, strings.ToLower(name)) && bytes.ContainsRune(fields[name], '[') && fields[name][0] != '"' {
-			return Team{}, fmt.Errorf("%s: there is no list %q; the lists are allow, deny and protect", path, name)
-		}
+	if err = checkLists(path); err == nil {
+		_, err = New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect})
 	}
-	if _, err := New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect}); err != nil {
+	if err != nil {
 		return Team{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return team, nil
+}
+
+// checkLists refuses a list that is misspelt or given twice, whose rules would silently be lost.
+func checkLists(path string) error {
+	text, err := disk.ReadText(path)
+	decoder, seen := json.NewDecoder(strings.NewReader(text)), map[string]bool{}
+	for _, _ = decoder.Token(); err == nil && decoder.More(); {
+		key, _ := decoder.Token()
+		var value json.RawMessage
+		err = decoder.Decode(&value)
+		switch name := strings.ToLower(fmt.Sprint(key)); {
+		case seen[name]:
+			return fmt.Errorf("the list %q is given twice; join the two", key)
+		case name == "allow" || name == "deny" || name == "protect":
+			seen[name] = true
+		case bytes.ContainsRune(value, '[') && value[0] != '"':
+			return fmt.Errorf("there is no list %q; the lists are allow, deny and protect", key)
+		}
+	}
+	return err
 }
 
 // Environ returns rind's environment without provider keys, for the programs that it starts.

@@ -248,7 +248,8 @@ func TestLoadTeam(t *testing.T) {
 	if team, err := policy.LoadTeam(path); err != nil || len(team.Deny) != 1 || len(team.Protect) != 1 {
 		t.Errorf("got %v, %v", team, err)
 	}
-	for text, want := range map[string]string{`{"deny": ["a",]}`: "line 1", `{"deny": "bash"}`: "a list", `{"deny": ["bash("]}`: "closing )", `{"denied": ["bash"]}`: `"denied"`} {
+	for text, want := range map[string]string{`{"deny": ["a",]}`: "line 1", `{"deny": "bash"}`: "a list", `{"deny": ["bash("]}`: "closing )", `{"denied": ["bash"]}`: `"denied"`,
+		`{"deny": ["bash"], "Deny": []}`: "twice", `{"deny": ["curl"]}`: "no tool curl", `{"deny": ["Read(.env)"]}`: "read_file(PATH)"} {
 		write(t, path, text)
 		if _, err := policy.LoadTeam(path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: %v", text, err)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,10 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 	}
 	if r.tool == "run_command" {
 		r.tool = shellTool
+	}
+	// A rule such as curl or Read(.env) would silently cover nothing.
+	if !strings.ContainsAny(r.tool, "_*") && !slices.Contains([]string{shellTool, "todo", "finish", "search"}, r.tool) {
+		return rule{}, fmt.Errorf("there is no tool %s; write a command as bash(curl *), and a path as read_file(PATH) or write_file(PATH)", r.tool)
 	}
 	if !open {
 		return r, nil

@@ -78,11 +78,17 @@ func (a *analyzer) program(part *Part, words []word) (moved []string) {
 		return a.cd(part, args)
 	case name == "git":
 		a.git(part, args)
+	case installed && a.asksVersion(first.value, args):
+		part.raise(ReadOnly, "")
+		part.Family = spell(words)
 	case a.starter(part, name, args):
 	case installed && a.reader(part, first.value[strings.LastIndexByte(first.value, '/')+1:], args):
 	default:
 		if changesThings(name) {
 			part.raise(Other, name+" can change files or use the network")
+			for _, arg := range args {
+				a.changes(part, arg)
+			}
 		}
 		part.raise(Unknown, "rind doesn't know "+name)
 		a.mentions(part, args)

@@ -150,6 +150,7 @@ func gitDanger(part *Part, sub string, args []word) {
 		one := []word{arg}
 		switch {
 		case oneOf(sub, "checkout switch") && (hasOption(one, "f", "force", "discard-changes") || oneOf(arg.value, "-- .")),
+			sub == "restore" && arg.value == "." && (!hasOption(args, "S", "staged") || hasOption(args, "W", "worktree")),
 			sub == "branch" && hasOption(one, "DM"), sub == "stash" && oneOf(arg.value, "drop clear"):
 			part.exceed(arg.source, "it discards work")
 		case len(arg.value) > 4 && hasOption(one, "", "upload-pack", "receive-pack", "exec", "extcmd"), sub == "rebase" && hasOption(one, "x"):

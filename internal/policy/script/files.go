@@ -1,8 +1,11 @@
 package script
 
 import (
+	"context"
+	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,16 +14,27 @@ import (
 // places returns where a path leads from each folder that the shell may be in.
 func (a *analyzer) places(path string) []Place {
 	if filepath.IsAbs(path) {
-		return []Place{a.Locate(path)}
+		return []Place{a.place(path)}
 	}
 	if strings.HasPrefix(path, "/") { // on Windows, a path of the shell's own
 		return []Place{{Abs: path, Outside: true}}
 	}
 	places := make([]Place, len(a.dirs))
 	for i, dir := range a.dirs {
-		places[i] = a.Locate(dir + string(filepath.Separator) + path)
+		places[i] = a.place(dir + string(filepath.Separator) + path)
 	}
 	return places
+}
+
+// place doesn't follow a path through /proc/self, which leads elsewhere for the command than for rind.
+func (a *analyzer) place(path string) Place {
+	end := 0
+	for name := range strings.SplitSeq(path, "/") {
+		if end += len(name) + 1; oneOf(name, "self thread-self fd") && strings.HasPrefix(a.Locate(path[:end-1]).Abs, "/proc/") {
+			return Place{Abs: path, Outside: true, Protected: a.Locate(path).Protected}
+		}
+	}
+	return a.Locate(path)
 }
 
 func (a *analyzer) show(abs string) string {
@@ -60,6 +74,14 @@ func (a *analyzer) secret(part *Part, w word) {
 		if place.Protected {
 			part.exceed(w.source, w.value+" is protected")
 		}
+	}
+}
+
+// changes checks a path that the part may change. Consent to a program doesn't
+// reach the files that would let it widen that consent.
+func (a *analyzer) changes(part *Part, w word) {
+	if !w.dynamic && slices.ContainsFunc(a.places(w.value), func(place Place) bool { return place.Governs }) {
+		part.exceed(w.source, w.value+" says what git or rind may run")
 	}
 }
 
@@ -149,6 +171,48 @@ func (a *analyzer) readsTree(part *Part, w word, s search) {
 			}
 			return nil
 		})
+	}
+}
+
+// ripgrepReads is [analyzer.readsTree] for ripgrep, which skips hidden and
+// ignored files by rules of its own, and so is asked what it would search.
+func (a *analyzer) ripgrepReads(part *Part, w word, args arguments) {
+	program, _ := a.lookPath("rg")
+	if program == "" {
+		a.readsTree(part, w, search{})
+		return
+	}
+	if a.reads(part, w); part.Class > ReadOnly || a.Hasty || isStream(w.value) {
+		return
+	}
+	probe := []string{"--files", "--null", "--no-messages"}
+	for _, o := range args.options {
+		option := strings.Repeat("-", min(len(o.name), 2)) + o.name
+		if oneOf(o.name, "u . hidden no-ignore") {
+			probe = append(probe, option)
+		} else if oneOf(o.name, "g t T d glob iglob type type-not max-depth") {
+			probe = append(probe, option+"="+o.value.value)
+		}
+	}
+	ctx, cancel := context.WithTimeout(a.ctx, probePatience)
+	defer cancel()
+	places := a.places(w.value)
+	for i, dir := range a.dirs {
+		place := places[min(i, len(places)-1)] // an absolute path has only one
+		cmd := exec.CommandContext(ctx, program, append(probe, "--", w.value)...)
+		cmd.Dir, cmd.Env = dir, a.Env
+		names, err := cmd.Output()
+		if exit, _ := errors.AsType[*exec.ExitError](err); err != nil && (exit == nil || exit.ExitCode() != 1) { // 1 is for no files
+			a.readsTree(part, w, search{})
+			return
+		}
+		for name := range strings.SplitSeq(string(names), "\x00") {
+			rel, err := filepath.Rel(w.value, name)
+			if path := filepath.Join(place.Abs, rel); name != "" && (err != nil || a.Protected(path)) {
+				part.exceed(w.source, "it would read "+a.show(path)+", which is protected")
+				return
+			}
+		}
 	}
 }
 

@@ -54,6 +54,14 @@ func (a *analyzer) git(part *Part, args []word) {
 		a.mentions(part, args[1:])
 	}
 	gitDanger(part, args[0].value, args[1:])
+	if i := slices.IndexFunc(args, func(w word) bool { return oneOf(w.value, "foreach run") }); i > 0 && oneOf(args[0].value, "submodule bisect") {
+		part.exceed(args[i].source, "it runs another command")
+		rest := args[i+1:]
+		for len(rest) > 0 && rest[0].isOption() {
+			rest = rest[1:]
+		}
+		a.evaluate(part, rest, "git")
+	}
 }
 
 const (
@@ -82,7 +90,7 @@ func gitUsage(sub string) (u usage, listing, ok bool) {
 	case "blame":
 		u = usage{short: "wselL:", long: "porcelain line-porcelain date:"}
 	case "grep":
-		u = usage{short: "nilLcwvEFPIhHoqA:B:C:e:", long: "line-number ignore-case count cached name-only files-with-matches"}
+		u = usage{short: "nilLcwvEFPIhHoqA:B:C:e:", long: "line-number ignore-case count cached name-only files-with-matches fixed-strings extended-regexp word-regexp"}
 	case "ls-files", "ls-tree":
 		u = usage{short: "cdmoistrlz", long: "cached deleted modified others ignored stage exclude-standard name-only full-name error-unmatch"}
 	case "rev-parse", "merge-base", "describe", "show-ref", "check-ignore":
@@ -109,7 +117,7 @@ func (a *analyzer) gitReader(part *Part, sub string, words []word) bool {
 	}
 	var trial Part
 	args := a.scan(&trial, u, words)
-	if listing && (trial.Class > ReadOnly || !onlyLists(sub, args)) {
+	if listing && (trial.Class > ReadOnly || !onlyLists(sub, words, args)) {
 		return false
 	}
 	for _, word := range trial.Beyond {
@@ -135,15 +143,14 @@ func (a *analyzer) gitReader(part *Part, sub string, words []word) bool {
 	return true
 }
 
-func onlyLists(sub string, args arguments) bool {
-	operands := strings.Join(values(args.operands), " ")
+func onlyLists(sub string, words []word, args arguments) bool {
 	switch sub {
 	case "branch", "tag":
 		return len(args.operands) == 0 || args.has("l list merged no-merged contains points-at")
 	case "remote", "reflog":
 		return len(args.operands) == 0
 	}
-	return operands == "list"
+	return len(args.operands) == 1 && words[0].value == "list"
 }
 
 type gitRead struct {
@@ -153,11 +160,12 @@ type gitRead struct {
 	content bool
 }
 
-const gitPatience = 10 * time.Second
+// probePatience bounds a program that is asked what a command would read.
+const probePatience = 10 * time.Second
 
 // repository checks what a reading command would start or show there.
 func (a *analyzer) repository(part *Part, dir string, read gitRead) {
-	ctx, cancel := context.WithTimeout(a.ctx, gitPatience)
+	ctx, cancel := context.WithTimeout(a.ctx, probePatience)
 	defer cancel()
 	repo, err := safegit.Open(ctx, dir, a.Env)
 	if err != nil {
@@ -193,9 +201,9 @@ func shownFiles(ctx context.Context, repo *safegit.Repo, dir string, read gitRea
 	if !read.content && read.sub != "show" {
 		return nil, nil
 	}
-	var probe []string
+	var probe, paths []string
 	for _, operand := range read.operands {
-		if _, err := os.Lstat(filepath.Join(dir, operand.value)); err == nil {
+		if _, err := os.Lstat(filepath.Join(dir, operand.value)); err == nil && read.sub != "grep" {
 			continue
 		}
 		if colon := strings.LastIndexByte(operand.value, ':'); colon >= 0 {
@@ -205,6 +213,8 @@ func shownFiles(ctx context.Context, repo *safegit.Repo, dir string, read gitRea
 			return nil, errors.New("there is no telling which files it would show")
 		} else if read.sub == "grep" && kind != "" {
 			probe = append(probe, "--with-tree="+operand.value)
+		} else {
+			paths = append(paths, operand.value)
 		}
 	}
 	switch {
@@ -213,7 +223,10 @@ func shownFiles(ctx context.Context, repo *safegit.Repo, dir string, read gitRea
 	case read.sub == "grep" && len(probe) > 1:
 		return nil, errors.New("there is no telling which files it would show")
 	case read.sub == "grep":
-		probe = append([]string{"ls-files", "-z", "--full-name"}, probe...)
+		if len(files) > 0 { // a pathspec with a colon may widen the search
+			paths = []string{":/"}
+		}
+		probe = slices.Concat([]string{"ls-files", "-z", "--full-name"}, probe, []string{"--"}, paths)
 	default:
 		words := slices.DeleteFunc(values(read.words), func(w string) bool {
 			return oneOf(w, "--graph --check --exit-code --quiet --name-status --no-patch -s")

@@ -3,14 +3,17 @@ package script
 import "strings"
 
 // A usage lists the options with which a program only reads. After a name, ":"
-// means that it takes text, "<" that it takes a file to read, and "?" that it
-// may have text joined to it.
+// means that it takes text, "<" that it takes a file to read, "?" that it may
+// have text joined to it, and "=" that it must.
 type usage struct {
 	short string
 	// long has spaces between its names. Any of them may have "=text".
 	long string
 	// permutes is set if options may follow operands on every system.
 	permutes bool
+	// apart is set for a program that doesn't use getopt: an option that takes
+	// text must be a word by itself.
+	apart bool
 }
 
 type option struct {
@@ -37,7 +40,7 @@ func (args arguments) all(names string) (found []string) {
 func (u usage) kind(name string, long bool) (kind byte, known bool) {
 	if long {
 		for entry := range strings.FieldsSeq(u.long) {
-			if strings.TrimRight(entry, ":<") == name {
+			if strings.TrimRight(entry, ":<=") == name {
 				return entry[len(entry)-1], true
 			}
 		}
@@ -60,6 +63,11 @@ func (a *analyzer) scan(part *Part, u usage, words []word) (args arguments) {
 			a.names(part, w)
 			continue
 		case w.value == "--":
+			for _, operand := range words[i+1:] {
+				if operand.dynamic {
+					a.names(part, operand)
+				}
+			}
 			args.operands = append(args.operands, words[i+1:]...)
 			return args
 		case !w.isOption():
@@ -74,7 +82,7 @@ func (a *analyzer) scan(part *Part, u usage, words []word) (args arguments) {
 				rest = ""
 			}
 			kind, known := u.kind(name, long)
-			if !known {
+			if !known || kind == '=' && !joined || u.apart && !long && kind == ':' && len(w.value) > 2 {
 				part.exceed(w.source, "the option "+w.value+" may do more than read")
 				break
 			}
@@ -89,6 +97,8 @@ func (a *analyzer) scan(part *Part, u usage, words []word) (args arguments) {
 			// BSD's programs take an option that follows an operand for a file.
 			if kind == '<' || o.value.dynamic || kind == ':' && !joined && len(args.operands) > 0 && !u.permutes {
 				a.reads(part, o.value)
+			} else if kind == ':' && !joined && !u.permutes { // on some system the option may take nothing
+				a.secret(part, o.value)
 			}
 			args.options = append(args.options, o)
 		}

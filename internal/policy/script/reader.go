@@ -1,6 +1,7 @@
 package script
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -40,9 +41,24 @@ func (a *analyzer) reader(part *Part, name string, args []word) bool {
 			return false
 		}
 		a.operands(part, name, a.scan(part, u, args))
+		if i := slices.IndexFunc(args, func(w word) bool { return strings.HasPrefix(w.value, "@") }); i >= 0 && name == "strings" {
+			part.exceed(args[i].source, "it reads options from "+args[i].value[1:])
+		}
 	}
 	part.raise(ReadOnly, "")
 	return true
+}
+
+// asksVersion reports whether a well-known tool is only asked for its version.
+// One in the home folder may be a version manager's, which the project can steer.
+func (a *analyzer) asksVersion(name string, args []word) bool {
+	if len(args) != 1 || !(name == "go" && args[0].value == "version" || name == "java" && args[0].value == "-version" ||
+		args[0].value == "--version" && oneOf(name, "bash node python python3 ruby perl java gcc g++ clang make cmake rg jq grep sed tar curl")) {
+		return false
+	}
+	found, _ := a.lookPath(name)
+	rel, err := filepath.Rel(a.Home, found)
+	return err != nil || !filepath.IsLocal(rel)
 }
 
 // setsVariable looks for %n in a format.
@@ -66,7 +82,7 @@ func fileReader(name string) (u usage, ok bool) {
 	case "ls":
 		u = usage{short: "aAbBcCdfFgGhHiklmnNopqQrRsStuUvxX", long: "all almost-all color classify directory human-readable recursive reverse sort: time-style: group-directories-first full-time"}
 	case "tree":
-		u = usage{short: "adfFhipsCDn" + "L:I:P:", long: "dirsfirst noreport gitignore prune du charset:"}
+		u = usage{short: "adfFhipsCDnL:I:P:", long: "dirsfirst noreport gitignore prune du charset:", apart: true}
 	case "du":
 		u = usage{short: "abchkmsxd:", long: "all apparent-size human-readable summarize total max-depth: exclude:"}
 	case "stat":
@@ -89,14 +105,18 @@ func fileReader(name string) (u usage, ok bool) {
 	case "nl":
 		u = usage{short: "b:n:s:v:w:"}
 	case "tac", "rev", "comm", "cksum", "md5sum", "sha1sum", "sha256sum", "sha512sum":
-	case "shasum", "fold", "strings":
-		u = usage{short: "asw:n:"}
+	case "shasum":
+		u = usage{short: "a:"}
+	case "fold":
+		u = usage{short: "sw:"}
+	case "strings":
+		u = usage{short: "an:"}
 	case "base64":
 		u = usage{short: "dw:", long: "decode wrap:"}
 	case "od":
 		u = usage{short: "abcdovxA:j:N:t:"}
 	case "hexdump", "xxd":
-		u = usage{short: "Cpn:s:l:"}
+		u = usage{short: "Cpn:s:l:", apart: true}
 	case "cmp":
 		u = usage{short: "bls", long: "silent quiet"}
 	case "diff":
@@ -144,9 +164,9 @@ func (a *analyzer) grep(part *Part, name string, words []word) {
 	const shared = `ignore-case invert-match word-regexp line-regexp fixed-strings count files-with-matches files-without-match only-matching
 		quiet line-number with-filename no-filename no-messages text null byte-offset regexp: file< max-count: after-context: before-context: `
 	u := usage{permutes: true, short: "abcEFGhHiIlLnoPqrRsvwxzZA:B:C:e:f<m:",
-		long: shared + "context color colour recursive extended-regexp perl-regexp line-buffered binary-files: include: exclude: exclude-dir:"}
+		long: shared + "context= color colour recursive extended-regexp perl-regexp line-buffered binary-files: include: exclude: exclude-dir:"}
 	if name == "rg" {
-		u.short = "abcFHiIlLnNopPqsSuUvwx.A:B:C:e:f<g:m:M:r:t:T:d:"
+		u.short = "abcFHiIlLnNopPqsSuUvwx0.A:B:C:e:f<g:m:M:r:t:T:d:"
 		u.long = shared + `context: color: smart-case case-sensitive hidden no-ignore follow heading no-heading no-line-number column vimgrep json files
 			multiline pcre2 stats trim count-matches glob: iglob: type: type-not: max-depth: max-columns: sort: replace:`
 	}
@@ -159,7 +179,7 @@ func (a *analyzer) grep(part *Part, name string, words []word) {
 		files = files[1:]
 	}
 	recursive := name == "rg" || args.has("r R recursive")
-	if len(files) == 0 && recursive && (name != "rg" || !a.piped) {
+	if len(files) == 0 && recursive && (name != "rg" || !a.piped || args.has("f file")) {
 		files = []word{{value: ".", source: "."}}
 	}
 	s := search{followLinks: args.has("R") || name == "rg" && args.has("L follow"),
@@ -170,6 +190,8 @@ func (a *analyzer) grep(part *Part, name string, words []word) {
 			if a.names(part, file); s.followLinks {
 				part.exceed(file.source, "it follows links")
 			}
+		case name == "rg" && !s.followLinks:
+			a.ripgrepReads(part, file, args)
 		case recursive:
 			a.readsTree(part, file, s)
 		default:

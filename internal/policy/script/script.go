@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"os"
 	"slices"
 	"strings"
 
@@ -103,6 +104,13 @@ func (s Script) Worst() Part {
 type Place struct {
 	Abs                string
 	Outside, Protected bool
+	// Governs is set for the files that say what git and rind may run.
+	Governs bool
+}
+
+func (p Place) isDir() bool {
+	info, err := os.Stat(p.Abs)
+	return err == nil && info.IsDir()
 }
 
 // A Project is where a command would run.

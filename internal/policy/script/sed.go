@@ -20,6 +20,9 @@ func (a *analyzer) sed(part *Part, words []word) {
 		a.reads(part, file)
 	}
 	if args.has("i in-place") {
+		for _, file := range files {
+			a.changes(part, file)
+		}
 		part.raise(Other, "it edits files")
 	}
 }

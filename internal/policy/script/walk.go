@@ -227,10 +227,14 @@ func (a *analyzer) redirect(r *syntax.Redirect) (input string) {
 		case (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (target.value == "-" || isNumber(target.value)):
 		case r.Op == syntax.RdrIn:
 			a.reads(&part, target)
+			if slices.ContainsFunc(a.places(target.value), Place.isDir) {
+				part.exceed(target.source, "it opens a folder as its input")
+			}
 		case isDisk(target.value):
 			part.raise(System, "it writes to a disk device")
 		default:
 			a.reads(&part, target)
+			a.changes(&part, target)
 			part.raise(Other, "it writes "+target.value)
 		}
 	}

@@ -76,11 +76,12 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 	}
 	j := &job{exited: make(chan struct{}), gone: make(chan struct{}), stopping: make(chan struct{})}
 	drained, waited := make(chan struct{}), make(chan struct{})
+	lines := &echo{to: s.Echo, redact: s.policy.Redact}
 	go func() {
 		defer close(drained)
 		var to io.Writer = &j.output
 		if s.Echo != nil {
-			to = io.MultiWriter(to, s.Echo)
+			to = io.MultiWriter(to, lines)
 		}
 		_, _ = io.Copy(to, reader)
 	}()
@@ -93,11 +94,15 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 		wait := drainWait
 		if last { // only a daemon that left the session can still hold the pipe
 			wait = daemonWait
+			defer lines.flush()
 			defer reader.Close()
 		}
-		select {
-		case <-drained:
-		case <-time.After(wait):
+		for waiting := true; waiting; waiting = lines.writing.Load() {
+			select {
+			case <-drained:
+				return
+			case <-time.After(wait):
+			}
 		}
 	})
 	return j, nil

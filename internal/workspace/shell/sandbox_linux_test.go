@@ -64,7 +64,7 @@ func TestReadingWorksInTheSandbox(t *testing.T) {
 	for command, want := range map[string]string{
 		"cat src/deep/c 2>/dev/null": "plain", "ls -a src/deep": "tls.key", "find . -name c": "./src/deep/c", "diff <(sort a) src/b": "< more",
 		"git status --short": " M a", "git diff": "+more", "git log --format=%s": "first", "whoami >/dev/null && echo ok >/dev/stdout": "ok",
-		"timeout 0.1 sleep 300; echo $?": "124",
+		"timeout 0.1 sleep 300; echo $?": "124", `echo 'errors.New("open: permission denied")'`: "denied",
 	} {
 		if o := b.run(command); o.ApprovedVia != policy.ViaParser || !strings.Contains(o.Stdout, want) || o.Error != "" {
 			t.Errorf("%s: got %+v", command, o)

@@ -19,9 +19,11 @@ import (
 	"github.com/rind/rind/internal/policy"
 )
 
+// MaxSeconds is the longest time limit of a command.
+const MaxSeconds = 3600
+
 const (
 	defaultSeconds = 120
-	maxSeconds     = 3600
 	maxJobs        = 32
 	// startWait lets a background command that fails at once say so.
 	startWait = 500 * time.Millisecond
@@ -29,7 +31,7 @@ const (
 
 // A Shell runs commands in a project's folder, and keeps the jobs that they leave running.
 type Shell struct {
-	// Echo, if set before the first call, gets all output as it comes, not cleaned.
+	// Echo, if set before the first call, gets all output as it comes, in clean and redacted lines.
 	Echo io.Writer
 
 	policy *policy.Policy
@@ -74,6 +76,9 @@ type Arguments struct {
 	Background     bool    `json:"background,omitempty"`
 }
 
+// Sandboxed is the Error of a command that the sandbox may have stopped.
+const Sandboxed = "this ran in a sandbox with no writes, network or protected files; if that stopped it, make the same call again and the user will be asked"
+
 // An Outcome is the content of a result.
 type Outcome struct {
 	// Stdout holds standard error too.
@@ -94,8 +99,8 @@ func (s *Shell) plan(_ context.Context, call *agent.Call, args Arguments) (agent
 		return agent.Action{}, errors.New("a command can't hold a NUL character")
 	case policy.HasPlaceholder(args.Command):
 		return agent.Action{}, errors.New("the command holds the mark of a redacted secret, not the secret; leave that text as it is")
-	case args.TimeoutSeconds < 0 || args.TimeoutSeconds > maxSeconds:
-		return agent.Action{}, fmt.Errorf("timeout_seconds must be from 1 to %d; use background for longer work", maxSeconds)
+	case args.TimeoutSeconds < 0 || args.TimeoutSeconds > MaxSeconds:
+		return agent.Action{}, fmt.Errorf("timeout_seconds must be from 1 to %d; use background for longer work", MaxSeconds)
 	}
 	return agent.Action{
 		Effect:  policy.Command,
@@ -135,17 +140,23 @@ func (s *Shell) run(ctx context.Context, verdict agent.Verdict, args Arguments) 
 	}
 	if verdict.Confined && outcome.Error == "" && metRefusal(outcome) {
 		s.policy.Unconfine(args.Command)
-		outcome.Error = "this ran in a sandbox with no writes, network or protected files; if that stopped it, make the same call again and the user will be asked"
+		outcome.Error = Sandboxed
 	}
 	return result(outcome)
 }
 
 // metRefusal guesses whether the sandbox got in a command's way. An exit code
-// of 1 with nothing said is only an answer, as from grep.
+// of 1 with nothing said is only an answer, as from grep, and a file that is
+// shown may well quote the system's words.
 func metRefusal(o Outcome) bool {
-	text := strings.ToLower(o.Stdout)
-	return strings.Contains(text, ": permission denied") || strings.Contains(text, ": operation not permitted") ||
-		o.ExitCode != nil && *o.ExitCode != 0 && o.ApprovedVia == policy.ViaJudge && text != ""
+	failed := o.ExitCode != nil && *o.ExitCode != 0
+	for _, words := range []string{": Permission denied", ": Operation not permitted"} {
+		if strings.Contains(o.Stdout, words+"\n") || strings.Contains(o.Stdout, words+" (os error") ||
+			failed && strings.Contains(strings.ToLower(o.Stdout), strings.ToLower(words)) {
+			return true
+		}
+	}
+	return failed && o.ApprovedVia == policy.ViaJudge && o.Stdout != ""
 }
 
 func (s *Shell) keep(j *job) (int, error) {
@@ -224,7 +235,7 @@ func (s *Shell) inspect(ctx context.Context, _ *agent.Call, args jobArguments) (
 	select {
 	case <-j.gone:
 	case <-ctx.Done():
-	case <-time.After(time.Duration(min(args.WaitSeconds, maxSeconds) * float64(time.Second))):
+	case <-time.After(time.Duration(min(args.WaitSeconds, MaxSeconds) * float64(time.Second))):
 	}
 	if args.Stop {
 		j.stop()
