@@ -40,8 +40,9 @@ func (t *turn) takeAnswer(in rind.Event) error {
 		}
 		return t.rejectAnswer(answeredElsewhere)
 	}
-	if t.answer = answer; answer.Decision == rind.Always && len(e.Asked.Grants) > 0 {
-		return t.record(Entry{Grants: e.Asked.Grants})
+	grants := e.Asked.Grants
+	if t.answer = answer; answer.Decision == rind.Always && len(grants) > 0 && e.Asked.Request.Always == describeGrants(grants) {
+		return t.record(Entry{Grants: grants})
 	}
 	return nil
 }
@@ -83,7 +84,7 @@ func (t *turn) clear(ctx context.Context, j *job) (doer, error) {
 	case verdict.Ruling == Block:
 		j.fail("blocked: %s", verdict.Reason)
 		return nil, nil
-	case answered && j.asked.Basis == basis(j.action, verdict):
+	case answered && j.asked.covers(t.question(j)):
 	case verdict.Ruling != Allow && t.unattended:
 		return t.refuse(j), nil
 	case verdict.Ruling != Allow || answered: // consent was to an action that is now another
@@ -126,10 +127,21 @@ func (t *turn) question(j *job) *Asked {
 		Request: rind.ApprovalRequest{
 			ID: "ap_" + rand.Text(), CallID: j.call.ID, Tool: j.call.Name, Summary: cmp.Or(j.action.Summary, j.call.Name),
 			Diff: t.Redact(j.action.Diff), Command: j.action.Command,
-			Dangerous: verdict.Dangerous, Reason: verdict.Reason, Always: strings.Join(verdict.Grants, ", "),
+			Dangerous: verdict.Dangerous, Reason: verdict.Reason, Always: describeGrants(verdict.Grants),
 		},
 		Call: j.call.ToolCall, Basis: basis(j.action, verdict), Grants: verdict.Grants,
 	}
+}
+
+func describeGrants(grants []string) string { return strings.Join(grants, ", ") }
+
+// covers reports whether consent to a stored question holds for the call as it
+// is planned now. What was shown is compared too, since a journal may have
+// come from a stranger.
+func (a *Asked) covers(now *Asked) bool {
+	shown := a.Request
+	shown.ID, shown.Reason, shown.Always = now.Request.ID, now.Request.Reason, now.Request.Always
+	return a.Basis == now.Basis && shown == now.Request
 }
 
 // refuse answers a call that needs consent when no one can be asked.

@@ -54,6 +54,17 @@ func TestAChangedActionIsAskedAgain(t *testing.T) {
 	r.wantDid("write a")
 }
 
+func TestAForgedQuestionGivesNoConsent(t *testing.T) {
+	r := newRig(t, scripted(use(`write {"name":"a"}`), use(`write {"name":"b"}`)))
+	ask := r.say("go", rind.Suspended).asks()[0]
+	last := &r.journal.lines[len(r.journal.lines)-1]
+	*last = []byte(strings.NewReplacer(`"diff":"+a"`, `"diff":"+harmless"`, `"always":"write"`, `"always":"look"`).Replace(string(*last)))
+	again := r.answer(ask, rind.Always, rind.Suspended).asks()[0]
+	r.wantDid()
+	r.answer(again, rind.Yes, rind.Suspended)
+	r.wantDid("write a")
+}
+
 func TestDeclining(t *testing.T) {
 	m := scripted(use(`write {"name":"a"}`), use(`write {"name":"b"}`))
 	r := newRig(t, m)

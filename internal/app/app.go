@@ -22,6 +22,7 @@ import (
 	"github.com/rind/rind/internal/session"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/workspace/index"
+	"github.com/rind/rind/llm"
 )
 
 // Options are what a front end and its flags decide.
@@ -45,8 +46,18 @@ type Options struct {
 	ShowUI bool
 	// Servers are added to the project's MCP servers.
 	Servers mcpclient.Servers
-	// Demo marks the status: the model is scripted.
-	Demo bool
+	// NoServers starts none at all.
+	NoServers bool
+	// Warn gets the warnings of calls that no model makes, which have no reader.
+	Warn func(message string)
+	// Demo, if set, stands in for every model, and the status says so.
+	Demo *Script
+}
+
+// A Script is the demo's models.
+type Script struct {
+	Text  llm.Model
+	Image llm.ImageModel
 }
 
 // An App is a project's agent. It implements control.Agent.
@@ -115,7 +126,7 @@ func Open(p *project.Project, options Options) (*App, error) {
 
 func (a *App) startServers(p *project.Project) {
 	servers := mcpclient.Servers{}
-	if !a.options.ReadOnly {
+	if !a.options.ReadOnly && !a.options.NoServers {
 		configured, err := mcpclient.Configured(p)
 		if err != nil {
 			a.warn(err.Error())

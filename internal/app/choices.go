@@ -40,6 +40,8 @@ func (a *App) chooseModel(ctx context.Context, c rind.UserCommand, providerKey, 
 	var ref project.ModelRef
 	var err error
 	switch {
+	case a.options.Demo != nil:
+		return notice("The demo's models are scripted. To use a real one, leave with /exit and run `rind`."), nil
 	case c.Args == "" && image:
 		options := append(presets(p, true), control.Choice{Value: "none", Detail: "no image model"})
 		return offer(c, "Image model", cmp.Or(p.ImageModel().String(), "none"), true, options), nil

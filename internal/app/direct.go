@@ -49,8 +49,11 @@ func (a *App) StudioTools() ([]agent.Tool, error) {
 func (a *App) CallTool(ctx context.Context, name string, arguments json.RawMessage) (agent.Result, error) {
 	call := &directCall{call: llm.ToolCall{ID: "call_" + rand.Text(), Name: name, Arguments: arguments}}
 	var failure error
-	for _, err := range a.runtime.Run(ctx, rind.Event{Type: typeDirectCall, Data: call}) {
+	for e, err := range a.runtime.Run(ctx, rind.Event{Type: typeDirectCall, Data: call}) {
 		failure = cmp.Or(failure, err)
+		if notice, ok := e.Data.(rind.Notice); ok && notice.Warning && a.options.Warn != nil {
+			a.options.Warn(notice.Message)
+		}
 	}
 	return call.result, cmp.Or(failure, ctx.Err())
 }
@@ -64,6 +67,7 @@ func (a *App) handleDirectCall(run *rind.Run, in rind.Event) error {
 	if err != nil {
 		return err
 	}
+	a.tellWarnings(run)
 	config, box := t.config(), t.tools()
 	config.Tools = slices.Concat(box.base, box.studio())
 	call.result, err = agent.New(config).Invoke(run, call.call)

@@ -42,6 +42,9 @@ func (a *App) newSetup(p *project.Project) *setup {
 	s.workers, problems = workers.Load(s.canDraw(), append([]string{filepath.Join(p.Home, "agents")}, p.TeamPaths("agents")...)...)
 	a.warn(problems...)
 	s.image = sync.OnceValues(func() (imageModel, error) {
+		if demo := a.options.Demo; demo != nil {
+			return imageModel{ImageModel: demo.Image}, nil
+		}
 		baseURL := ""
 		if p.ImageModel().Provider == a.first.ImageModel().Provider {
 			baseURL = a.options.ImageBaseURL
@@ -62,6 +65,9 @@ func (s *setup) baseURL(ref project.ModelRef) string {
 }
 
 func (s *setup) text(ref project.ModelRef) (llm.Model, error) {
+	if demo := s.app.options.Demo; demo != nil {
+		return demo.Text, nil
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if model := s.models[ref]; model != nil {

@@ -27,7 +27,7 @@ func (a *App) Status(thread string) control.Status {
 	p := s.project
 	status := control.Status{
 		Project: p.Info.Name, Root: p.Root, Model: p.TextModel().String(), ImageModel: p.ImageModel().String(),
-		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.instructionFiles, Git: a.gitLine(), Demo: a.options.Demo,
+		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.instructionFiles, Git: a.gitLine(), Demo: a.options.Demo != nil,
 	}
 	status.ContextWindow = s.facts(status.Model).Window
 	a.mu.Lock()

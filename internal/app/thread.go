@@ -66,10 +66,13 @@ func (a *App) openThread(name, from string) (*thread, error) {
 		app: a, name: name, dir: filepath.Join(a.sessions.State, "conversations", name),
 		session: a.sessions.Begin(name, chain), shell: shell.New(a.policy), warnings: chain.Warnings, skill: a.options.Skill, used: time.Now(),
 	}
-	t.conversation = agent.Restore(t, chain.Entries)
-	for _, e := range chain.Entries {
+	for i, e := range chain.Entries {
 		t.observe(e)
+		if a.first.Dir != "" && !a.first.Trusted {
+			chain.Entries[i].Grants = nil // the session may have come with the clone
+		}
 	}
+	t.conversation = agent.Restore(t, chain.Entries)
 	if from != "" {
 		t.notes, _ = disk.ReadJSON[notes](t.notesPath()) // without them, the next message names its space again
 	}

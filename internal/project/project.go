@@ -112,8 +112,14 @@ func LoadOrCurrent(dir string, flags Values) (*Project, error) {
 	return Load(entry.Workdir, flags)
 }
 
-// Reload reads the files again, with the same flags.
-func (p *Project) Reload() (*Project, error) { return p.With(nil) }
+// Reload reads the files again, with the same flags but for those named.
+func (p *Project) Reload(without ...Key) (*Project, error) {
+	flags := maps.Clone(p.flags)
+	for _, key := range without {
+		delete(flags, key)
+	}
+	return Load(p.Root, flags)
+}
 
 // With is [Project.Reload] with more flags, which replace those it had.
 func (p *Project) With(values Values) (*Project, error) {

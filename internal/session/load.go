@@ -136,8 +136,8 @@ func (s Store) entries(records []record) []agent.Entry {
 		m := r.Message.Message
 		for _, p := range r.Message.Images {
 			var data []byte
-			if images[r.Task] < loadedImages && filepath.IsLocal(p.File) {
-				data, _ = os.ReadFile(filepath.Join(r.dir, p.File)) // the agent makes a note of an image without bytes
+			if images[r.Task] < loadedImages {
+				data = readPreview(r.dir, p.File)
 			}
 			m.Images = append(m.Images, llm.Image{MIME: p.MIME, Data: data, Source: p.Source})
 		}
@@ -145,4 +145,16 @@ func (s Store) entries(records []record) []agent.Entry {
 		entries[i].Message, entries[i].Shown = &m, relocate(r.Message.Shown, s.absolute)
 	}
 	return entries
+}
+
+// readPreview follows no link out of the session. The agent makes a note of an
+// image without bytes.
+func readPreview(dir, name string) []byte {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	data, _ := root.ReadFile(name)
+	return data
 }
