@@ -4,11 +4,13 @@ package index
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/workspace/content"
 )
 
 // Config is what an Index is made from.
@@ -126,6 +128,15 @@ type Stats struct {
 	Read int `json:"read"`
 	// Partial is set if the tree has more than an index takes.
 	Partial bool `json:"partial"`
+}
+
+// String is the description for people.
+func (s Stats) String() string {
+	text := fmt.Sprintf("Indexed %s with %s; %d new or changed.", content.Count(s.Files, "text file"), content.Count(s.Symbols, "symbol"), s.Read)
+	if s.Partial {
+		text += "\nThis folder holds more than the index takes, so the deepest files are left out of the map. Search still finds them."
+	}
+	return text
 }
 
 // Refresh brings the index and its cache up to date, and waits for that.

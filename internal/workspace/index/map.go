@@ -27,9 +27,6 @@ const (
 // message, with their symbols, as text for a model. It takes under 50 ms, and
 // uses what is known by then. It returns "" if no file is known.
 func (x *Index) Map(ctx context.Context, query string, maxFiles int) string {
-	if maxFiles = min(maxFiles, maxMapFiles); maxFiles <= 0 {
-		return ""
-	}
 	ctx, cancel := context.WithTimeout(ctx, waitForFiles)
 	defer cancel()
 	ranking, stop := context.WithTimeout(ctx, waitForRank)
@@ -43,6 +40,19 @@ func (x *Index) Map(ctx context.Context, query string, maxFiles int) string {
 		case <-time.After(waitForIndex):
 			complete = false
 		}
+	}
+	return x.draw(ctx, ranking, query, maxFiles, complete)
+}
+
+// FullMap is [Index.Map] with no limit of time, for use after [Index.Refresh].
+func (x *Index) FullMap(ctx context.Context, query string, maxFiles int) string {
+	return x.draw(ctx, ctx, query, maxFiles, true)
+}
+
+// draw ranks files until ranking ends, and checks the best until ctx does.
+func (x *Index) draw(ctx, ranking context.Context, query string, maxFiles int, complete bool) string {
+	if maxFiles = min(maxFiles, maxMapFiles); maxFiles <= 0 {
+		return ""
 	}
 	t := termsOf(query)
 	// Some spares take the place of files that turn out to be binary or gone.
