@@ -62,6 +62,9 @@ func (a Artifact) Ref() string { return a.Slug + "@" + a.Version }
 // File returns the absolute path of an artifact's image or text.
 func (s Store) File(a Artifact) string { return s.Abs(a.Path) }
 
+// Content returns the bytes of an artifact's image or text.
+func (s Store) Content(a Artifact) ([]byte, error) { return s.content(s.File(a)) }
+
 // shelves are the folders that hold slugs. rind writes to the first; late
 // versions of OpenMelon wrote to the second.
 func (s Store) shelves() [2]string {

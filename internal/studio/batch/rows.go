@@ -46,12 +46,26 @@ type Row struct {
 }
 
 // Text is the intent, with a line for each detail.
-func (r Row) Text() string {
-	lines := []string{r.Intent}
-	for _, name := range slices.Sorted(maps.Keys(r.Details)) {
-		lines = append(lines, name+": "+r.Details[name])
+func (r Row) Text() string { return strings.Join(append([]string{r.Intent}, r.details()...), "\n") }
+
+// Columns returns "name: value" for each cell beside the intent.
+func (r Row) Columns() []string {
+	var pairs []string
+	if r.Skill != "" {
+		pairs = append(pairs, skillColumn+": "+r.Skill)
 	}
-	return strings.Join(lines, "\n")
+	if r.Space != "" {
+		pairs = append(pairs, spaceColumn+": "+r.Space)
+	}
+	return append(pairs, r.details()...)
+}
+
+func (r Row) details() []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(r.Details)) {
+		pairs = append(pairs, name+": "+r.Details[name])
+	}
+	return pairs
 }
 
 // ReadFile reads the rows of a text, CSV or JSON Lines file. A bad row is

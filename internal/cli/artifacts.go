@@ -1,0 +1,285 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rind/rind/internal/caption"
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/provider"
+	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/shelf"
+)
+
+// A gallery is the artifacts that a command works on, and their project.
+type gallery struct {
+	artifact.Store
+	project *project.Project
+}
+
+// gallery prefers the working folder to the current project if it has artifacts,
+// as the agent saves them outside a project too.
+func (e *env) gallery() (gallery, error) {
+	p, err := e.project()
+	if err == nil && p.Dir == "" && len(artifact.Open(p.Root, p.ContentDir()).Slugs()) == 0 {
+		p, err = e.contentProject()
+	}
+	if err != nil {
+		return gallery{}, err
+	}
+	return gallery{artifact.Open(p.Root, p.ContentDir()), p}, nil
+}
+
+// inGallery makes a command's RunE.
+func (e *env) inGallery(run func(*cobra.Command, gallery, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		g, err := e.gallery()
+		if err != nil {
+			return err
+		}
+		if err = run(cmd, g, args); err == nil && shelf.Exists(g.project.StateDir()) { // a write leaves its lock there
+			err = g.project.KeepPrivate()
+		}
+		return err
+	}
+}
+
+func (e *env) artifactCommand() *cobra.Command {
+	reproduce := &cobra.Command{
+		Use: "reproduce SLUG[@VERSION]", Short: "Send an image's request again, and save the reply as a new version",
+		Example: "  rind artifact reproduce lamb-skewers\n  rind artifact reproduce lamb-skewers --image-model gemini:gemini-3-pro-image",
+		Args:    cobra.ExactArgs(1), RunE: e.inGallery(e.reproduceArtifact),
+	}
+	reproduce.Flags().StringVar(&e.flags.imageModel, "image-model", "", "send it to `PROVIDER:MODEL`, not to the model that drew it")
+	commands := []*cobra.Command{{
+		Use: "list", Short: "List the newest version of each artifact", Example: "  rind artifact list",
+		Args: cobra.NoArgs, RunE: e.inGallery(e.listArtifacts),
+	}, {
+		Use: "show SLUG[@VERSION]", Short: "Show how an artifact was made", Example: "  rind artifact show lamb-skewers",
+		Args: cobra.ExactArgs(1), RunE: e.inGallery(e.showArtifact),
+	}, {
+		Use: "verify [SLUG[@VERSION]...]", Short: "Check files against their recorded hashes; exit 1 on a mismatch",
+		Example: "  rind artifact verify\n  rind artifact verify lamb-skewers", RunE: e.inGallery(e.verifyArtifacts),
+	}, reproduce}
+	for _, cmd := range commands {
+		if e.withJSON(cmd); cmd.Name() != "list" {
+			cmd.ValidArgsFunction = e.completeArtifacts
+		}
+	}
+	return group("artifact", "Saved images and texts, and how they were made", "  rind artifact list", commands...)
+}
+
+func (e *env) completeArtifacts(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	g, err := e.gallery()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	slug, _, versioned := strings.Cut(typed, "@")
+	if !versioned {
+		return g.Slugs(), cobra.ShellCompDirectiveNoFileComp
+	}
+	var refs []cobra.Completion
+	for _, a := range g.Versions(slug) {
+		refs = append(refs, a.Ref())
+	}
+	return refs, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (e *env) listArtifacts(_ *cobra.Command, g gallery, _ []string) error {
+	list := g.List()
+	if e.flags.json {
+		return printJSONList(e, list)
+	}
+	if len(list) == 0 {
+		e.printf("No artifacts yet. Ask the agent to draw or write something, and to save it.\n")
+		return nil
+	}
+	rows := [][]string{{"SLUG", "KIND", "WHEN", "MODEL", "PATH"}}
+	for _, a := range list {
+		model := "-"
+		if a.Provenance != nil {
+			model = cmp.Or(a.Provenance.ModelName(), model)
+		} else if a.Problem != "" {
+			e.warnf("%s", a.Problem)
+		}
+		rows = append(rows, []string{a.Slug, string(a.Kind), a.CreatedAt.Local().Format(timeLayout), model, a.Path})
+	}
+	e.table(rows)
+	return nil
+}
+
+func (e *env) showArtifact(_ *cobra.Command, g gallery, args []string) error {
+	a, err := g.Get(args[0])
+	if err != nil {
+		return err
+	}
+	versions := []string{}
+	for _, version := range g.Versions(a.Slug) {
+		versions = append(versions, version.Version)
+	}
+	if e.flags.json {
+		return printJSON(e, struct {
+			artifact.Artifact
+			Versions []string `json:"versions"`
+		}{a, versions})
+	}
+	e.labels("Artifact", a.Ref(), "Path", a.Path, "Created", a.CreatedAt.Local().Format(timeLayout),
+		"Other versions", strings.Join(slices.DeleteFunc(versions, func(v string) bool { return v == a.Version }), ", "))
+	if a.Provenance != nil {
+		e.showProvenance(*a.Provenance)
+	} else {
+		e.labels("Provenance", cmp.Or(a.Problem, "none was recorded"))
+	}
+	if a.Prompt != "" {
+		e.printf("\nPrompt:\n%s\n", a.Prompt)
+	}
+	if a.Kind != artifact.Text {
+		return nil
+	}
+	text, err := g.Content(a)
+	if err == nil {
+		e.printf("\nText:\n%s\n", strings.TrimSpace(string(disk.Decode(text))))
+	}
+	return err
+}
+
+func (e *env) showProvenance(record artifact.Provenance) {
+	var settings []string
+	for _, name := range slices.Sorted(maps.Keys(record.Settings.Sent)) {
+		settings = append(settings, name+"="+record.Settings.Sent[name])
+	}
+	e.labels("Model", record.ModelName(), "Aspect ratio", record.Settings.AspectRatio, "Size", record.Settings.Size,
+		"Sent as", strings.Join(settings, ", "), "Skill", record.Skill, "Space", record.Space, "Episode", record.Episode,
+		"Characters", strings.Join(record.Characters, ", "), "References", strings.Join(record.References, ", "),
+		"Session", record.Session, "Reproduces", record.Reproduces, "Cost", dollars(record.Cost))
+	if review := record.Review; review != nil {
+		verdict := "passed"
+		if !review.Passed {
+			verdict = "failed (" + strings.Join(review.Problems, "; ") + ")"
+		}
+		e.printf("Review: %s after %s, by %s\n", verdict, caption.Count(review.Redraws, "redraw"), review.Model)
+	}
+	for _, in := range record.Inputs {
+		e.printf("Input: %s  sha256:%s\n", in.Path, in.SHA256)
+	}
+	for _, out := range record.Outputs {
+		e.printf("Output: %s  sha256:%s\n", out.Path, out.SHA256)
+	}
+}
+
+// dollars writes a cost, which is nil when unknown.
+func dollars(cost *float64) string {
+	switch {
+	case cost == nil:
+		return "unknown"
+	case *cost > 0 && *cost < 0.1:
+		return fmt.Sprintf("$%.4f", *cost)
+	}
+	return fmt.Sprintf("$%.2f", *cost)
+}
+
+// A verdict is what verify found for one version.
+type verdict struct {
+	Artifact string           `json:"artifact"`
+	OK       bool             `json:"ok"`
+	Error    string           `json:"error,omitempty"`
+	Checks   []artifact.Check `json:"checks,omitempty"`
+}
+
+func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error {
+	var list []artifact.Artifact
+	for _, ref := range refs {
+		a, err := g.Get(ref)
+		if err != nil {
+			return err
+		}
+		list = append(list, a)
+	}
+	if len(refs) == 0 {
+		for _, slug := range g.Slugs() {
+			list = append(list, g.Versions(slug)...)
+		}
+		all := len(list)
+		if list = slices.DeleteFunc(list, func(a artifact.Artifact) bool { return a.Provenance == nil && a.Problem == "" }); len(list) < all {
+			e.warnf("not checked: %s with no provenance", caption.Count(all-len(list), "version"))
+		}
+	}
+	var verdicts []verdict
+	failed := 0
+	for _, a := range list {
+		checks, err := g.Verify(a)
+		v := verdict{Artifact: a.Ref(), Checks: checks, OK: err == nil && !slices.ContainsFunc(checks, func(c artifact.Check) bool { return !c.OK })}
+		if err != nil {
+			v.Error = err.Error()
+		}
+		if verdicts = append(verdicts, v); !v.OK {
+			failed++
+		}
+	}
+	var mismatch error
+	if failed > 0 {
+		mismatch = fmt.Errorf("%d of %s failed to verify", failed, caption.Count(len(list), "version"))
+	}
+	if e.flags.json {
+		return errors.Join(printJSONList(e, verdicts), mismatch)
+	}
+	e.printVerdicts(verdicts)
+	return mismatch
+}
+
+func (e *env) printVerdicts(verdicts []verdict) {
+	if len(verdicts) == 0 {
+		e.printf("Nothing to verify.\n")
+	}
+	for _, v := range verdicts {
+		if v.OK {
+			e.printf("ok      %s (%s)\n", v.Artifact, caption.Count(len(v.Checks), "file"))
+		} else {
+			e.printf("FAILED  %s\n", v.Artifact)
+		}
+		if v.Error != "" {
+			e.printf("        %s\n", v.Error)
+		}
+		for _, check := range v.Checks {
+			if check.Detail != "" {
+				e.printf("        %s %s: %s\n", check.Role, check.Path, check.Detail)
+			}
+		}
+	}
+}
+
+func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) error {
+	a, err := g.Get(args[0])
+	if err != nil {
+		return err
+	}
+	request, err := g.Request(a)
+	if err != nil {
+		return err
+	}
+	ref := project.ModelRef{Provider: a.Provenance.Provider, Model: a.Provenance.Model}
+	if e.flags.imageModel != "" {
+		ref = g.project.ImageModel()
+	}
+	model, price, err := provider.Image(g.project, ref, "")
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(e.err, "Sending the request again, with %s…\n", caption.Count(len(request.References), "reference"))
+	made, err := g.Reproduce(cmd.Context(), a, request, model, price)
+	if err != nil {
+		return err
+	}
+	if e.flags.json {
+		return printJSON(e, made)
+	}
+	e.labels("Artifact", made.Ref(), "Path", made.Path, "Model", model.Name(), "Cost", dollars(made.Provenance.Cost))
+	return nil
+}
