@@ -10,8 +10,9 @@ import (
 	"github.com/rind/rind/internal/plaintext"
 )
 
-// approve shows the whole of a request, and asks until it has a clear answer.
-func (p *Prompter) approve(ctx context.Context, worker string, request rind.ApprovalRequest) (rind.ApprovalResponse, error) {
+// Approve shows the whole of a request, and asks until it has a clear answer.
+// worker names who made the call, and is empty for the main agent.
+func (p *Prompter) Approve(ctx context.Context, worker string, request rind.ApprovalRequest) (rind.ApprovalResponse, error) {
 	title := p.theme.Warn.Paint("Approve: ")
 	if request.Dangerous {
 		title = (p.theme.Bold + p.theme.Bad).Paint("DANGEROUS: ")
@@ -25,6 +26,9 @@ func (p *Prompter) approve(ctx context.Context, worker string, request rind.Appr
 	}
 	if request.Diff != "" {
 		fmt.Fprintln(p.out, p.theme.Diff(strings.TrimSuffix(plaintext.Reveal(request.Diff), "\n")))
+	}
+	if request.Reason != "" {
+		fmt.Fprintln(p.out, p.theme.Muted.Paint("Why: "+plaintext.Reveal(request.Reason)))
 	}
 	question := "[y]es, [n]o and an optional note"
 	if draft.OffersAlways(request) {

@@ -143,7 +143,7 @@ func (c *Console) answer(ctx context.Context, asked questions, outcome *Outcome)
 		}
 		response, err := rind.ApprovalResponse{}, io.EOF
 		if c.Prompter != nil {
-			response, err = c.Prompter.approve(ctx, asked.approvals[0].Meta.Agent, request)
+			response, err = c.Prompter.Approve(ctx, asked.approvals[0].Meta.Agent, request)
 		}
 		if errors.Is(err, io.EOF) {
 			outcome.need("--allow " + request.Tool)
