@@ -70,8 +70,8 @@ func (t *thread) perform(run *rind.Run, c rind.UserCommand) (rind.Event, error) 
 	case "session", "events":
 		return t.describeSession(c.Name == "events")
 	case "index":
-		_, err := t.app.index.Refresh(ctx)
-		return notice("Indexed %d files.", t.app.index.Count()), err
+		stats, err := t.app.index.Refresh(ctx)
+		return notice("%s", stats), err
 	case "help":
 		return notice("%s", help()), nil
 	case control.Exit:

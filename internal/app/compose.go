@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/workspace/content"
 	"github.com/rind/rind/internal/workspace/instructions"
 	"github.com/rind/rind/llm"
 )
@@ -57,9 +59,9 @@ func (t *thread) compose(ctx context.Context, in rind.UserText) (llm.Message, er
 	if err != nil {
 		return message, err
 	}
-	if limit := box.setup.project.Get(project.MaxContextFiles).Int(); t.conversation.Tokens() == 0 && limit > 0 {
-		parts = append(parts, a.index.Map(ctx, in.Content, limit))
-	}
+	heard := time.Now()
+	files, owed := t.fileMap(ctx, in.Content)
+	parts = append(parts, files, t.undone())
 	ride := a.studio.Ride(in.Content, t.read().Space, t.rode)
 	for _, problem := range ride.Problems {
 		a.warn(problem.Error())
@@ -67,13 +69,46 @@ func (t *thread) compose(ctx context.Context, in rind.UserText) (llm.Message, er
 	t.rode = ride.Rode
 	message.Context = a.policy.Redact(paragraphs(append(parts, ride.Text, skillText)...))
 	return message, t.write(func(n *notes) {
-		n.Turn, n.Space = rand.Text(), ride.Space
+		n.Turn, n.Space, n.Heard, n.OwedMap = rand.Text(), ride.Space, heard, owed
 		for _, slug := range slices.Concat(ride.Characters, ride.References) {
 			if !slices.Contains(n.Cast, slug) {
 				n.Cast = append(n.Cast, slug)
 			}
 		}
 	})
+}
+
+// fileMap returns the map for a first message. In a large tree that is new to
+// rind that one is cut short, so the first whole map follows with a later message.
+func (t *thread) fileMap(ctx context.Context, message string) (text, owed string) {
+	first, limit := t.conversation.Tokens() == 0, t.tools().setup.project.Get(project.MaxContextFiles).Int()
+	if owed = t.read().OwedMap; first {
+		owed = content.Head(message, 1000) + "\n"
+	} else {
+		message += "\n" + owed
+	}
+	if owed == "" || limit <= 0 {
+		return "", ""
+	}
+	switch text, short := t.app.index.Map(ctx, message, limit); {
+	case !short:
+		return text, ""
+	case first:
+		return text, owed
+	}
+	return "", owed
+}
+
+// undone tells the model of every undo since the last message, whichever process made it.
+func (t *thread) undone() string {
+	if t.conversation.Tokens() == 0 {
+		return ""
+	}
+	paths := t.undo.UndoneSince(t.read().Heard)
+	if len(paths) == 0 {
+		return ""
+	}
+	return "The user undid earlier changes to these files; read them again, and don't redo the changes unless asked: " + content.Head(strings.Join(paths, ", "), 2000)
 }
 
 // attach returns what the model gets for a file: a preview, or its text.

@@ -5,10 +5,12 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"io"
 	"slices"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/workspace/shell"
 	"github.com/rind/rind/llm"
 )
 
@@ -17,7 +19,9 @@ import (
 const typeDirectCall = "direct:call"
 
 type directCall struct {
-	call   llm.ToolCall
+	call llm.ToolCall
+	// user is nil when no one can be asked.
+	user   *CommandUser
 	result agent.Result
 }
 
@@ -47,7 +51,50 @@ func (a *App) StudioTools() ([]agent.Tool, error) {
 // CallTool makes one call of any built-in tool with no model, under the same
 // policy, hooks and redaction, and with no one to ask. Calls may overlap.
 func (a *App) CallTool(ctx context.Context, name string, arguments json.RawMessage) (agent.Result, error) {
-	call := &directCall{call: llm.ToolCall{ID: "call_" + rand.Text(), Name: name, Arguments: arguments}}
+	return a.callDirectly(ctx, name, arguments, nil)
+}
+
+// A CommandUser is the person for whom [App.RunCommand] runs a command.
+type CommandUser struct {
+	// Output gets the command's output as it comes, clean and redacted.
+	Output io.Writer
+	// Consent answers for a command that needs any. needs names the flag that would allow it.
+	Consent func(ctx context.Context, request rind.ApprovalRequest, needs string) bool
+}
+
+// RunCommand calls bash as a model would, as a turn of its own that leaves no
+// session. Nothing else may use the app meanwhile.
+func (a *App) RunCommand(ctx context.Context, args shell.Arguments, user CommandUser) (agent.Result, error) {
+	t, err := a.directThread()
+	if err != nil {
+		return agent.Result{}, err
+	}
+	arguments, err := json.Marshal(args)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	t.shell.Echo, t.notes.Turn = user.Output, rand.Text()
+	if err := a.first.KeepPrivate(); err != nil {
+		return agent.Result{}, err
+	}
+	return a.callDirectly(ctx, "bash", arguments, &user)
+}
+
+// asking puts a gate's questions to the user at once, since there is no conversation to suspend.
+func (u *CommandUser) asking(gate agent.Gate) agent.Gate {
+	return func(ctx context.Context, call *agent.Call, action agent.Action) agent.Verdict {
+		verdict := gate(ctx, call, action)
+		if verdict.Ruling == agent.Ask && ctx.Err() == nil && u.Consent(ctx, rind.ApprovalRequest{
+			Tool: call.Name, Summary: action.Summary, Command: action.Command, Dangerous: verdict.Dangerous, Reason: verdict.Reason,
+		}, verdict.Needs) {
+			return agent.Verdict{Ruling: agent.Allow, Reason: shell.ViaUser}
+		}
+		return verdict
+	}
+}
+
+func (a *App) callDirectly(ctx context.Context, name string, arguments json.RawMessage, user *CommandUser) (agent.Result, error) {
+	call := &directCall{call: llm.ToolCall{ID: "call_" + rand.Text(), Name: name, Arguments: arguments}, user: user}
 	var failure error
 	for e, err := range a.runtime.Run(ctx, rind.Event{Type: typeDirectCall, Data: call}) {
 		failure = cmp.Or(failure, err)
@@ -69,7 +116,11 @@ func (a *App) handleDirectCall(run *rind.Run, in rind.Event) error {
 	}
 	a.tellWarnings(run)
 	config, box := t.config(), t.tools()
-	config.Tools = slices.Concat(box.base, box.studio())
+	if call.user == nil {
+		config.Tools = slices.Concat(box.base, box.studio())
+	} else {
+		config.Tools, config.Gate, config.Conversation = box.base, call.user.asking(config.Gate), nil
+	}
 	call.result, err = agent.New(config).Invoke(run, call.call)
 	return err
 }

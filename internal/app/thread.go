@@ -51,6 +51,10 @@ type notes struct {
 	Turn  string   `json:"turn,omitempty"`
 	Space string   `json:"space,omitempty"`
 	Cast  []string `json:"cast,omitempty"`
+	// Heard is when the last message came.
+	Heard time.Time `json:"heard,omitzero"`
+	// OwedMap is the first message, while the map made for it is one that was cut short.
+	OwedMap string `json:"owed_map,omitempty"`
 }
 
 // openThread continues from a session, or from nothing if its id is empty.

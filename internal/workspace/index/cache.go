@@ -57,6 +57,7 @@ func (x *Index) load() {
 		x.folders[f.prefix] = f
 		return x.ctx.Err() == nil
 	})
+	x.known.Store(x.folder("") != nil)
 }
 
 // readCache yields folders up to the first damage, each after its parent.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rind/rind/internal/policy"
@@ -33,6 +34,8 @@ type Index struct {
 	ctx    context.Context
 	stop   context.CancelFunc
 	group  sync.WaitGroup
+	// known is set once the whole tree has been read, or a cache of it.
+	known atomic.Bool
 
 	// scanning is held by the one scan that may run. It guards the fields below it.
 	scanning sync.Mutex

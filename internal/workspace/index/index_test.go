@@ -27,7 +27,12 @@ func open(t testing.TB, tree *treetest.Tree) *index.Index {
 
 // mapOf stops the clock, so that a busy machine can't cut the map short.
 func mapOf(t *testing.T, tree *treetest.Tree, query string, maxFiles int) (text string) {
-	synctest.Test(t, func(t *testing.T) { text = open(t, tree).Map(t.Context(), query, maxFiles) })
+	synctest.Test(t, func(t *testing.T) {
+		var short bool
+		if text, short = open(t, tree).Map(t.Context(), query, maxFiles); short {
+			t.Error("the map is said to be cut short")
+		}
+	})
 	return text
 }
 
@@ -125,10 +130,12 @@ func TestAnOldIndexIsRefreshedOnUse(t *testing.T) {
 	tree := treetest.New(t, treetest.Files{"a": ""})
 	synctest.Test(t, func(t *testing.T) {
 		x := open(t, tree)
-		treetest.Holds(t, x.Map(t.Context(), "", 80), "\na")
+		text, _ := x.Map(t.Context(), "", 80)
+		treetest.Holds(t, text, "\na")
 		tree.Write("later", "")
 		time.Sleep(time.Second)
-		treetest.Holds(t, x.Map(t.Context(), "", 80), "later")
+		text, _ = x.Map(t.Context(), "", 80)
+		treetest.Holds(t, text, "later")
 	})
 }
 
@@ -222,7 +229,7 @@ func BenchmarkFirstMap(b *testing.B) {
 			var waits []float64
 			for b.Loop() {
 				x, began := index.New(config), time.Now()
-				text := x.Map(b.Context(), "why does the http server drop the widget's context deadline?", 80)
+				text, _ := x.Map(b.Context(), "why does the http server drop the widget's context deadline?", 80)
 				waits = append(waits, time.Since(began).Seconds()*1000)
 				x.Close()
 				if text == "" {

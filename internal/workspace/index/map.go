@@ -25,8 +25,9 @@ const (
 
 // Map returns the maxFiles files that best fit the query, which is the user's
 // message, with their symbols, as text for a model. It takes under 50 ms, and
-// uses what is known by then. It returns "" if no file is known.
-func (x *Index) Map(ctx context.Context, query string, maxFiles int) string {
+// uses what is known by then. It returns "" if no file is known. short says
+// that only part of the tree was, so that a later map will be better.
+func (x *Index) Map(ctx context.Context, query string, maxFiles int) (text string, short bool) {
 	ctx, cancel := context.WithTimeout(ctx, waitForFiles)
 	defer cancel()
 	ranking, stop := context.WithTimeout(ctx, waitForRank)
@@ -41,7 +42,8 @@ func (x *Index) Map(ctx context.Context, query string, maxFiles int) string {
 			complete = false
 		}
 	}
-	return x.draw(ctx, ranking, query, maxFiles, complete)
+	short = !x.known.Load()
+	return x.draw(ctx, ranking, query, maxFiles, complete), short
 }
 
 // FullMap is [Index.Map] with no limit of time, for use after [Index.Refresh].

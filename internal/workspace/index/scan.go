@@ -59,6 +59,9 @@ func (x *Index) scanAll(ctx context.Context, background bool) (stats Stats, err 
 			}
 		}
 	}
+	if ctx.Err() == nil {
+		x.known.Store(true)
+	}
 	return stats, ctx.Err()
 }
 

@@ -79,6 +79,9 @@ type Arguments struct {
 // Sandboxed is the Error of a command that the sandbox may have stopped.
 const Sandboxed = "this ran in a sandbox with no writes, network or protected files; if that stopped it, make the same call again and the user will be asked"
 
+// ViaUser is the ApprovedVia of a command that a person consented to.
+const ViaUser = "user-approved"
+
 // An Outcome is the content of a result.
 type Outcome struct {
 	// Stdout holds standard error too.
@@ -136,7 +139,7 @@ func (s *Shell) run(ctx context.Context, verdict agent.Verdict, args Arguments) 
 	}
 	outcome := s.report(id, j)
 	if outcome.ApprovedVia = verdict.Reason; verdict.Ruling != agent.Allow {
-		outcome.ApprovedVia = "user-approved"
+		outcome.ApprovedVia = ViaUser
 	}
 	if verdict.Confined && outcome.Error == "" && metRefusal(outcome) {
 		s.policy.Unconfine(args.Command)

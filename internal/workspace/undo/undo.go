@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plaintext"
@@ -84,9 +85,47 @@ func (j *Journal) Undo() (Report, error) {
 			report.Earlier = i
 			err = j.undoTurn(filepath.Join(j.dir, names[i]), &report)
 		}
-		return err
+		return errors.Join(err, j.announce(report))
 	})
 	return report, err
+}
+
+// An undoing is one undo, kept so that every conversation can learn of it.
+type undoing struct {
+	At    time.Time `json:"at"`
+	Paths []string  `json:"paths"`
+}
+
+func (j *Journal) undoingsPath() string { return filepath.Join(j.dir, "undone.json") }
+
+func (j *Journal) undoings() []undoing {
+	list, _ := disk.ReadJSON[[]undoing](j.undoingsPath()) // without it, a model learns of the change when it next edits
+	return list
+}
+
+func (j *Journal) announce(report Report) error {
+	latest := undoing{At: time.Now()}
+	for _, file := range report.Files {
+		if file.Outcome != Refused {
+			latest.Paths = append(latest.Paths, file.Path)
+		}
+	}
+	if latest.Paths == nil {
+		return nil
+	}
+	list := append(j.undoings(), latest)
+	return save(j.undoingsPath(), list[max(len(list)-maxTurns, 0):])
+}
+
+// UndoneSince returns the files that any process has taken back after a moment.
+func (j *Journal) UndoneSince(moment time.Time) (paths []string) {
+	for _, u := range j.undoings() {
+		if u.At.After(moment) {
+			paths = append(paths, u.Paths...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 func (j *Journal) undoTurn(dir string, report *Report) error {
