@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/server/internal/wiretest"
+	"github.com/rind/rind/internal/wiretest"
 )
 
 func emitAll(run *rind.Run, events ...rind.Event) error {

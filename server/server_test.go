@@ -18,8 +18,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/wiretest"
 	"github.com/rind/rind/server"
-	"github.com/rind/rind/server/internal/wiretest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

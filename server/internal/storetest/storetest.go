@@ -20,8 +20,8 @@ import (
 	"testing"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/wiretest"
 	"github.com/rind/rind/server"
-	"github.com/rind/rind/server/internal/wiretest"
 )
 
 // A Backend makes stores of one kind.

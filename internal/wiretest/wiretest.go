@@ -19,6 +19,8 @@ import (
 type Client struct {
 	T   testing.TB
 	URL string
+	// Header goes with every request, and may set Host.
+	Header map[string]string
 }
 
 // A Response is closed when its test ends.
@@ -41,6 +43,10 @@ func (c Client) Do(method, path, body string) *Response {
 		c.T.Fatal(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
+	for name, value := range c.Header {
+		request.Header.Set(name, value)
+	}
+	request.Host = c.Header["Host"]
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		c.T.Fatal(err)
