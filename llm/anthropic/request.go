@@ -112,31 +112,62 @@ func (r *request) markCache() {
 }
 
 // think asks for adaptive thinking, and of older models for thinking on a budget.
+// It asks even with no effort set, since new models think anyway, and unless told
+// to display it they show neither that nor what they say between calls.
 func (r *request) think(a *wire.Attempt, effort string) {
-	switch {
-	case effort == "":
-	case effort == "none":
+	if effort == "none" {
 		if a.Try("disabled", "thinking") {
 			r.Thinking.Type = "disabled"
-		}
-	case a.Try("adaptive"):
-		r.Thinking.Type = "adaptive"
-		if a.Try("display") {
-			r.Thinking.Display = "summarized"
-		}
-		if effort == "minimal" {
-			effort = "low"
-		}
-		if a.Try("effort", "output_config") {
-			r.Output.Effort = effort
+		} else if a.Try("between_tools", "thinking") {
+			r.Thinking.Type = "between_tools"
 		} else {
 			a.NoEffort(effort)
 		}
-	case !a.Try("thinking"):
+		return
+	}
+	display := a.Try("display")
+	switch {
+	case a.Try("adaptive", "thinking", "reasoning_effort"):
+		r.Thinking.Type = "adaptive"
+		if display {
+			r.Thinking.Display = "summarized"
+		}
+		r.setEffort(a, effort)
+	case effort == "":
+	case !a.Try("thinking", "reasoning_effort"):
 		a.NoEffort(effort)
-	case r.MaxTokens >= 2048:
+	case r.MaxTokens >= 2048 && !r.inTurnWithoutThinking():
 		r.Thinking = thinking{Type: "enabled", Budget: min(wire.ThinkingBudget(effort), r.MaxTokens/2)}
 	}
+}
+
+func (r *request) setEffort(a *wire.Attempt, effort string) {
+	switch {
+	case effort == "":
+	case !a.Try("effort", "output_config"):
+		a.NoEffort(effort)
+	case effort == "minimal":
+		r.Output.Effort = "low"
+	default:
+		r.Output.Effort = effort
+	}
+}
+
+// inTurnWithoutThinking reports whether the request goes on with a tool loop that
+// didn't open with thinking, because another model began it or the thinking was
+// dropped. Thinking on a budget can't start before the next turn.
+func (r *request) inTurnWithoutThinking() bool {
+	opening := ""
+	for _, m := range slices.Backward(r.Messages) {
+		switch {
+		case len(m.Content) == 0:
+		case m.Role == llm.RoleAssistant:
+			opening = m.Content[0].Type
+		case m.Content[0].Type != "tool_result":
+			return opening == "text" || opening == "tool_use"
+		}
+	}
+	return false
 }
 
 // appendText leaves out blank text, which the model can write but not read.

@@ -29,9 +29,12 @@ type anthropicBody struct {
 	MaxTokens int `json:"max_tokens"`
 	Stream    bool
 	Thinking  struct {
-		Type   string
-		Budget int `json:"budget_tokens"`
+		Type    string
+		Budget  int `json:"budget_tokens"`
+		Display string
+		Binding json.RawMessage `json:"block_binding"`
 	}
+	ToolChoice struct{ Type string } `json:"tool_choice"`
 }
 
 type anthropicBlock struct {
@@ -59,6 +62,7 @@ func decodeAnthropic(r *Request) error {
 	r.addPrefix("", fields["tools"])
 	r.addPrefix("", fields["system"])
 	r.bound = sign(r.prefix...)
+	r.hideThinking = !olderClaude(r.Model) && body.Thinking.Display != "summarized" && body.Thinking.Type != "between_tools"
 	for _, t := range body.Tools {
 		r.Tools = append(r.Tools, llm.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema})
 	}
@@ -81,14 +85,17 @@ func decodeAnthropic(r *Request) error {
 		"unexpected `tool_use_id` found in `tool_result` blocks: %s"))
 }
 
+// olderClaude reports whether a model thinks on a budget. All others do so adaptively.
+func olderClaude(model string) bool {
+	return hasPrefix(model, "claude-haiku-4", "claude-sonnet-4-5", "claude-opus-4-5")
+}
+
 func checkAnthropic(r *Request, body anthropicBody) error {
-	// The fake's older models think on a budget, and all others adaptively.
-	older := hasPrefix(r.Model, "claude-haiku-4", "claude-sonnet-4-5", "claude-opus-4-5")
 	limit := 128000
-	if older {
+	if olderClaude(r.Model) {
 		limit = 64000
 	}
-	switch thinking := body.Thinking; {
+	switch {
 	case r.Header.Get("Anthropic-Version") == "":
 		return refuse("anthropic-version: header is required")
 	case !body.Stream:
@@ -103,12 +110,26 @@ func checkAnthropic(r *Request, body anthropicBody) error {
 		return refuse("This model does not support assistant message prefill. The conversation must end with a user message.")
 	case bytes.Count(r.Body, []byte(`"cache_control":`)) > 4:
 		return refuse("A maximum of 4 blocks with cache_control may be provided.")
+	case !olderClaude(r.Model) && (body.ToolChoice.Type == "any" || body.ToolChoice.Type == "tool"):
+		return refuse(`tool_choice: type "tool" and "any" are not supported for this model.`)
+	}
+	return checkThinking(r, body)
+}
+
+func checkThinking(r *Request, body anthropicBody) error {
+	switch thinking, older := body.Thinking, olderClaude(r.Model); {
+	case thinking.Binding != nil && !strings.Contains(r.Header.Get("Anthropic-Beta"), "thinking-binding-controls"):
+		return refuse("thinking.block_binding: Extra inputs are not permitted")
 	case older && thinking.Type == "adaptive":
 		return refuse("adaptive thinking is not supported on this model")
-	case !older && (thinking.Type == "enabled" || thinking.Type == "disabled"):
+	case !older && (thinking.Type == "enabled" || thinking.Type == "disabled"),
+		thinking.Type == "between_tools" && !hasPrefix(r.Model, "claude-sonnet-5-5"):
 		return refuse(`"thinking.type.%s" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort".`, thinking.Type)
-	case thinking.Type == "enabled" && (thinking.Budget < 1024 || thinking.Budget >= body.MaxTokens):
+	case thinking.Type != "enabled":
+	case thinking.Budget < 1024 || thinking.Budget >= body.MaxTokens:
 		return refuse("`thinking.budget_tokens` must be at least 1024, and `max_tokens` must be greater")
+	case len(r.turn()) > 0 && r.turn()[0].Replay == nil:
+		return refuse("Expected `thinking` or `redacted_thinking`, but found `tool_use`. When `thinking` is enabled, a final `assistant` message must start with a thinking block.")
 	}
 	return nil
 }
@@ -224,6 +245,9 @@ func streamAnthropic(out *stream, r *Request, step Step, serial string) {
 		step = Step{}
 	}
 	if step.Reasoning != "" {
+		if r.hideThinking {
+			step.Reasoning = ""
+		}
 		block(`{"type":"thinking","thinking":"","signature":""}`, "thinking_delta", "thinking", step.Reasoning)
 	}
 	if step.Text != "" {

@@ -40,6 +40,11 @@ type chatMessage struct {
 	ToolCalls []struct {
 		ID       string
 		Function struct{ Name, Arguments string }
+		Extra    struct {
+			Google struct {
+				Signature string `json:"thought_signature"`
+			}
+		} `json:"extra_content"`
 	} `json:"tool_calls"`
 	ToolCallID       string  `json:"tool_call_id"`
 	ReasoningContent *string `json:"reasoning_content"`
@@ -89,7 +94,10 @@ func decodeChat(r *Request) error {
 		(hasPrefix(r.Model, "gpt-5.6", "gpt-6") || body.Effort != "" && hasPrefix(r.Model, "gpt-5.4", "gpt-5.5")):
 		return refuse("Function tools with reasoning_effort are not supported for %s in /v1/chat/completions. Use /v1/responses or set reasoning_effort to 'none'.", r.Model)
 	}
-	if err := checkTools(r.Tools); err != nil {
+	if err = checkTools(r.Tools); err == nil && r.geminiLayer {
+		err = checkSigned(r)
+	}
+	if err != nil {
 		return err
 	}
 	return checkPairs(r.Messages, 40,
@@ -108,6 +116,9 @@ func decodeChatMessage(r *Request, index int, raw json.RawMessage) error {
 	}
 	for _, call := range in.ToolCalls {
 		m.ToolCalls = append(m.ToolCalls, llm.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(call.Function.Arguments)})
+		if err := takeSignature(r, &m, call.Extra.Google.Signature, call.Function.Name, raw); err != nil {
+			return err
+		}
 	}
 	switch {
 	case m.Role != llm.RoleUser && len(m.Images) > 0:
@@ -175,7 +186,7 @@ func streamChat(out *stream, r *Request, step Step, serial string) {
 	out.each(step.Reasoning, func(piece string) {
 		if r.openRouter {
 			delta(`"reasoning":%s,`+detail, piece, "text", piece)
-		} else {
+		} else if !r.geminiLayer {
 			delta(`"reasoning_content":%s`, piece)
 		}
 	})
@@ -185,8 +196,13 @@ func streamChat(out *stream, r *Request, step Step, serial string) {
 	}
 	finish := "stop"
 	for i, call := range step.Calls {
-		finish = "tool_calls"
-		delta(`"tool_calls":[{"index":%d,"id":%s,"type":"function","function":{"name":%s,"arguments":""}}]`, i, quote(call.ID), quote(call.Name))
+		extra := ""
+		if !r.geminiLayer {
+			finish = "tool_calls"
+		} else if i == 0 {
+			extra = `,"extra_content":{"google":{"thought_signature":` + quote(sign(r.Model, call.Name)) + `}}`
+		}
+		delta(`"tool_calls":[{"index":%d,"id":%s,"type":"function","function":{"name":%s,"arguments":""}%s}]`, i, quote(call.ID), quote(call.Name), extra)
 		out.each(string(call.Arguments), func(piece string) {
 			delta(`"tool_calls":[{"index":%d,"function":{"arguments":%s}}]`, i, piece)
 		})

@@ -96,11 +96,14 @@ func decodeGemini(r *Request, rest string) error {
 	case r.Last().Role == llm.RoleAssistant:
 		return refuse("Requests ending with a model turn are not supported.")
 	}
-	for _, m := range slices.Backward(r.Messages) {
-		if m.Role == llm.RoleUser {
-			break
-		}
-		if len(m.ToolCalls) > 0 && m.Replay == nil && !olderGemini(model) {
+	const mismatch = "Please ensure that the number of function response parts is equal to the number of function call parts (%s)."
+	return cmp.Or(checkSigned(r), checkPairs(r.Messages, 256, mismatch, mismatch))
+}
+
+// checkSigned wants a signature on each step of the turn that is under way.
+func checkSigned(r *Request) error {
+	for _, m := range r.turn() {
+		if len(m.ToolCalls) > 0 && m.Replay == nil && !olderGemini(r.Model) {
 			return refuse("Function call is missing a thought_signature in functionCall parts.")
 		}
 	}
@@ -109,8 +112,7 @@ func decodeGemini(r *Request, rest string) error {
 			r.Messages[i].Replay = nil
 		}
 	}
-	const mismatch = "Please ensure that the number of function response parts is equal to the number of function call parts (%s)."
-	return checkPairs(r.Messages, 256, mismatch, mismatch)
+	return nil
 }
 
 func decodeGeminiTools(r *Request, body geminiBody) error {
@@ -186,12 +188,16 @@ func decodeGeminiModelPart(r *Request, part geminiPart, raw json.RawMessage) err
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(r.Messages), len(m.ToolCalls)))
 		m.ToolCalls = append(m.ToolCalls, llm.ToolCall{ID: id, Name: name, Arguments: call.Args})
 	}
-	// The field holds bytes, which may come in either alphabet of base64.
-	switch strings.NewReplacer("/", "_", "+", "-").Replace(part.ThoughtSignature) {
+	return takeSignature(r, m, part.ThoughtSignature, name, raw)
+}
+
+// takeSignature checks the signature of a call of the named tool, or of text.
+func takeSignature(r *Request, m *llm.Message, signature, name string, raw json.RawMessage) error {
+	switch signature {
 	case "":
 	case skipSignature:
-		m.Replay = r.replayed(nil) // until the check for missing signatures is done
-	case strings.NewReplacer("/", "_", "+", "-").Replace(sign(r.Model, name)):
+		m.Replay = r.replayed(nil) // until checkSigned is done
+	case sign(r.Model, name):
 		m.Replay = r.replayed(raw)
 	default:
 		return refuse("Corrupted thought signature.")

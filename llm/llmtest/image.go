@@ -20,7 +20,10 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-const openAIImageFields = "model prompt n size quality background output_format moderation user"
+const (
+	openAIImageFields = "model prompt n size quality background output_format moderation user"
+	commonRatios      = "1:1 2:3 3:2 3:4 4:3 4:5 5:4 9:16 16:9 21:9"
+)
 
 // PNG returns a picture of the given size whose colours depend on the seed.
 func PNG(width, height int, seed string) []byte {
@@ -124,14 +127,18 @@ func checkGeminiImage(r *Request) error {
 }
 
 func checkShape(r *Request, ratio, size string) error {
+	ratios := commonRatios
+	if !olderGemini(r.Model) && !strings.Contains(r.Model, "-pro-") {
+		ratios += " 1:4 4:1 1:8 8:1"
+	}
 	switch {
 	case r.Prompt == "":
 		return refuse("prompt: required")
 	case len(r.References) > 14:
 		return refuse("At most 14 reference images are supported.")
-	case ratio != "" && !slices.Contains(strings.Fields("1:1 2:3 3:2 3:4 4:3 4:5 5:4 9:16 16:9 21:9 1:4 4:1 1:8 8:1"), ratio):
+	case ratio != "" && !slices.Contains(strings.Fields(ratios), ratio):
 		return refuse("Unsupported aspect ratio %q.", ratio)
-	case !slices.Contains([]string{"", "1K", "2K", "4K"}, size):
+	case !slices.Contains([]string{"", "1K", "2K", "4K"}, size), size > "1K" && strings.Contains(r.Model, "-lite-"):
 		return refuse("Unsupported image size %q.", size)
 	}
 	return nil

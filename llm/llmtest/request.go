@@ -51,9 +51,11 @@ type Request struct {
 	References []llm.Image
 	Settings   map[string]string
 
-	openRouter bool
-	usage      bool // a Chat request asked for usage
-	encrypt    bool // a Responses request asked for its reasoning
+	openRouter   bool
+	usage        bool // a Chat request asked for usage
+	encrypt      bool // a Responses request asked for its reasoning
+	geminiLayer  bool // a Chat request came by Gemini's OpenAI-style path
+	hideThinking bool // an Anthropic request gets signatures without their text
 	// bound is what an Anthropic thinking block in the reply is bound to.
 	bound string
 	// prefix is what a prompt cache sees, in order: the tools, the system
@@ -133,6 +135,15 @@ func (r *Request) assistant() *llm.Message {
 		r.Messages = append(r.Messages, llm.Message{Role: llm.RoleAssistant})
 	}
 	return &r.Messages[len(r.Messages)-1]
+}
+
+// turn returns the messages after the user's last one: the tool loop that is under way.
+func (r *Request) turn() []llm.Message {
+	start := len(r.Messages)
+	for start > 0 && r.Messages[start-1].Role != llm.RoleUser {
+		start--
+	}
+	return r.Messages[start:]
 }
 
 func (r *Request) replayed(data json.RawMessage) *llm.Replay {

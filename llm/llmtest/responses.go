@@ -20,6 +20,7 @@ type responsesBody struct {
 	Tools               []struct {
 		Name, Description string
 		Parameters        json.RawMessage
+		Strict            bool
 	}
 	Stream    bool
 	Include   []string
@@ -47,6 +48,9 @@ func decodeResponses(r *Request) error {
 	r.addPrefix("", fields["instructions"])
 	for _, t := range body.Tools {
 		r.Tools = append(r.Tools, llm.Tool{Name: t.Name, Description: t.Description, Schema: t.Parameters})
+		if t.Strict && !closed(t.Parameters) {
+			return refuse("Invalid schema for function '%s': 'required' must include every key in properties, and 'additionalProperties' must be false.", t.Name)
+		}
 	}
 	alone := "" // a reasoning item that nothing has followed yet
 	for _, raw := range body.Input {
@@ -81,6 +85,16 @@ func decodeResponses(r *Request) error {
 		return err
 	}
 	return checkPairs(r.Messages, 64, "No tool output found for function call %s.", "No tool call found for function call output with call_id %s.")
+}
+
+// closed reports whether an object schema requires all of its properties, and allows no others.
+func closed(schema json.RawMessage) bool {
+	var root struct {
+		Properties           map[string]json.RawMessage
+		Required             []string
+		AdditionalProperties json.RawMessage
+	}
+	return json.Unmarshal(schema, &root) == nil && len(root.Required) == len(root.Properties) && string(root.AdditionalProperties) == "false"
 }
 
 func decodeResponsesItem(r *Request, item responsesItem, raw json.RawMessage) error {

@@ -7,7 +7,10 @@
 // words. Text APIs answer only as streams.
 //
 // The server plays OpenRouter when the path starts with /api/ or the request
-// carries OpenRouter's X-Title header.
+// carries OpenRouter's X-Title header, and Gemini's OpenAI-style layer under
+// /v1beta/openai/. A model's id picks the rules of its generation where they
+// differ, as for claude-haiku-4-5, gemini-2.5-pro, gpt-5.6 or deepseek; any
+// other id gets the newest.
 package llmtest
 
 import (
@@ -137,7 +140,8 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 // decode fills in r, whose API stays empty if the path is unknown.
 func decode(r *Request, path string) error {
 	switch path {
-	case "/v1/chat/completions":
+	case "/v1/chat/completions", "/v1beta/openai/chat/completions":
+		r.geminiLayer = strings.HasPrefix(path, "/v1beta/")
 		return decodeChat(r)
 	case "/v1/responses":
 		return decodeResponses(r)
@@ -301,7 +305,8 @@ func (s *Server) list(w http.ResponseWriter, r *Request, path string) {
 	case path == "/v1/models" && r.Header.Get("Anthropic-Version") != "":
 		r.API, format, frame = Anthropic, `{"id":%s,"type":"model"}`, `{"has_more":false,"data":[%s]}`
 	case path == "/v1/images/models" && r.openRouter:
-		format = `{"id":%s,"supported_parameters":{"input_references":{"type":"range","min":0,"max":14}}}`
+		format = `{"id":%s,"supported_parameters":{"input_references":{"type":"range","min":0,"max":14},"resolution":{"type":"enum","values":["1K","2K","4K"]},` +
+			`"aspect_ratio":{"type":"enum","values":["` + strings.ReplaceAll(commonRatios, " ", `","`) + `"]}}}`
 	case path != "/v1/models" && (path != "/v1/key" || !r.openRouter):
 		http.Error(w, "404 page not found", http.StatusNotFound)
 		return

@@ -71,13 +71,30 @@ type chatUsage struct {
 		Cached     int `json:"cached_tokens"`
 		CacheWrite int `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
+	charge
+}
+
+// A charge is what OpenRouter adds to the usage of each of its APIs.
+type charge struct {
 	Cost *float64
+	// OwnKey is set if the vendor bills the user directly, and Cost is only a fee.
+	OwnKey bool `json:"is_byok"`
+	Vendor struct {
+		Cost float64 `json:"upstream_inference_cost"`
+	} `json:"cost_details"`
+}
+
+func (c charge) total() *float64 {
+	if c.Cost == nil || !c.OwnKey {
+		return c.Cost
+	}
+	return new(*c.Cost + c.Vendor.Cost)
 }
 
 func (u *chatUsage) neutral() llm.Usage {
 	// Gemini's layer counts thinking in the total alone.
 	usage := wire.Usage(u.Prompt, u.Details.Cached, u.Details.CacheWrite, max(u.Completion, u.Total-u.Prompt))
-	usage.Cost = u.Cost
+	usage.Cost = u.total()
 	return usage
 }
 

@@ -159,7 +159,7 @@ type responsesEvent struct {
 				Cached     int `json:"cached_tokens"`
 				CacheWrite int `json:"cache_write_tokens"`
 			} `json:"input_tokens_details"`
-			Cost *float64
+			charge
 		}
 	}
 }
@@ -225,7 +225,7 @@ func (s *responsesStream) Event(data []byte) error {
 			s.items = response.Output
 		}
 		s.reply.Usage = wire.Usage(u.Input, u.Details.Cached, u.Details.CacheWrite, u.Output)
-		s.reply.Usage.Cost, s.reply.Complete, s.reply.Truncated = u.Cost, true, kind == "incomplete"
+		s.reply.Usage.Cost, s.reply.Complete, s.reply.Truncated = u.total(), true, kind == "incomplete"
 		if response.Incomplete.Reason == "content_filter" {
 			s.reply.Refusal = "the reply was stopped by the service's content filter"
 		}

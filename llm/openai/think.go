@@ -9,6 +9,8 @@ const (
 	openTag  = "<think>"
 	closeTag = "</think>"
 	space    = " \t\r\n"
+	// maxIndent is how much space is held back in case a tag follows.
+	maxIndent = 64
 )
 
 // thinkTags parts the reasoning that opens a reply, between <think> tags, from
@@ -32,9 +34,11 @@ func (t *thinkTags) split(piece string) (thought, text string) {
 	if t.state == undecided {
 		start := strings.TrimLeft(rest, space)
 		switch {
+		case len(rest)-len(start) > maxIndent:
+			t.state = speaking
 		case strings.HasPrefix(start, openTag):
 			t.state, rest = thinking, start[len(openTag):]
-		case strings.HasPrefix(openTag, start) && len(rest) < 64:
+		case strings.HasPrefix(openTag, start):
 			t.held = rest
 			return "", ""
 		default:

@@ -44,7 +44,7 @@ func TestStreamsTextReasoningAndParallelCalls(t *testing.T) {
 	})
 }
 
-func TestA1EachCallHasItsResultAfterAnInterruption(t *testing.T) {
+func TestEachCallHasItsResultAfterAnInterruption(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t, thinkAndCall(), ok)
 		c.step()
@@ -57,7 +57,7 @@ func TestA1EachCallHasItsResultAfterAnInterruption(t *testing.T) {
 	})
 }
 
-func TestA2ReasoningGoesBackToItsProducerOnly(t *testing.T) {
+func TestReasoningGoesBackToItsProducerOnly(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t, thinkAndCall(), llmtest.Use("list", "{}"), ok)
 		c.step()
@@ -68,6 +68,51 @@ func TestA2ReasoningGoesBackToItsProducerOnly(t *testing.T) {
 		c.use(a.with(a.model+"-b"), nil).step()
 		same(t, c.last().Messages[1].Replay, nil)
 		c.clean()
+	})
+}
+
+func TestAToolLoopGoesOnAfterItsReasoningIsDropped(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), thinkAndCall(), thinkAndCall(), ok).use(a, effort("medium"))
+		c.step()
+		c.step()
+		c.reset()
+		c.req.Tools, c.req.Messages[0] = tools()[:1], user("a summary")
+		c.step()
+		c.step()
+		same(t, c.last().Messages[7].Replay != nil, true)
+		c.clean()
+	})
+}
+
+func TestAHistoryWhoseCallsWereRenamedIsAccepted(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t, thinkAndCall(), thinkAndCall(), ok)
+		c.step()
+		odd := "functions.read:" + strings.Repeat("0", 60)
+		c.req.Messages[1].ToolCalls[0].ID, c.req.Messages[2].ToolCallID = odd, odd
+		c.step()
+		c.step()
+		same(t, c.last().Messages[2].Content, "result of read")
+		c.clean()
+	})
+}
+
+func TestAnEffortThatTheModelRefusesIsDroppedWithAWarning(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		c := a.talk(t)
+		c.Add(llmtest.Step{Times: -1, Func: func(r llmtest.Request) llmtest.Step {
+			if bytes.Contains(r.Body, []byte("thinkingLevel")) || bytes.Contains(r.Body, []byte("thinkingBudget")) {
+				return reject(400, "This model takes no thinking level or budget.")
+			} else if bytes.Contains(r.Body, []byte("xhigh")) {
+				return reject(400, "Unsupported value: effort does not support 'xhigh' with this model.")
+			}
+			return ok
+		}})
+		holds(t, c.use(a, effort("xhigh")).step().Warning, `effort "xhigh"`)
+		before := len(c.Requests())
+		same(t, c.step().Warning, "")
+		same(t, len(c.Requests()), before+1)
 	})
 }
 
@@ -82,7 +127,7 @@ func TestReplayThatNoLongerFitsItsMessageIsLeftOut(t *testing.T) {
 	})
 }
 
-func TestA3A5AStreamThatBreaksOffGivesNothingAndIsRetried(t *testing.T) {
+func TestAStreamThatBreaksOffGivesNothingAndIsRetried(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		broken := thinkAndCall()
 		broken.Break = true
@@ -94,7 +139,7 @@ func TestA3A5AStreamThatBreaksOffGivesNothingAndIsRetried(t *testing.T) {
 	})
 }
 
-func TestA4ACallCutByTheTokenLimitIsLeftOut(t *testing.T) {
+func TestACallCutByTheTokenLimitIsLeftOut(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		step := thinkAndCall()
 		slices.Reverse(step.Calls)
@@ -108,7 +153,7 @@ func TestA4ACallCutByTheTokenLimitIsLeftOut(t *testing.T) {
 	})
 }
 
-func TestA5ErrorsInsideAStream(t *testing.T) {
+func TestErrorsInsideAStream(t *testing.T) {
 	const overloaded = `{"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}`
 	each(t, func(t *testing.T, a adapter) {
 		for _, body := range []string{
@@ -137,7 +182,7 @@ func rewrite(change func([]byte) []byte) func(*llm.Config) {
 	}
 }
 
-func TestA6CommentsCRLFSplitReadsUnknownEventsAndLongLines(t *testing.T) {
+func TestCommentsCRLFSplitReadsUnknownEventsAndLongLines(t *testing.T) {
 	long := strings.Repeat("x", 3<<20)
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t, thinkAndCall(), llmtest.Say(long))
@@ -150,7 +195,7 @@ func TestA6CommentsCRLFSplitReadsUnknownEventsAndLongLines(t *testing.T) {
 	})
 }
 
-func TestA7OddOrRepeatedIDsAreReplacedAndReasoningSurvives(t *testing.T) {
+func TestOddOrRepeatedIDsAreReplacedAndReasoningSurvives(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		step := llmtest.Step{Reasoning: "hm", Calls: []llmtest.Call{{ID: "call_0", Name: "list"}}}
 		odd := llmtest.Step{Reasoning: "hm", Calls: []llmtest.Call{{ID: "call_" + strings.Repeat("x", 50), Name: "list"}}}
@@ -165,7 +210,7 @@ func TestA7OddOrRepeatedIDsAreReplacedAndReasoningSurvives(t *testing.T) {
 	})
 }
 
-func TestA9TheServersWaitIsPassedOnAndNothingIsRetriedHere(t *testing.T) {
+func TestTheServersWaitIsPassedOnAndNothingIsRetriedHere(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		for want, header := range map[time.Duration]map[string]string{
 			250 * time.Millisecond:  {"retry-after-ms": "250", "Retry-After": "9"},
@@ -183,7 +228,7 @@ func TestA9TheServersWaitIsPassedOnAndNothingIsRetriedHere(t *testing.T) {
 	})
 }
 
-func TestA11N5G3NoSamplingForcedToolOrTrailingAssistantMessage(t *testing.T) {
+func TestNoSamplingForcedToolOrTrailingAssistantMessage(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t, ok, ok)
 		c.step()
@@ -193,7 +238,7 @@ func TestA11N5G3NoSamplingForcedToolOrTrailingAssistantMessage(t *testing.T) {
 	})
 }
 
-func TestB1B2B3B4BaseURLs(t *testing.T) {
+func TestBaseURLs(t *testing.T) {
 	for _, test := range []struct {
 		adapter
 		base, want string
@@ -269,7 +314,7 @@ func TestAWrongAddressFailsAtOnceButARestartIsRetried(t *testing.T) {
 	})
 }
 
-func TestC5C6R10N15G9O8UsageIsCountedTheSameWay(t *testing.T) {
+func TestUsageIsCountedTheSameWay(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t,
 			llmtest.Step{Text: "ok", Usage: &llmtest.Usage{Input: 1000, CacheRead: 9000, Output: 50, Reasoning: 30}},
@@ -288,7 +333,7 @@ func TestC5C6R10N15G9O8UsageIsCountedTheSameWay(t *testing.T) {
 	})
 }
 
-func TestC4R8N4G8ImagesFromTheUserAndFromTools(t *testing.T) {
+func TestImagesFromTheUserAndFromTools(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t, thinkAndCall(), ok)
 		c.req.Messages = []llm.Message{user("", picture("a")), user("and this", picture("b"))}
@@ -307,7 +352,7 @@ func TestC4R8N4G8ImagesFromTheUserAndFromTools(t *testing.T) {
 	})
 }
 
-func TestN18N19G8LimitsAreCheckedBeforeSending(t *testing.T) {
+func TestLimitsAreCheckedBeforeSending(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t)
 		padded := func(size int) llm.Image {
@@ -378,7 +423,7 @@ func TestTheProviderCanChangeBetweenAnyTwoTurns(t *testing.T) {
 func TestEveryServiceAcceptsAnyConversation(t *testing.T) {
 	c := chat.talk(t)
 	text := rapid.SampledFrom([]string{"", " \n", "plain words", "<b>\"日本\"\u2028</b>", "\xff\x00"})
-	all := append(slices.Clone(adapters), local.with("deepseek"), google.with("gemini-2.5-pro"))
+	all := append(slices.Clone(adapters), local.with("deepseek"), olderGemini, olderClaude)
 	rapid.Check(t, func(t *rapid.T) {
 		c.Forget()
 		c.req.Messages = []llm.Message{user("start")}
@@ -386,7 +431,11 @@ func TestEveryServiceAcceptsAnyConversation(t *testing.T) {
 			step := llmtest.Step{Text: text.Draw(t, "text"), Reasoning: strings.ToValidUTF8(text.Draw(t, "reasoning"), "?"), Truncated: rapid.Bool().Draw(t, "cut")}
 			step.Calls = thinkAndCall().Calls[:rapid.IntRange(0, 2).Draw(t, "calls")]
 			c.Add(step)
-			reply, err := c.use(all[rapid.IntRange(0, len(all)-1).Draw(t, "adapter")], nil).try()
+			if rapid.Bool().Draw(t, "reset") {
+				c.reset()
+			}
+			level := rapid.SampledFrom([]string{"", "none", "high"}).Draw(t, "effort")
+			reply, err := c.use(all[rapid.IntRange(0, len(all)-1).Draw(t, "adapter")], effort(level)).try()
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -113,6 +113,13 @@ func user(text string, images ...llm.Image) llm.Message {
 
 func (c *talk) add(messages ...llm.Message) { c.req.Messages = append(c.req.Messages, messages...) }
 
+// reset drops all reasoning, as an agent does when it changes the prefix.
+func (c *talk) reset() {
+	for i := range c.req.Messages {
+		c.req.Messages[i].Replay = nil
+	}
+}
+
 func (c *talk) try() (llm.Reply, error) {
 	c.deltas = nil
 	c.req.Messages = llm.Repair(c.req.Messages)

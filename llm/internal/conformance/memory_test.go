@@ -75,7 +75,7 @@ func (r *slow) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func TestL10SilenceTimesOutButSlowThinkingAndASlowReaderDoNot(t *testing.T) {
+func TestSilenceTimesOutButSlowThinkingAndASlowReaderDoNot(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		stream, _ := a.record(t, thinkAndCall())
 		synctest.Test(t, func(t *testing.T) {
@@ -104,10 +104,10 @@ func TestSilenceOnARealConnection(t *testing.T) {
 	})
 }
 
-func TestA3EveryPrefixOfAStreamIsWholeOrNothing(t *testing.T) {
+func TestEveryPrefixOfAStreamIsWholeOrNothing(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		stream, whole := a.record(t, thinkAndCall())
-		for n := 0; n < len(stream); n += 7 {
+		for n := 0; n < len(stream); n += 3 {
 			model := a.build(inMemory(a.config(""), func(*http.Request) io.Reader { return bytes.NewReader(stream[:n]) }))
 			reply, err := model.Generate(t.Context(), llm.Request{Messages: []llm.Message{user("hi")}}, nil)
 			if err == nil {
@@ -115,37 +115,6 @@ func TestA3EveryPrefixOfAStreamIsWholeOrNothing(t *testing.T) {
 			} else if llm.KindOf(err) != llm.Transient {
 				t.Fatalf("cut at %d: %v", n, err)
 			}
-		}
-	})
-}
-
-// FuzzStream wants any stream to give a classed error, or a message that needs
-// no repair and that can be sent back.
-func FuzzStream(f *testing.F) {
-	for i, a := range adapters {
-		stream, _ := a.record(f, thinkAndCall())
-		f.Add(uint8(i), stream)
-		f.Add(uint8(i), []byte("error: {\"error\":{\"code\":429,\"metadata\":{\"raw\":\"[{}]\"}}}\n\n"))
-	}
-	f.Add(uint8(2), []byte(sse(`{"choices":[{"delta":{"content":"<think>a</think>b"}}]}`, "[DONE]").Body))
-	f.Fuzz(func(t *testing.T, which uint8, stream []byte) {
-		a := adapters[int(which)%len(adapters)]
-		model := a.build(inMemory(a.config(""), func(*http.Request) io.Reader { return bytes.NewReader(stream) }))
-		req := llm.Request{Messages: []llm.Message{user("hi")}}
-		reply, err := model.Generate(t.Context(), req, nil)
-		if err != nil {
-			if llm.KindOf(err) == "" || strings.ContainsAny(err.Error(), "\n\x1b") {
-				t.Fatalf("unclassed or unprintable: %q", err)
-			}
-			return
-		}
-		req.Messages = llm.Repair(stored(t, append(req.Messages, reply.Message)))
-		for i, call := range reply.Message.ToolCalls {
-			same(t, req.Messages[1].ToolCalls[i].ID, call.ID)
-			same(t, req.Messages[1].ToolCalls[i].Arguments, call.Arguments)
-		}
-		if _, err := model.Generate(t.Context(), req, nil); err != nil {
-			t.Fatal(err)
 		}
 	})
 }

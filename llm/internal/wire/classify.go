@@ -133,14 +133,15 @@ func kindOf(status int, text string, wait bool) (kind llm.ErrorKind, advice stri
 		return llm.ContextFull, ""
 	case has("no user query found"):
 		return llm.ContextFull, OllamaAdvice
-	case has("moderation", "content_policy", "content_filter", "flagged", "guardrail", "safety system"):
+	case has("moderation", "content_policy", "content_filter", "flagged", "guardrail", "safety system", "bio_policy", "policy_violation"):
 		return llm.Refused, ""
 	case has("enable-auto-tool-choice", "--jinja", "does not support tools", "support tool use"):
 		return llm.Invalid, "pick a model that can call tools, and start its server with tool calls on"
 	case has("failed to parse tool call arguments", "failed to parse grammar", "jinja exception"): // llama.cpp, with status 500
 		return llm.Invalid, ""
 	case has("image input", "input image", "invalid image", "invalid_image", "unsupported image", "process image", "image_url", "image.source",
-		"image exceeds", "image dimensions", "image does not match", "too many images", "support image", "support vision", "multimodal", "image_parse"):
+		"image exceeds", "image dimensions", "image does not match", "too many images", "support image", "support vision", "multimodal", "unsupported mime type"),
+		has("image_parse", "image_too_", "image_file", "base64_image", "unsupported_image"): // codes in a Responses stream
 		return llm.BadImage, "remove the image, or pick a model that takes it"
 	case has("model_not_found", "not a valid model", "invalid model", "model not exist", "no endpoints found for"),
 		status == http.StatusNotFound && has("model") && !has("/v1/models"):
@@ -148,7 +149,7 @@ func kindOf(status int, text string, wait bool) (kind llm.ErrorKind, advice stri
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusNotImplemented:
 		return llm.Invalid, checkURL
 	case status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500,
-		status == 0 && !has("invalid_", "permission_"):
+		status == 0 && !has("invalid_", "permission_", "data_residency"):
 		return llm.Transient, ""
 	}
 	return llm.Invalid, ""

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"iter"
+	"strings"
 )
 
 // An Event is one server-sent event. Its Data is valid until the next one.
@@ -40,7 +41,10 @@ func Events(r io.Reader) iter.Seq2[Event, error] {
 				event.Data = append(event.Data, value...)
 			case "", "id", "retry":
 			default:
-				stray = append(append(stray, line...), '\n')
+				// A stream can break off inside a field's name.
+				if !strings.HasPrefix("data", string(line)) && !strings.HasPrefix("event", string(line)) {
+					stray = append(append(stray, line...), '\n')
+				}
 			}
 			if len(line) == 0 {
 				if len(event.Data) > 0 && !yield(event, nil) {

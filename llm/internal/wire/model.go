@@ -89,6 +89,7 @@ type Attempt struct {
 	affordable int
 	tried      [][]string
 	replays    func(*llm.Replay) bool
+	replayed   bool
 }
 
 // Try reports whether to use a feature, which it is until the service rejects a
@@ -126,6 +127,7 @@ func (a *Attempt) Cap(fallback int) int {
 func (a *Attempt) Parts(m llm.Message) []Part {
 	if a.replays(m.Replay) {
 		if parts := replayParts(m); parts != nil {
+			a.replayed = true
 			return parts
 		}
 	}
@@ -206,11 +208,11 @@ func (m *Model[B]) mend(a *Attempt, failure *llm.Error) bool {
 		return true
 	}
 	if containsAny(text, []string{
-		"invalid `signature`", "bound to a different", "cannot be modified", // Anthropic
+		"invalid `signature`", "bound to a different", "cannot be modified", "cannot contain `thinking`", // Anthropic
 		"could not be verified", "required following item", "required 'reasoning' item", // OpenAI
 		"corrupted thought signature", "signature is not valid", // Gemini
 	}) {
-		return m.dropReplays(a.Messages)
+		return m.dropReplays(a)
 	}
 	for _, fragments := range a.tried {
 		if containsAny(text, fragments) {
@@ -218,17 +220,17 @@ func (m *Model[B]) mend(a *Attempt, failure *llm.Error) bool {
 			return true
 		}
 	}
-	return strings.Contains(text, "not persisted") && m.dropReplays(a.Messages)
+	return strings.Contains(text, "not persisted") && m.dropReplays(a)
 }
 
-func (m *Model[B]) dropReplays(messages []llm.Message) (dropped bool) {
-	for _, message := range messages {
+// dropReplays reports whether the attempt held any, even if another call has dropped them since.
+func (m *Model[B]) dropReplays(a *Attempt) bool {
+	for _, message := range a.Messages {
 		if m.replays(message.Replay) {
 			m.stale.Store(maphash.Bytes(m.seed, message.Replay.Data), true)
-			dropped = true
 		}
 	}
-	return dropped
+	return a.replayed
 }
 
 func numberAfter(text, lead string) (n int) {
@@ -238,7 +240,7 @@ func numberAfter(text, lead string) (n int) {
 }
 
 func (m *Model[B]) send(ctx context.Context, a *Attempt, show func(llm.Delta)) (llm.Reply, error) {
-	a.tried, a.Warning = nil, ""
+	a.tried, a.replayed, a.Warning = nil, false, ""
 	var body bytes.Buffer
 	if err := encode(&body, m.dialect.Encode(a)); err != nil {
 		return llm.Reply{}, m.Errorf(llm.Invalid, "a tool's schema or a call's arguments are not JSON: %v", err)
