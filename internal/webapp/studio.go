@@ -77,6 +77,13 @@ type versionView struct {
 	artifact.Artifact
 	Text   string           `json:"text,omitempty"`
 	Checks []artifact.Check `json:"checks,omitempty"`
+	Inputs []inputView      `json:"inputs,omitempty"`
+}
+
+// An inputView has the path of the copy that was sent, since the source may have changed.
+type inputView struct {
+	Path string `json:"path"`
+	Kept string `json:"kept"`
 }
 
 // versions compares each with its record, so the page never vouches for a changed file.
@@ -88,6 +95,9 @@ func (s *Site) versions(r *http.Request) (*listing[versionView], error) {
 		var err error
 		if a.Provenance != nil {
 			v.Checks, err = store.Verify(a)
+			for _, in := range a.Provenance.Inputs {
+				v.Inputs = append(v.Inputs, inputView{in.Path, filepath.Join(string(store.Pool()), in.Kept)})
+			}
 		}
 		if err == nil && a.Kind == artifact.Text {
 			v.Text, err = s.text(store.File(a))
@@ -122,7 +132,7 @@ func (s *Site) image(w http.ResponseWriter, r *http.Request) {
 	path := s.home().Abs(r.FormValue("path"))
 	roots := []string{s.config.Project.Root, app.Sessions(s.config.Project).Dir}
 	at := slices.IndexFunc(roots, func(root string) bool { return shelf.Within(root, path) })
-	if at >= 0 && !s.config.Agent.Policy().Protected(path) {
+	if _, err := s.config.Agent.Policy().Resolve(path); at >= 0 && err == nil {
 		rel, _ := filepath.Rel(roots[at], path) // it is within
 		if file, mime, err := showui.OpenImage(roots[at], rel); err == nil {
 			defer file.Close()

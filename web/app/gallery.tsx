@@ -1,0 +1,80 @@
+import { ShieldCheck } from "lucide-react";
+import { useState } from "react";
+import { CopyButton, Image, Markdown } from "rind/components";
+import { dollars, moment } from "./format.js";
+import { Back, Facts, Loaded, Section, Tiles, type PageProps, type Tile } from "./page.js";
+import type { Artifact, Listing, Provenance, Version } from "./records.js";
+import { href } from "./route.js";
+
+function tile({ slug, kind, path, prompt, provenance }: Artifact): Tile {
+  const tags = [provenance?.space ?? "", ...(provenance?.characters ?? [])].filter(Boolean);
+  return { id: slug, title: slug, detail: prompt, image: kind === "image" ? path : undefined, tags };
+}
+
+export function Gallery({ item }: PageProps) {
+  if (!item) {
+    const advice = "Pictures and texts that the agent saves show here, each with the record of how it was made.";
+    return <Tiles view="gallery" tile={tile} empty={["Nothing saved yet", advice, 'rind -p "Draw a night market and save it"']} />;
+  }
+  return (
+    <>
+      <Back view="gallery">All artifacts</Back>
+      <Loaded path={`/gallery/${encodeURIComponent(item)}`}>{({ items }: Listing<Version>) => <Versions versions={items} />}</Loaded>
+    </>
+  );
+}
+
+function Versions({ versions }: { versions: Version[] }) {
+  const [picked, setPicked] = useState<string>();
+  const shown = versions.find(({ version }) => version === picked) ?? versions[0];
+  if (!shown) return null;
+  return (
+    <div className="detail">
+      {shown.kind === "image" ? <Image src={shown.path} alt={shown.slug} /> : <div className="rind-card"><Markdown text={shown.text ?? ""} /></div>}
+      <div className="about">
+        <h2>{shown.slug}</h2>
+        {versions.length > 1 && (
+          <select className="rind-input" aria-label="Version" value={shown.version} onChange={(event) => setPicked(event.target.value)}>
+            {versions.map(({ version }) => <option key={version}>{version}</option>)}
+          </select>
+        )}
+        <Verdict {...shown} />
+        <Section title="Prompt">{shown.prompt && <div className="prompt"><p>{shown.prompt}</p><CopyButton text={shown.prompt} /></div>}</Section>
+        <Section title="Provenance">
+          <Facts rows={[["Saved", moment(shown.created_at)], ...(shown.provenance ? facts(shown.provenance) : []), ["File", <code key="file">{shown.path}</code>]]} />
+        </Section>
+        <Section title="Drawn from">
+          {shown.inputs && <div className="thumbs">{shown.inputs.map(({ path, kept }, i) => <Image key={i} src={kept} alt={path} />)}</div>}
+        </Section>
+      </div>
+    </div>
+  );
+}
+
+function Verdict({ problem, checks }: Version) {
+  if (problem) return <p className="rind-fault">{problem}</p>;
+  if (!checks) return <p className="rind-notice">Nothing records how this was made.</p>;
+  const faults = checks.filter((check) => !check.ok);
+  if (faults.length > 0) return faults.map(({ path, detail }) => <p key={path} className="rind-fault">{path}: {detail}</p>);
+  return <p className="verified"><ShieldCheck size={16} />The files match their record</p>;
+}
+
+function facts(p: Provenance): Parameters<typeof Facts>[0]["rows"] {
+  const links = (view: string, slugs?: string[]) => slugs?.map((item) => <a key={item} href={href({ view, item })}>{item}</a>);
+  const review = p.review && `${p.review.passed ? "passed" : (p.review.problems?.join("; ") ?? "failed")} (${p.review.model})`;
+  return [
+    ["Model", [p.provider, p.model].filter(Boolean).join(":")],
+    ["Size", [p.settings.aspect_ratio, p.settings.size].filter(Boolean).join(", ")],
+    ["Cost", p.cost === null ? "unknown" : dollars(p.cost)],
+    ["Skill", p.skill],
+    ["Space", p.space && links("spaces", [p.space])],
+    ["Episode", p.episode],
+    ["Cast", links("cast", p.characters)],
+    ["References", links("references", p.references)],
+    ["Review", review],
+    ["Source", p.source],
+    ["Reproduces", p.reproduces],
+    ["Session", p.session && <code>{p.session}</code>],
+    ["SHA-256", p.outputs?.[0] && <code>{p.outputs[0].sha256}</code>],
+  ];
+}

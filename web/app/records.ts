@@ -1,0 +1,118 @@
+// What the routes of internal/webapp answer, as far as the app draws it.
+import type { Usage } from "rind/client";
+
+export interface Project {
+  project: string;
+  root: string;
+  model: string;
+  mode: string;
+  space?: string;
+  skill?: string;
+  usage: Usage;
+  unpriced?: number;
+  context_used: number;
+  context_window?: number;
+  demo?: boolean;
+  commands: { name: string; args?: string; help: string }[];
+  problem?: string;
+}
+
+export interface Choice {
+  value: string;
+  detail?: string;
+  current?: boolean;
+}
+
+export interface Choices {
+  command: string;
+  title: string;
+  options: Choice[] | null;
+  custom?: boolean;
+}
+
+declare module "rind/client" {
+  interface EventData {
+    choices: Choices;
+    clipboard: { text: string };
+  }
+}
+
+export interface Listing<T> {
+  items: T[];
+  problems?: string[];
+}
+
+export interface LibraryItem {
+  slug: string;
+  name: string;
+  description?: string;
+  tags?: string[];
+  extra?: Record<string, string>;
+  images?: string[];
+}
+
+export interface Space {
+  id: string;
+  name: string;
+  status: string;
+  description?: string;
+  platform?: string;
+  audience?: string;
+  tags?: string[];
+}
+
+export interface Episode {
+  id: string;
+  title?: string;
+  topic?: string;
+  status?: string;
+  brief?: string;
+  shots?: string[];
+  outputs?: string[];
+}
+
+export interface Packet {
+  space: Space;
+  canon?: string;
+  plan?: string;
+  assumptions?: string;
+  recent_episodes?: Episode[];
+  recent_decisions?: { id: string; decision: string; reason?: string }[];
+  recent_feedback?: { id: string; signal: string; evidence?: string; recommendation?: string }[];
+  memory_items?: { id: string; content: string; status?: string }[];
+  assets?: { id: string; description?: string; status?: string; files?: string[] }[];
+}
+
+export interface Provenance {
+  provider: string;
+  model: string;
+  settings: { aspect_ratio?: string; size?: string };
+  skill: string;
+  space: string;
+  episode?: string;
+  characters?: string[];
+  references?: string[];
+  session: string;
+  cost: number | null;
+  source?: string;
+  reproduces?: string;
+  review?: { model: string; passed: boolean; problems?: string[] };
+  outputs: { path: string; sha256: string }[] | null;
+}
+
+export interface Artifact {
+  slug: string;
+  version: string;
+  kind: "image" | "text";
+  path: string;
+  prompt?: string;
+  created_at: string;
+  provenance?: Provenance;
+  problem?: string;
+}
+
+export interface Version extends Artifact {
+  text?: string;
+  checks?: { path: string; ok: boolean; detail?: string }[];
+  inputs?: { path: string; kept: string }[];
+}

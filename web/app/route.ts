@@ -1,0 +1,15 @@
+/** Where the reader is. It is kept after the address's #, so it never reaches the server. */
+export interface Route {
+  /** Without a view, this is the chat. */
+  view?: string;
+  item?: string;
+  thread?: string;
+}
+
+export function readRoute(): Route {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+export function href(route: Route): string {
+  return `#${new URLSearchParams({ ...route }).toString()}`;
+}
