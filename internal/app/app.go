@@ -91,6 +91,7 @@ func Open(p *project.Project, options Options) (*App, error) {
 		options: options, first: p, sessions: Sessions(p), studio: continuity.New(p.Root, p.ContentDir(), p.Info.ID),
 		changed: make(chan struct{}, 1), threads: map[string]*thread{},
 	}
+	a.studio.PacketBytes = p.Get(project.PacketBytes).Int()
 	config, ignored, err := policyConfig(p, options.Allow)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 )
 
 // Demo is what the screen says while the model's replies are scripted.
-const Demo = "DEMO: the model's replies are scripted"
+const Demo = "DEMO: replies and pictures are scripted"
 
 // A Field is one member of a JSON object.
 type Field struct {

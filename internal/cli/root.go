@@ -45,7 +45,7 @@ func (e *env) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Work", slices.Concat(e.terminalCommands(), e.askCommands(), e.sessionCommands(), e.workspaceCommands(), e.safetyCommands())},
+		{"Work", slices.Concat(e.terminalCommands(), []*cobra.Command{e.demoCommand()}, e.askCommands(), e.sessionCommands(), e.workspaceCommands(), e.safetyCommands())},
 		{"Studio", slices.Concat(e.libraryCommands(), e.imageCommands())},
 		{"Connect", slices.Concat(e.serveCommands(), e.linkCommands())},
 		{"Set up", slices.Concat(e.projectCommands(), e.settingCommands())},

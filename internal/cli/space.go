@@ -28,8 +28,7 @@ func (e *env) spaceCommand() *cobra.Command {
 func (s studio) spaces() space.Store { return space.Store{Home: s.home} }
 
 func (s studio) packet(id string, want space.Selection) (space.Packet, error) {
-	setting, _ := strconv.Atoi(s.project.Get(project.PacketBytes).Value) // it was checked on loading
-	want.Budget = cmp.Or(want.Budget, setting)
+	want.Budget = cmp.Or(want.Budget, s.project.Get(project.PacketBytes).Int())
 	return s.spaces().Packet(s.project.Info.ID, id, want)
 }
 
