@@ -30,6 +30,7 @@ func Reference(data []byte, source string) (llm.Image, error) {
 type limits struct{ keepSide, side, bytes int }
 
 func fit(data []byte, source string, limit limits) (llm.Image, error) {
+	data = withoutDamagedMetadata(data)
 	full, err := decode(data)
 	if err != nil {
 		return llm.Image{}, fmt.Errorf("%s: %w", source, err)

@@ -26,7 +26,7 @@ const (
 // Sniff tells an image's type from its first 16 bytes. The extension has its dot.
 func Sniff(data []byte) (mime, ext string, ok bool) {
 	switch {
-	case has(data, 0, "\x89PNG\r\n\x1a\n"):
+	case has(data, 0, pngSignature):
 		return "image/png", ".png", true
 	case has(data, 0, "\xff\xd8\xff"):
 		return "image/jpeg", ".jpg", true
@@ -62,7 +62,7 @@ func ReadFile(path string) ([]byte, error) {
 // Decode returns an image upright, and shrunk to at most 1024 pixels a side.
 // Of an animation it returns the first frame.
 func Decode(data []byte) (image.Image, error) {
-	full, err := decode(data)
+	full, err := decode(withoutDamagedMetadata(data))
 	if err != nil {
 		return nil, err
 	}

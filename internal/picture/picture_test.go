@@ -117,6 +117,14 @@ func TestReferenceKeepsBytesThatServicesTake(t *testing.T) {
 	}
 }
 
+func TestAPNGWithADamagedColourProfileLosesOnlyThat(t *testing.T) {
+	sound, profile := encode(t, "png", noise(50, 50)), pngChunk("iCCP", []byte("profile"))
+	profile[len(profile)-1]++
+	if got, err := picture.Preview(slices.Concat(sound[:33], profile, sound[33:]), "a"); err != nil || !bytes.Equal(got.Data, sound) {
+		t.Errorf("the sound picture didn't come back (%v)", err)
+	}
+}
+
 func TestBadImagesAreRefusedByName(t *testing.T) {
 	sound := encode(t, "png", noise(50, 50))
 	header := slices.Concat([]byte{0, 1, 0, 0, 0, 1, 0, 0}, sound[24:29])
