@@ -13,11 +13,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/mcpclient/mcptest"
 	"github.com/rind/rind/llm/llmtest"
 )
 
-// TestMain puts this package's main on PATH as rind.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"rind": main}) }
+// TestMain puts this package's main on PATH as rind, and an MCP server as mcptest.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"rind": main, "mcptest": func() { mcptest.Main(os.Args[1:]) }})
+}
 
 const fakeKey = "sk-fake-0123456789abcdefghij"
 

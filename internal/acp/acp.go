@@ -6,13 +6,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
 
 	sdk "github.com/coder/acp-go-sdk"
 
-	"github.com/rind/rind"
 	"github.com/rind/rind/internal/control"
 	"github.com/rind/rind/internal/mcpclient"
 	"github.com/rind/rind/internal/rpcline"
@@ -28,6 +28,8 @@ const (
 // An Agent is a project's agent, opened for one of the editor's sessions.
 type Agent interface {
 	control.Agent
+	// SetMode holds from the next call on, even in a run, and is not saved.
+	SetMode(mode string) error
 	Close() error
 }
 
@@ -41,6 +43,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, ope
 	conn := rpcline.New(in, out)
 	s.mu.Lock() // requests may arrive before the connection is stored
 	s.editor = sdk.NewAgentSideConnection(s, conn, conn)
+	s.editor.SetLogger(slog.New(slog.DiscardHandler)) // the editor gets each error as an answer
 	s.mu.Unlock()
 	select {
 	case <-s.editor.Done():
@@ -185,17 +188,15 @@ func (s *server) Prompt(ctx context.Context, request sdk.PromptRequest) (sdk.Pro
 	return sdk.PromptResponse{StopReason: reason}, err
 }
 
-func (s *server) SetSessionMode(ctx context.Context, request sdk.SetSessionModeRequest) (sdk.SetSessionModeResponse, error) {
+func (s *server) SetSessionMode(_ context.Context, request sdk.SetSessionModeRequest) (sdk.SetSessionModeResponse, error) {
 	session, err := s.find(request.SessionId)
 	if err != nil {
 		return sdk.SetSessionModeResponse{}, err
 	}
-	if _, err = session.turn(ctx, rind.UserCommand{Name: "settings", Args: string(request.ModeId)}.Event()); err == nil {
-		if mode := session.modes().CurrentModeId; mode != request.ModeId {
-			err = failure(codeInvalidParams, "the mode is still %s: it can't be %q here", mode, request.ModeId)
-		}
+	if err := session.agent.SetMode(string(request.ModeId)); err != nil {
+		return sdk.SetSessionModeResponse{}, failure(codeInvalidParams, "%v", err)
 	}
-	return sdk.SetSessionModeResponse{}, err
+	return sdk.SetSessionModeResponse{}, nil
 }
 
 // Cancel has nothing to do: the SDK has ended the prompt's context.

@@ -101,11 +101,6 @@ func (v *view) say(text string) {
 	v.send(sdk.UpdateAgentMessageText(text))
 }
 
-// callID keeps apart the calls of workers, whose models pick ids on their own.
-func callID(worker, id string) sdk.ToolCallId {
-	return sdk.ToolCallId(strings.TrimPrefix(worker+"/"+id, "/"))
-}
-
 func titled(worker, title string) string {
 	if worker != "" {
 		return worker + ": " + title
@@ -114,7 +109,7 @@ func titled(worker, title string) string {
 }
 
 func (v *view) start(worker string, call rind.ToolCall) {
-	id := callID(worker, call.ID)
+	id := sdk.ToolCallId(call.ID)
 	if _, shown := v.open[id]; shown {
 		return
 	}
@@ -145,7 +140,7 @@ func (v *view) question(worker string, request rind.ApprovalRequest) sdk.ToolCal
 		content = append(content, textContent(fenced(plaintext.Reveal(request.Command))))
 	}
 	return sdk.ToolCallUpdate{
-		ToolCallId: callID(worker, call.ID),
+		ToolCallId: sdk.ToolCallId(call.ID),
 		Title:      sdk.PatchSet(titled(worker, title)),
 		Kind:       sdk.PatchSet(kind(request.Tool)),
 		Status:     sdk.PatchSet(sdk.ToolCallStatusPending),
@@ -155,7 +150,7 @@ func (v *view) question(worker string, request rind.ApprovalRequest) sdk.ToolCal
 
 func (v *view) finish(worker string, result rind.ToolResult) {
 	v.start(worker, rind.ToolCall{ID: result.ID, Name: result.Name})
-	id := callID(worker, result.ID)
+	id := sdk.ToolCallId(result.ID)
 	title := v.open[id]
 	delete(v.open, id)
 	status, content := sdk.ToolCallStatusCompleted, changes(v.root, result.Diff)

@@ -96,11 +96,18 @@ func (u *CommandUser) asking(gate agent.Gate) agent.Gate {
 func (a *App) callDirectly(ctx context.Context, name string, arguments json.RawMessage, user *CommandUser) (agent.Result, error) {
 	call := &directCall{call: llm.ToolCall{ID: "call_" + rand.Text(), Name: name, Arguments: arguments}, user: user}
 	var failure error
+	var needs string
 	for e, err := range a.runtime.Run(ctx, rind.Event{Type: typeDirectCall, Data: call}) {
 		failure = cmp.Or(failure, err)
 		if notice, ok := e.Data.(rind.Notice); ok && notice.Warning && a.options.Warn != nil {
 			a.options.Warn(notice.Message)
 		}
+		if result, ok := e.Data.(rind.ToolResult); ok && result.Needs != "" {
+			needs = result.Needs
+		}
+	}
+	if needs != "" {
+		call.result.Content += "\nThe user can allow it by starting rind with " + needs + "."
 	}
 	return call.result, cmp.Or(failure, ctx.Err())
 }

@@ -38,31 +38,44 @@ type Server struct {
 	Source string `json:"-"`
 }
 
-type file[T any] struct {
+// A File holds servers under "mcpServers", perhaps beside other settings.
+type File struct {
+	Path string
+	perm fs.FileMode
+	// lockDir is the folder whose lock guards the file.
+	lockDir string
+}
+
+type contents[T any] struct {
 	Servers map[string]T `json:"mcpServers"`
 }
 
-// ProjectFile returns the path of a project's .mcp.json.
-func ProjectFile(p *project.Project) string { return filepath.Join(p.Root, ".mcp.json") }
+// ProjectFile returns a project's .mcp.json.
+func ProjectFile(p *project.Project) File {
+	return File{Path: filepath.Join(p.Root, ".mcp.json"), perm: 0o644, lockDir: p.StateDir()}
+}
+
+// UserFile returns the user's config.json.
+func UserFile(p *project.Project) File { return File{Path: p.ConfigPath(), perm: 0o600, lockDir: p.Home} }
 
 // Configured returns the user's servers and, if the folder is trusted, the
 // project's, which win. Beside an error about one file are the other's servers.
 func Configured(p *project.Project) (Servers, error) {
-	servers, err := Read(p.ConfigPath())
+	servers, err := UserFile(p).Read()
 	if !p.Trusted {
 		return servers, err
 	}
-	own, ownErr := Read(ProjectFile(p))
+	own, ownErr := ProjectFile(p).Read()
 	maps.Copy(servers, own)
 	return servers, errors.Join(err, ownErr)
 }
 
-// Read returns the servers of one file, which may be missing. The map is never nil.
-func Read(path string) (Servers, error) {
+// Read returns the servers of the file, which may be missing. The map is never nil.
+func (f File) Read() (Servers, error) {
 	stored, err := disk.ReadJSON[struct {
-		file[Server]
+		contents[Server]
 		Misplaced json.RawMessage `json:"servers"`
-	}](path)
+	}](f.Path)
 	servers := Servers{}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -70,45 +83,73 @@ func Read(path string) (Servers, error) {
 	case err != nil:
 		return servers, err
 	case stored.Servers == nil && stored.Misplaced != nil:
-		return servers, fmt.Errorf(`%s: rename "servers" to "mcpServers"`, path)
+		return servers, fmt.Errorf(`%s: rename "servers" to "mcpServers"`, f.Path)
 	}
 	for name, server := range stored.Servers {
-		server.Source = path
+		server.Source = f.Path
 		servers[name] = server
 	}
 	return servers, nil
 }
 
-// Add stores a new server in a file, whose lock the caller holds.
-func Add(path string, perm fs.FileMode, name string, server Server) error {
+// Add stores a new server.
+func (f File) Add(name string, server Server) error {
+	if _, err := f.Read(); err != nil {
+		return err
+	}
+	return edit(f, func(c *contents[Server]) error {
+		if _, taken := c.Servers[name]; taken {
+			return fmt.Errorf("%s already has a server named %s; remove it first with `rind mcp rm %[2]s`", f.Path, name)
+		}
+		if c.Servers == nil {
+			c.Servers = Servers{}
+		}
+		c.Servers[name] = server
+		return nil
+	})
+}
+
+// Remove deletes a server, and reports whether the file had it.
+func (f File) Remove(name string) (found bool, err error) {
+	// Raw entries, so that a broken one can go, with the fields that rind doesn't know.
+	stored, err := disk.ReadJSON[contents[json.RawMessage]](f.Path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && stored.Servers[name] == nil {
+		return false, nil
+	}
+	return true, edit(f, func(c *contents[json.RawMessage]) error {
+		delete(c.Servers, name)
+		return nil
+	})
+}
+
+func edit[T any](f File, change func(*T) error) error {
+	return disk.Lock(f.lockDir, func() error { return disk.EditJSON(f.Path, f.perm, change) })
+}
+
+// CheckName says why a new server can't have a name.
+func CheckName(name string) error {
 	if name == "" || portable(name) != name {
 		return fmt.Errorf("%q can't name a server; use letters, digits, - and _", name)
 	}
-	if err := server.check(); err != nil {
-		return err
+	return nil
+}
+
+// WrittenSecret names a variable or header that seems to hold a secret itself,
+// not a ${VARIABLE} that stands for one.
+func (s Server) WrittenSecret() string {
+	secret := regexp.MustCompile(`(?i)auth|key|token|secret|password`)
+	for _, values := range []map[string]string{s.Env, s.Headers} {
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			if secret.MatchString(name) && !strings.Contains(values[name], "${") {
+				return name
+			}
+		}
 	}
-	return disk.EditJSON(path, perm, func(f *file[Server]) error {
-		if _, taken := f.Servers[name]; taken {
-			return fmt.Errorf("%s already has a server named %s; remove it first with `rind mcp rm %[2]s`", path, name)
-		}
-		if f.Servers == nil {
-			f.Servers = Servers{}
-		}
-		f.Servers[name] = server
-		return nil
-	})
+	return ""
 }
 
-// Remove deletes a server from a file, whose lock the caller holds.
-func Remove(path string, perm fs.FileMode, name string) error {
-	// Raw entries, so that fields which rind doesn't know go too.
-	return disk.EditJSON(path, perm, func(f *file[json.RawMessage]) error {
-		delete(f.Servers, name)
-		return nil
-	})
-}
-
-func (s Server) check() error {
+// Check says why the server can't be used.
+func (s Server) Check() error {
 	switch {
 	case strings.EqualFold(s.Type, "sse"):
 		return errors.New(`the old SSE transport is not supported; use the server's streamable HTTP address, with "type": "http"`)

@@ -41,7 +41,7 @@ type peer struct {
 func dial(ctx context.Context, server Server, options Options, changed chan<- struct{}) (*peer, error) {
 	server, err := server.expand()
 	if err == nil {
-		err = server.check()
+		err = server.Check()
 	}
 	if err != nil {
 		return nil, err
