@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [node, chromium, postgres, realmodel]
+  build-tags: [fulldisk, node, chromium, postgres, realmodel]
   allow-serial-runners: true
   timeout: 30m
 issues:

@@ -37,7 +37,7 @@ type Printer struct {
 	answered string
 	// command is set while a run is answering a slash command.
 	command bool
-	// calls holds the line of each call that has no result yet.
+	// calls holds a short name for each call that has no result yet.
 	calls    map[string]string
 	lastCall string
 }
@@ -150,22 +150,23 @@ func (p *Printer) call(worker string, call rind.ToolCall) {
 	default:
 		p.endReply(p.progress)
 	}
-	p.calls[call.ID] = p.theme.Accent.Paint("⏺ ") + name + "(" + caption.Arguments(call, lineWidth) + ")"
-	p.line(p.calls[call.ID])
+	p.calls[call.ID] = plaintext.Line(call.Name, 80) + "(" + caption.Arguments(call, 30) + ")"
+	p.line(p.theme.Accent.Paint("⏺ ") + name + "(" + caption.Arguments(call, lineWidth) + ")")
 	p.lastCall = call.ID
 }
 
 func (p *Printer) result(result rind.ToolResult) {
-	// Calls overlap, so a result that doesn't follow its own call repeats it.
+	// Calls overlap, so a result that doesn't follow its own call names it.
+	text := caption.Result(result, lineWidth)
 	if call, ok := p.calls[result.ID]; ok && p.lastCall != result.ID {
-		p.line(call)
+		text = call + ": " + text
 	}
 	delete(p.calls, result.ID)
 	style := p.theme.Muted
 	if result.IsError {
 		style = p.theme.Bad
 	}
-	p.note(style, "  ⎿ "+caption.Result(result, lineWidth))
+	p.note(style, "  ⎿ "+text)
 	for _, path := range result.Images {
 		p.note(p.theme.Link, "    "+path)
 	}
@@ -197,6 +198,9 @@ func (p *Printer) finish(finished rind.RunFinished) {
 			p.endReply(p.answer)
 		}
 		p.answered = ""
+		for _, path := range finished.Artifacts {
+			fmt.Fprintln(p.answer, plaintext.Line(path, 4096))
+		}
 	case rind.Cancelled:
 		p.endReply(p.progress)
 		p.note(p.theme.Warn, "Cancelled.")
