@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -54,6 +55,15 @@ func TestEveryNodeSurvivesTheWire(t *testing.T) {
 	}
 	if decoded, err := rind.Decode[ui.Node](event); err != nil || !reflect.DeepEqual(decoded, built) {
 		t.Errorf("Decode = %+v, %v", decoded, err)
+	}
+}
+
+// The web package's tests draw this file, with its own components and with Melony's renderer.
+func TestTheWebTestsHaveEveryNode(t *testing.T) {
+	const path = "testdata/every-node.json"
+	want := append(encode(t, everyNode()), '\n')
+	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("%s (%v) should hold:\n%s", path, err, want)
 	}
 }
 

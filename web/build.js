@@ -14,6 +14,7 @@ if (target === "test") {
     platform: "node",
     format: "esm",
     sourcemap: "inline",
+    ignoreAnnotations: true,
   });
 } else {
   const { metafile } = await build({

@@ -86,7 +86,7 @@ export function Tags({ tags }: { tags: string[] | undefined }) {
 
 /** Names and values, without the rows that have no value. */
 export function Facts({ rows }: { rows: [name: string, value: ReactNode][] }) {
-  const known = rows.filter(([, value]) => value);
+  const known = rows.filter(([, value]) => Boolean(value));
   return known.length > 0 && <dl className="facts">{known.map(([name, value]) => <Fragment key={name}><dt>{name}</dt><dd>{value}</dd></Fragment>)}</dl>;
 }
 

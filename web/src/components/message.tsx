@@ -59,13 +59,15 @@ const plain = (value: Json): string => (typeof value === "string" ? value : JSON
 
 function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; live: boolean }) {
   const values = Object.values(call?.arguments ?? {}) as Json[];
-  const about = result?.is_error ? result.summary || result.content : result?.summary || values.find((value) => typeof value === "string");
+  const subject = values.find((value) => typeof value === "string")?.slice(0, 80) ?? "";
+  const outcome = result?.summary || (result?.is_error ? result.content : "");
+  const about = outcome.includes(subject) ? outcome : [subject, outcome].filter(Boolean).join(" · ");
   const [Glyph, state] = result ? (result.is_error ? [X, "failed"] : [Check, "done"]) : live ? [LoaderCircle, "running"] : [Minus, "interrupted"];
   const title = (
     <>
       <Glyph size={14} data-state={state} role="img" aria-label={state} />
       <b>{call?.name ?? result?.name}</b>
-      <span className="rind-clip">{about?.slice(0, 300)}</span>
+      <span className="rind-clip">{about.slice(0, 300)}</span>
     </>
   );
   return (

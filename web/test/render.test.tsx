@@ -1,0 +1,86 @@
+import "./dom.js";
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { MelonyRenderer, MelonyUIProvider, type UINode as MelonyNode } from "@melony/ui-kit/client";
+import { act, type ReactNode } from "react";
+import type { RindClient } from "rind/client";
+import { components, Markdown } from "rind/components";
+import { RindProvider, useRind } from "rind/react";
+import { RindRenderer, RindUIProvider, type ComponentMap, type UINode } from "rind/ui";
+import { finished, frames, reply, scripted } from "./server.js";
+
+const { createRoot } = await import("react-dom/client");
+const everyNode = JSON.parse(readFileSync("../ui/testdata/every-node.json", "utf8")) as UINode;
+
+/** Runs a step, then waits for the requests that it set off. */
+function settle(step: () => void): Promise<void> {
+  return act(async () => {
+    step();
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  });
+}
+
+async function draw(children: ReactNode, client: RindClient = scripted(() => frames([finished])).client, map: ComponentMap = components) {
+  const page = document.body.appendChild(document.createElement("div"));
+  await settle(() => createRoot(page).render(<RindProvider client={client}><RindUIProvider components={map}>{children}</RindUIProvider></RindProvider>));
+  return page;
+}
+
+function press(page: Element, label: string): Promise<void> {
+  const button = [...page.querySelectorAll("button")].find((candidate) => candidate.textContent === label);
+  assert.ok(button, `there is no ${label} button`);
+  return settle(() => button.click());
+}
+
+test("every node that Go builds is drawn, and its form sends its fields", async () => {
+  const { client, requests } = scripted(() => frames([finished]));
+  const page = await draw(<RindRenderer node={everyNode} />, client);
+  assert.equal(page.querySelector(".rind-fault")?.textContent, undefined);
+  const input = page.querySelector<HTMLInputElement>("input[name=a]");
+  assert.ok(input);
+  input.value = "typed";
+  await press(page, "Save");
+  const { type, data } = requests[0]?.event ?? finished;
+  assert.equal(type, "ui:action");
+  assert.match(JSON.stringify(data), /"action":"save","row":"7","a":"typed"/);
+});
+
+test("Melony's renderer draws the same tree, with text from value or from content", async () => {
+  for (const prop of ["value", "content"]) {
+    const box = ({ children }: { children?: ReactNode }) => <div>{children}</div>;
+    const text = (props: object) => <i>{(props as Record<string, string>)[prop]}</i>;
+    const kit = { ...Object.fromEntries(Object.keys(components).map((type) => [type, box])), text };
+    const page = await draw(<MelonyUIProvider components={kit}><MelonyRenderer node={everyNode as MelonyNode} /></MelonyUIProvider>);
+    assert.equal(page.textContent, "oneMenuSave");
+  }
+});
+
+test("a component can be replaced, and an unknown type costs only its own place", async () => {
+  const node = { type: "col", children: [{ type: "badge", props: { label: "new" } }, { type: "constructor" }] } as UINode;
+  const page = await draw(<RindRenderer node={node} />, undefined, { ...components, badge: ({ label }: { label: string }) => <mark>{label}</mark> });
+  assert.equal(page.querySelector("mark")?.textContent, "new");
+  assert.match(page.textContent, /no component for “constructor”/);
+});
+
+test("text stays text, and no link runs script", async () => {
+  const text = "<img src=x onerror=alert(1)> <script>alert(1)</script> [a](javascript:alert(1)) [b](JaVa&#9;Script:alert(1)) [c](data:text/html,x) [ok](https://example.test/)";
+  const page = await draw(<><Markdown text={text} /><RindRenderer node={{ type: "text", props: { value: text } }} /></>);
+  assert.equal(page.querySelector("img, script"), null);
+  const links = [...page.querySelectorAll("a")];
+  assert.ok(links.every(({ protocol }) => protocol === "http:" || protocol === "https:"));
+  assert.ok(links.some(({ href }) => href === "https://example.test/"));
+  assert.match(page.textContent, /<script>alert\(1\)<\/script>/);
+});
+
+test("useRind gives messages, send and streaming", async () => {
+  function Chat() {
+    const { messages, send, streaming } = useRind();
+    return <><button onClick={() => void send("Hello")}>Send</button><p>{messages.map((m) => `${m.role}@${m.runId ?? ""} `)}{String(streaming)}</p></>;
+  }
+  const { client } = scripted(({ event = finished }) =>
+    frames([{ ...event, meta: { runId: "run", role: "user" } }, reply("a", "assistant:text", { content: "Hi" }), finished]));
+  const page = await draw(<Chat />, client);
+  await press(page, "Send");
+  assert.equal(page.querySelector("p")?.textContent, "user@run assistant@run false");
+});
