@@ -134,7 +134,7 @@ type Todo struct {
 	Items []TodoItem `json:"items"`
 }
 
-// A TodoItem's Status is "pending", "in_progress" or "completed".
+// A TodoItem is one task. Its Status is "pending", "in_progress" or "completed".
 type TodoItem struct {
 	Content string `json:"content"`
 	Status  string `json:"status"`

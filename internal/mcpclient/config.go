@@ -56,7 +56,9 @@ func ProjectFile(p *project.Project) File {
 }
 
 // UserFile returns the user's config.json.
-func UserFile(p *project.Project) File { return File{Path: p.ConfigPath(), perm: 0o600, lockDir: p.Home} }
+func UserFile(p *project.Project) File {
+	return File{Path: p.ConfigPath(), perm: 0o600, lockDir: p.Home}
+}
 
 // Configured returns the user's servers and, if the folder is trusted, the
 // project's, which win. Beside an error about one file are the other's servers.

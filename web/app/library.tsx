@@ -29,7 +29,7 @@ function Entry({ view, back, slug }: { view: string; back: string; slug: string 
           <h2>{item.name}</h2>
           {item.description && <p>{item.description}</p>}
           <Tags tags={item.tags} />
-          <Facts rows={[["Slug", <code key="slug">{slug}</code>], ...Object.entries(item.extra ?? {})]} />
+          <Facts rows={[["Slug", <code key="slug">{slug}</code>], ...Object.entries(item.extra ?? {}).map(([name, value]): [string, string] => [name.replaceAll("_", " "), value])]} />
         </div>
       </div>
     );

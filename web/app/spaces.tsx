@@ -21,7 +21,10 @@ export function Spaces({ item }: PageProps) {
 }
 
 function Whole({ space, ...p }: Packet) {
-  const sheet = (text: string | undefined) => text && <div className="rind-card sheet"><Markdown text={text} /></div>;
+  const sheet = (text = "") => {
+    const body = text.replace(/^# .*/, "").trim(); // the section's title stands in for the document's
+    return body && <div className="rind-card sheet"><Markdown text={body} /></div>;
+  };
   return (
     <>
       <div className="about">

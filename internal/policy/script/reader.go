@@ -52,8 +52,9 @@ func (a *analyzer) reader(part *Part, name string, args []word) bool {
 // asksVersion reports whether a well-known tool is only asked for its version.
 // One in the home folder may be a version manager's, which the project can steer.
 func (a *analyzer) asksVersion(name string, args []word) bool {
-	if len(args) != 1 || !(name == "go" && args[0].value == "version" || name == "java" && args[0].value == "-version" ||
-		args[0].value == "--version" && oneOf(name, "bash node python python3 ruby perl java gcc g++ clang make cmake rg jq grep sed tar curl")) {
+	asks := len(args) == 1 && (name == "go" && args[0].value == "version" || name == "java" && args[0].value == "-version" ||
+		args[0].value == "--version" && oneOf(name, "bash node python python3 ruby perl java gcc g++ clang make cmake rg jq grep sed tar curl"))
+	if !asks {
 		return false
 	}
 	found, _ := a.lookPath(name)

@@ -156,8 +156,10 @@ func TestCanonNeedsConsent(t *testing.T) {
 		b.call("register_asset", `{$,"description":"Pot"}`)
 		before := b.confirmed()
 		_, first, _ := b.plan(c[0], c[1])
-		if b.unattended(c[0], c[1]) != agent.Ask || b.unattended(c[0], c[1]) != agent.Ask || b.confirmed() != before {
-			t.Errorf("%s changed canon unasked", c[0])
+		for range 2 {
+			if b.unattended(c[0], c[1]) != agent.Ask || b.confirmed() != before {
+				t.Errorf("%s changed canon unasked", c[0])
+			}
 		}
 		if memory := must(b.spaces.Memory(suppers)); c[0] != "register_asset" && (len(memory) != 2 || memory[1].Status != space.Provisional) {
 			t.Errorf("%s left the memory %+v", c[0], memory)

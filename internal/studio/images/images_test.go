@@ -127,7 +127,9 @@ func TestOutsidePathsNeedConsentButTheSessionsOwnDoNot(t *testing.T) {
 	f.Session = func() (string, string) { return "s1", session }
 	drawn := f.call("generate_image", `{"prompt":"a cat"}`).Path
 	photo := filepath.Join(t.TempDir(), "photo.png")
-	os.WriteFile(photo, pictureOf("photo"), 0o644)
+	if err := os.WriteFile(photo, pictureOf("photo"), 0o644); err != nil {
+		t.Fatal(err)
+	}
 	for name, format := range map[string]string{
 		"generate_image": `{"prompt":"a","reference_images":[%q]}`, "edit_image": `{"prompt":"a","image_path":%q}`, "save_artifact": `{"slug":"cat","image_path":%q}`,
 	} {

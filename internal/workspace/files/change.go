@@ -80,7 +80,7 @@ func (t *tools) prepare(path policy.Path, revise reviser) (c change, err error) 
 	if c.revision, err = revise(c.source); err != nil {
 		return c, err
 	}
-	if c.data = c.encode(c.revision.raw); len(c.data) > content.MaxFile {
+	if c.data = c.encode(c.raw); len(c.data) > content.MaxFile {
 		return c, tooLarge(path)
 	}
 	oldName, newName := "a/"+path.Rel, "b/"+path.Rel
@@ -90,7 +90,7 @@ func (t *tools) prepare(path policy.Path, revise reviser) (c change, err error) 
 	if !c.version.Exists {
 		oldName = "/dev/null"
 	}
-	c.diff = unified(oldName, newName, c.source.raw, c.revision.raw)
+	c.diff = unified(oldName, newName, c.source.raw, c.raw)
 	c.diff.text = t.policy.Redact(strings.ToValidUTF8(c.diff.text, "\uFFFD"))
 	return c, nil
 }

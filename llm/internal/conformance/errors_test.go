@@ -114,7 +114,7 @@ func TestABadKeyMayComeWithStatus400(t *testing.T) {
 
 func TestAServerWithoutToolCallsSaysWhatToDo(t *testing.T) {
 	c := local.talk(t, reject(400, `"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set`))
-	holds(t, c.fails(llm.Invalid).Error(), "--enable-auto-tool-choice", "with tool calls on")
+	holds(t, c.fails(llm.Invalid).text, "--enable-auto-tool-choice", "with tool calls on")
 }
 
 func TestAWaitMayBeInTheBody(t *testing.T) {

@@ -273,7 +273,7 @@ func TestTheEnvironmentIsIgnored(t *testing.T) {
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Extra: from-the-environment")
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t).use(a, func(c *llm.Config) { c.APIKey = "" })
-		holds(t, c.fails(llm.BadKey).Error(), "no API key is set")
+		holds(t, c.fails(llm.BadKey).text, "no API key is set")
 		holds(t, fmt.Sprint(c.last().Header), "!from-the-environment")
 	})
 }
@@ -282,10 +282,10 @@ func TestEachKindOfFailureInTheServicesOwnWords(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		for _, kind := range []llm.ErrorKind{llm.Transient, llm.OutOfCredit, llm.BadKey, llm.UnknownModel, llm.ContextFull, llm.Refused, llm.BadImage, llm.Invalid} {
 			c := a.talk(t, llmtest.Step{Fail: kind})
-			holds(t, c.fails(kind).Error(), c.model.Name()+": ", "!{", "!\n")
+			holds(t, c.fails(kind).text, c.model.Name()+": ", "!{", "!\n")
 		}
 		holds(t, a.talk(t, llmtest.Step{Fail: llm.Refused, Text: "no weapons"}).fails(llm.Refused).Message, "no weapons")
-		holds(t, a.talk(t, reject(401, "Wrong key "+key+"\x1b[2J")).fails(llm.BadKey).Error(), "!"+key, "!\x1b")
+		holds(t, a.talk(t, reject(401, "Wrong key "+key+"\x1b[2J")).fails(llm.BadKey).text, "!"+key, "!\x1b")
 	})
 }
 
@@ -305,11 +305,11 @@ func TestAWrongAddressFailsAtOnceButARestartIsRetried(t *testing.T) {
 		c.step()
 		down = true
 		c.fails(llm.Transient)
-		holds(t, c.use(a, flaky).fails(llm.Invalid).Error(), "can't reach 127.0.0.1", "server is running")
-		holds(t, c.use(a, nil).fails(llm.Invalid).Error(), "not a stream", "base URL")
-		holds(t, c.fails(llm.Invalid).Error(), "redirects to /moved")
-		holds(t, c.use(a, func(c *llm.Config) { c.BaseURL += "/nowhere" }).fails(llm.Invalid).Error(), "base URL")
-		holds(t, c.use(a, func(c *llm.Config) { c.BaseURL = "localhost:1" }).fails(llm.Invalid).Error(), "base URL")
+		holds(t, c.use(a, flaky).fails(llm.Invalid).text, "can't reach 127.0.0.1", "server is running")
+		holds(t, c.use(a, nil).fails(llm.Invalid).text, "not a stream", "base URL")
+		holds(t, c.fails(llm.Invalid).text, "redirects to /moved")
+		holds(t, c.use(a, func(c *llm.Config) { c.BaseURL += "/nowhere" }).fails(llm.Invalid).text, "base URL")
+		holds(t, c.use(a, func(c *llm.Config) { c.BaseURL = "localhost:1" }).fails(llm.Invalid).text, "base URL")
 		c.use(a, func(c *llm.Config) { c.APIKey = "sk-a\nb" }).fails(llm.BadKey)
 	})
 }

@@ -140,7 +140,7 @@ func (c *talk) step() llm.Reply {
 	return reply
 }
 
-func (c *talk) fails(kind llm.ErrorKind) *llm.Error {
+func (c *talk) fails(kind llm.ErrorKind) fault {
 	c.t.Helper()
 	reply, err := c.try()
 	if !reflect.DeepEqual(reply, llm.Reply{}) {
@@ -191,13 +191,19 @@ func same[T any](t testing.TB, got, want T) {
 	}
 }
 
-func wantKind(t testing.TB, err error, kind llm.ErrorKind) *llm.Error {
+// A fault is an expected error's fields and its whole text.
+type fault struct {
+	llm.Error
+	text string
+}
+
+func wantKind(t testing.TB, err error, kind llm.ErrorKind) fault {
 	t.Helper()
 	failure, ok := errors.AsType[*llm.Error](err)
 	if !ok || failure.Kind != kind {
 		t.Fatalf("got %q (%v), want %q", llm.KindOf(err), err, kind)
 	}
-	return failure
+	return fault{*failure, failure.Error()}
 }
 
 // calls writes a message's calls as name{arguments}.

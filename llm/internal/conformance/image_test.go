@@ -75,7 +75,7 @@ func (e *easel) draw(req llm.ImageRequest) (llm.ImageReply, llmtest.Request) {
 	return reply, requests[len(requests)-1]
 }
 
-func (e *easel) fails(kind llm.ErrorKind, references ...llm.Image) *llm.Error {
+func (e *easel) fails(kind llm.ErrorKind, references ...llm.Image) fault {
 	e.t.Helper()
 	_, err := e.model.Draw(e.t.Context(), llm.ImageRequest{Prompt: "a melon", References: references})
 	return wantKind(e.t, err, kind)
@@ -246,7 +246,7 @@ func TestOnlyADrawingThatCannotHaveBeenBilledIsRetried(t *testing.T) {
 		e.fails(llm.Transient)
 		e.fails(llm.OutOfCredit)
 		for range 3 {
-			holds(t, e.fails(llm.Invalid).Error(), "may have been billed")
+			holds(t, e.fails(llm.Invalid).text, "may have been billed")
 		}
 		same(t, len(e.ImageRequests()), 5)
 	})
@@ -266,7 +266,7 @@ func TestASlowDrawingIsWaitedFor(t *testing.T) {
 				return err
 			}
 			same(t, after(14*time.Minute), nil)
-			holds(t, wantKind(t, after(time.Hour), llm.Invalid).Error(), "sent nothing for 15m", "may have been billed")
+			holds(t, wantKind(t, after(time.Hour), llm.Invalid).text, "sent nothing for 15m", "may have been billed")
 		})
 	})
 }

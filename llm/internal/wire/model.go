@@ -113,7 +113,7 @@ func (a *Attempt) NoEffort(effort string) {
 // Cap returns the most tokens to ask for: the request's, else fallback, within
 // what the service has said it allows. Zero is no limit.
 func (a *Attempt) Cap(fallback int) int {
-	limit := cmp.Or(a.Request.MaxTokens, fallback)
+	limit := cmp.Or(a.MaxTokens, fallback)
 	for _, other := range []int{a.maxTokens, a.affordable} {
 		if other > 0 && (limit == 0 || other < limit) {
 			limit = other
