@@ -12,6 +12,9 @@ import (
 // defaultMaxTokens is asked for until a model says that its cap is lower.
 const defaultMaxTokens = 64000
 
+// A proxy that turns thinking into one of OpenAI's fields refuses it under that field's name.
+const proxyChat, proxyResponses = "reasoning_effort", "reasoning.effort"
+
 type request struct {
 	Model     string    `json:"model"`
 	MaxTokens int       `json:"max_tokens"`
@@ -116,9 +119,9 @@ func (r *request) markCache() {
 // to display it they show neither that nor what they say between calls.
 func (r *request) think(a *wire.Attempt, effort string) {
 	if effort == "none" {
-		if a.Try("disabled", "thinking") {
+		if a.Try("disabled", "thinking", proxyChat, proxyResponses) {
 			r.Thinking.Type = "disabled"
-		} else if a.Try("between_tools", "thinking") {
+		} else if a.Try("between_tools", "thinking", proxyChat, proxyResponses) {
 			r.Thinking.Type = "between_tools"
 		} else {
 			a.NoEffort(effort)
@@ -127,14 +130,14 @@ func (r *request) think(a *wire.Attempt, effort string) {
 	}
 	display := a.Try("display")
 	switch {
-	case a.Try("adaptive", "thinking", "reasoning_effort"):
+	case a.Try("adaptive", "thinking", proxyChat, proxyResponses):
 		r.Thinking.Type = "adaptive"
 		if display {
 			r.Thinking.Display = "summarized"
 		}
 		r.setEffort(a, effort)
 	case effort == "":
-	case !a.Try("thinking", "reasoning_effort"):
+	case !a.Try("thinking", proxyChat, proxyResponses):
 		a.NoEffort(effort)
 	case r.MaxTokens >= 2048 && !r.inTurnWithoutThinking():
 		r.Thinking = thinking{Type: "enabled", Budget: min(wire.ThinkingBudget(effort), r.MaxTokens/2)}

@@ -172,3 +172,11 @@ func TestAnthropicsRejectionOfALargeImageAmongManyIsABadImage(t *testing.T) {
 	c.add(user("and", picture("21st")))
 	c.fails(llm.BadImage)
 }
+
+func TestAProxyRefusesThinkingUnderAnotherName(t *testing.T) {
+	for _, field := range []string{"reasoning.effort", "reasoning_effort"} {
+		c := claude.talk(t, reject(400, "UnsupportedParamsError: this model doesn't support `"+field+"`"), ok)
+		c.step()
+		c.sent("!thinking")
+	}
+}

@@ -93,7 +93,13 @@ func (e *Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 		body.idle.Store(true)
 		cancel()
 	})
-	res, err := transport.RoundTrip(req.WithContext(ctx))
+	req = req.Clone(ctx)
+	if !e.billed {
+		// Servers close kept connections unannounced; llama.cpp does after each stream.
+		// This header, empty and so never sent, lets net/http try a new one at once.
+		req.Header["Idempotency-Key"] = nil
+	}
+	res, err := transport.RoundTrip(req)
 	body.timer.Stop()
 	if err != nil {
 		cancel()
