@@ -227,18 +227,22 @@ func BenchmarkFirstMap(b *testing.B) {
 				}
 			}
 			var waits []float64
+			var late float64
 			for b.Loop() {
 				x, began := index.New(config), time.Now()
-				text, _ := x.Map(b.Context(), "why does the http server drop the widget's context deadline?", 80)
+				text, short := x.Map(b.Context(), "why does the http server drop the widget's context deadline?", 80)
 				waits = append(waits, time.Since(began).Seconds()*1000)
 				x.Close()
-				if text == "" {
-					b.Error("the map is empty")
+				if text == "" && !short {
+					b.Error("the map is empty, and no later one is promised")
+				} else if text == "" {
+					late++
 				}
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(treetest.Median(waits), "median-ms")
 			b.ReportMetric(slices.Max(waits), "worst-ms")
+			b.ReportMetric(100*late/float64(len(waits)), "%-without-map")
 		})
 	}
 	goSource := treetest.GoSource(b)

@@ -13,7 +13,7 @@ import (
 // A map's stages end this long after the call, leaving room under 50 ms for a late timer.
 const (
 	waitForIndex = 15 * time.Millisecond
-	waitForRank  = 30 * time.Millisecond
+	waitForRank  = 22 * time.Millisecond
 	waitForFiles = 40 * time.Millisecond
 )
 
@@ -26,7 +26,7 @@ const (
 // Map returns the maxFiles files that best fit the query, which is the user's
 // message, with their symbols, as text for a model. It takes under 50 ms, and
 // uses what is known by then. It returns "" if no file is known. short says
-// that only part of the tree was, so that a later map will be better.
+// that only part of the tree was, or that time ran out, so that a later map will be better.
 func (x *Index) Map(ctx context.Context, query string, maxFiles int) (text string, short bool) {
 	ctx, cancel := context.WithTimeout(ctx, waitForFiles)
 	defer cancel()
@@ -43,7 +43,8 @@ func (x *Index) Map(ctx context.Context, query string, maxFiles int) (text strin
 		}
 	}
 	short = !x.known.Load()
-	return x.draw(ctx, ranking, query, maxFiles, complete), short
+	text = x.draw(ctx, ranking, query, maxFiles, complete)
+	return text, short || text == "" && ctx.Err() != nil
 }
 
 // FullMap is [Index.Map] with no limit of time, for use after [Index.Refresh].

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -172,10 +173,12 @@ type mention struct {
 // takes shallow folders first, and stops early if ctx ends.
 func rank(ctx context.Context, folders []*folder, t *terms, size int) []candidate {
 	best := newPodium(size)
+	deadline, timed := ctx.Deadline()
 	var mentions []mention
 	counts, total := make([]int, len(t.words)), 0
 	for _, f := range shallowFirst(folders) {
-		if ctx.Err() != nil && total > 0 {
+		// The clock is read here because a timer fires late while every core is busy.
+		if total > 0 && (ctx.Err() != nil || timed && time.Now().After(deadline)) {
 			break
 		}
 		inFolder, _ := t.in(f.prefix)
