@@ -11,6 +11,7 @@ import (
 
 func (e *env) rootCommand() *cobra.Command {
 	var prompt string
+	var version bool
 	root := &cobra.Command{
 		Use:   "rind",
 		Short: "One agent for code and content, in a project that it remembers",
@@ -18,10 +19,14 @@ func (e *env) rootCommand() *cobra.Command {
   rind -p "Why does TestParse fail?"     one request, with the answer on stdout
   rind -p "Next episode: crab cakes" --resume last
   rind demo                              a tour that needs no key`,
-		Version: e.version, Args: noStrayWords, SilenceErrors: true, SilenceUsage: true,
+		Args: noStrayWords, SilenceErrors: true, SilenceUsage: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := refuseRetired(cmd); err != nil {
 				return err
+			}
+			if version {
+				e.printf("rind %s\n", e.version)
+				return nil
 			}
 			if cmd.Flags().Changed("prompt") {
 				return e.headless(cmd.Context(), prompt, nil)
@@ -32,10 +37,11 @@ func (e *env) rootCommand() *cobra.Command {
 	root.SetIn(e.in)
 	root.SetOut(e.out)
 	root.SetErr(e.err)
-	root.SetVersionTemplate("rind {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.PersistentFlags().StringVarP(&e.dir, "directory", "C", ".", "work in `DIR`")
 	root.Flags().StringVarP(&prompt, "prompt", "p", "", "answer `TEXT` and exit; - reads stdin")
+	// Cobra's own flag would bring in text/template, and with it every method that the linker could drop.
+	root.Flags().BoolVarP(&version, "version", "v", false, "print the version")
 	e.addAgentFlags(root)
 	e.addHeadlessFlags(root)
 	e.addChatFlags(root)
@@ -104,7 +110,6 @@ func twoDashes(root *cobra.Command, args []string) []string {
 		return args
 	}
 	cmd.InitDefaultHelpFlag()
-	cmd.InitDefaultVersionFlag()
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		if !strings.HasPrefix(args[i], "-") || name == "" {

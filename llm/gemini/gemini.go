@@ -1,8 +1,9 @@
 // Package gemini adapts Google's generateContent API to package llm, for text
 // and for images. Nothing is read from the environment.
 //
-// It uses the SDK's types, but not its client, which takes keys from the
-// environment, writes to standard error and fails on comments in a stream.
+// Its tests hold it to what Google's SDK sends and reads, but it doesn't import
+// that SDK, whose client fails on comments in a stream, and whose mere presence
+// stops the linker from dropping any unused method: 40 MB, in rind's binary.
 package gemini
 
 import (

@@ -5,8 +5,6 @@ import (
 	"context"
 	"net/http"
 
-	"google.golang.org/genai"
-
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
 )
@@ -24,7 +22,7 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 	}
 	out := request{Contents: []content{userTurn(llm.Message{Content: req.Prompt, Images: req.References})}}
 	// With TEXT, the model can say why it declined.
-	out.Config.Modalities = []genai.Modality{genai.ModalityText, genai.ModalityImage}
+	out.Config.Modalities = []string{"TEXT", "IMAGE"}
 	config := &out.Config.Image
 	config.AspectRatio = shape.Nearest(append(wire.CommonRatios(), "1:4", "4:1", "1:8", "8:1"))
 	if shape.Tier != "1K" { // That is the default, which some models won't be told.
@@ -53,7 +51,7 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 
 // picture takes the last image that isn't a draft, else the last draft.
 func (m imageModel) picture(r response) (llm.Image, error) {
-	var final, draft *genai.Blob
+	var final, draft *blob
 	c, words := r.candidate(), ""
 	for _, p := range c.Content.Parts {
 		if p.Thought {
@@ -65,9 +63,9 @@ func (m imageModel) picture(r response) (llm.Image, error) {
 	if image := cmp.Or(final, draft); image != nil {
 		return m.Picture(image.Data)
 	}
-	if c.FinishReason == genai.FinishReasonStop {
+	if c.FinishReason == "STOP" {
 		c.FinishReason = ""
 	}
-	return llm.Image{}, m.NoPicture(cmp.Or(string(r.PromptFeedback.BlockReason), string(c.FinishReason)),
+	return llm.Image{}, m.NoPicture(cmp.Or(r.PromptFeedback.BlockReason, c.FinishReason),
 		cmp.Or(words, c.FinishMessage, r.PromptFeedback.BlockReasonMessage))
 }

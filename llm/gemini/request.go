@@ -5,35 +5,60 @@ import (
 	"encoding/json"
 	"strings"
 
-	"google.golang.org/genai"
-
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
 )
 
 type request struct {
-	System   *content      `json:"systemInstruction,omitempty"`
-	Tools    []*genai.Tool `json:"tools,omitempty"`
-	Contents []content     `json:"contents"`
+	System   *content  `json:"systemInstruction,omitempty"`
+	Tools    []toolSet `json:"tools,omitempty"`
+	Contents []content `json:"contents"`
 	Config   struct {
-		MaxTokens  int                   `json:"maxOutputTokens,omitempty"`
-		Thinking   *genai.ThinkingConfig `json:"thinkingConfig,omitempty"`
-		Modalities []genai.Modality      `json:"responseModalities,omitempty"`
-		Image      genai.ImageConfig     `json:"imageConfig,omitzero"`
+		MaxTokens  int             `json:"maxOutputTokens,omitempty"`
+		Thinking   *thinkingConfig `json:"thinkingConfig,omitempty"`
+		Modalities []string        `json:"responseModalities,omitempty"`
+		Image      imageConfig     `json:"imageConfig,omitzero"`
 	} `json:"generationConfig"`
 }
+
+type toolSet struct {
+	Functions []function `json:"functionDeclarations"`
+}
+
+type function struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Schema      json.RawMessage `json:"parametersJsonSchema,omitempty"`
+}
+
+type thinkingConfig struct {
+	IncludeThoughts bool   `json:"includeThoughts"`
+	ThinkingBudget  *int   `json:"thinkingBudget,omitempty"`
+	ThinkingLevel   string `json:"thinkingLevel,omitempty"`
+}
+
+type imageConfig struct {
+	AspectRatio string `json:"aspectRatio,omitempty"`
+	ImageSize   string `json:"imageSize,omitempty"`
+}
+
+type blob struct {
+	Data     []byte `json:"data"`
+	MIMEType string `json:"mimeType"`
+}
+
+const roleUser, roleModel = "user", "model"
 
 type content struct {
 	Role  string `json:"role,omitempty"`
 	Parts []part `json:"parts"`
 }
 
-// A part is like the SDK's, but keeps empty text, which can carry a signature,
-// and the order and digits of arguments.
+// A part keeps empty text, which can carry a signature, and the order and digits of arguments.
 type part struct {
 	Text      *string           `json:"text,omitempty"`
 	Thought   bool              `json:"thought,omitempty"`
-	Image     *genai.Blob       `json:"inlineData,omitempty"`
+	Image     *blob             `json:"inlineData,omitempty"`
 	Call      *functionCall     `json:"functionCall,omitempty"`
 	Response  *functionResponse `json:"functionResponse,omitempty"`
 	Signature string            `json:"thoughtSignature,omitempty"`
@@ -60,14 +85,13 @@ type functionResponse struct {
 func encode(a *wire.Attempt, effort string) request {
 	var out request
 	if a.System != "" {
-		out.System = &content{Parts: []part{{Text: &a.System}}}
+		out.System = &content{Role: roleUser, Parts: []part{{Text: &a.System}}}
 	}
 	if len(a.Tools) > 0 {
-		out.Tools = []*genai.Tool{{}}
+		out.Tools = []toolSet{{}}
 	}
 	for _, tool := range a.Tools {
-		out.Tools[0].FunctionDeclarations = append(out.Tools[0].FunctionDeclarations,
-			&genai.FunctionDeclaration{Name: tool.Name, Description: tool.Description, ParametersJsonSchema: tool.Schema})
+		out.Tools[0].Functions = append(out.Tools[0].Functions, function(tool))
 	}
 	for i, m := range a.Messages {
 		switch m.Role {
@@ -82,17 +106,17 @@ func encode(a *wire.Attempt, effort string) request {
 }
 
 // think asks for a level, and of older models for a budget.
-func think(a *wire.Attempt, effort string) *genai.ThinkingConfig {
-	config := &genai.ThinkingConfig{IncludeThoughts: true}
+func think(a *wire.Attempt, effort string) *thinkingConfig {
+	config := &thinkingConfig{IncludeThoughts: true}
 	switch {
 	case effort == "":
 	case a.Try("thinking level", "thinking_level", "thinkinglevel"):
-		config.ThinkingLevel = genai.ThinkingLevel(strings.ToUpper(effort))
+		config.ThinkingLevel = strings.ToUpper(effort)
 		if effort == "none" {
-			config.ThinkingLevel = genai.ThinkingLevelMinimal
+			config.ThinkingLevel = "MINIMAL"
 		}
 	case a.Try("budget"):
-		config.ThinkingBudget = new(int32(wire.ThinkingBudget(effort)))
+		config.ThinkingBudget = new(wire.ThinkingBudget(effort))
 	default:
 		a.NoEffort(effort)
 	}
@@ -103,7 +127,7 @@ func think(a *wire.Attempt, effort string) *genai.ThinkingConfig {
 }
 
 func userTurn(m llm.Message) content {
-	turn := content{Role: genai.RoleUser}
+	turn := content{Role: roleUser}
 	if text := m.Text(); text != "" {
 		turn.Parts = append(turn.Parts, part{Text: &text})
 	}
@@ -113,17 +137,17 @@ func userTurn(m llm.Message) content {
 
 func imageParts(images []llm.Image) (parts []part) {
 	for _, image := range images {
-		parts = append(parts, part{Image: &genai.Blob{MIMEType: image.MIME, Data: image.Data}})
+		parts = append(parts, part{Image: &blob{MIMEType: image.MIME, Data: image.Data}})
 	}
 	return parts
 }
 
 // addStep adds a model turn, and one user turn that holds all its results and nothing else.
 func (r *request) addStep(a *wire.Attempt, parts []wire.Part, results []llm.Message) {
-	if n := len(r.Contents); n == 0 || r.Contents[n-1].Role != genai.RoleModel {
-		r.Contents = append(r.Contents, content{Role: genai.RoleModel})
+	if n := len(r.Contents); n == 0 || r.Contents[n-1].Role != roleModel {
+		r.Contents = append(r.Contents, content{Role: roleModel})
 	}
-	turn, responses := &r.Contents[len(r.Contents)-1], content{Role: genai.RoleUser}
+	turn, responses := &r.Contents[len(r.Contents)-1], content{Role: roleUser}
 	images := wire.ResultImages(results)
 	inResult := len(images.Images) == 0 || a.Try("multimodal function", "function_response", "function response with")
 	for _, p := range parts {

@@ -4,22 +4,22 @@ import (
 	"encoding/json"
 	"strings"
 
-	"google.golang.org/genai"
-
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
 )
 
 type response struct {
 	Error          json.RawMessage
-	PromptFeedback genai.GenerateContentResponsePromptFeedback
-	Usage          *genai.GenerateContentResponseUsageMetadata `json:"usageMetadata"`
-	Candidates     []candidate
+	PromptFeedback struct{ BlockReason, BlockReasonMessage string }
+	UsageMetadata  struct {
+		PromptTokenCount, CachedContentTokenCount, CandidatesTokenCount, ThoughtsTokenCount int32
+	}
+	Candidates []candidate
 }
 
 type candidate struct {
 	Content       content
-	FinishReason  genai.FinishReason
+	FinishReason  string
 	FinishMessage string
 }
 
@@ -31,10 +31,7 @@ func (r response) candidate() candidate {
 }
 
 func (r response) usage() llm.Usage {
-	u := r.Usage
-	if u == nil {
-		return llm.Usage{}
-	}
+	u := r.UsageMetadata
 	return wire.Usage(int(u.PromptTokenCount), int(u.CachedContentTokenCount), 0, int(u.CandidatesTokenCount)+int(u.ThoughtsTokenCount))
 }
 
@@ -57,24 +54,24 @@ func (s *stream) Event(data []byte) error {
 		s.reply.Usage = usage
 	}
 	if block := r.PromptFeedback; block.BlockReason != "" {
-		s.reply.Complete, s.reply.Refusal = true, strings.TrimSpace("the prompt was blocked ("+string(block.BlockReason)+") "+block.BlockReasonMessage)
+		s.reply.Complete, s.reply.Refusal = true, strings.TrimSpace("the prompt was blocked ("+block.BlockReason+") "+block.BlockReasonMessage)
 	}
 	c := r.candidate()
 	for _, p := range c.Content.Parts {
 		s.part(p)
 	}
 	switch c.FinishReason {
-	case "", genai.FinishReasonUnspecified:
+	case "", "FINISH_REASON_UNSPECIFIED":
 		return nil
-	case genai.FinishReasonStop:
-	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
+	case "STOP":
+	case "MAX_TOKENS", "CONTINUATION":
 		s.reply.Truncated = true
-	case genai.FinishReasonMalformedFunctionCall, genai.FinishReasonUnexpectedToolCall, genai.FinishReasonTooManyToolCalls:
+	case "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS":
 		s.reply.Broken++
-	case genai.FinishReasonOther, genai.FinishReasonMalformedResponse, genai.FinishReasonMissingThoughtSignature:
-		return wire.Complaint("the reply ended in an error (" + string(c.FinishReason) + ") " + c.FinishMessage)
+	case "OTHER", "MALFORMED_RESPONSE", "MISSING_THOUGHT_SIGNATURE":
+		return wire.Complaint("the reply ended in an error (" + c.FinishReason + ") " + c.FinishMessage)
 	default:
-		s.reply.Refusal = strings.TrimSpace("the reply was blocked (" + string(c.FinishReason) + ") " + c.FinishMessage)
+		s.reply.Refusal = strings.TrimSpace("the reply was blocked (" + c.FinishReason + ") " + c.FinishMessage)
 	}
 	s.reply.Complete = true
 	return nil
