@@ -16,6 +16,8 @@ import (
 const (
 	shortSteps = 50
 	longSteps  = 1000
+	// settle lets the agent before, whose terminal was just closed, finish exiting.
+	settle = time.Second
 )
 
 // A bench is an agent in a scratch home and repository, and its samples.
@@ -179,6 +181,7 @@ func (b *bench) inputBox(ctx context.Context) (time.Duration, error) {
 
 // sample measures each figure once.
 func (b *bench) sample(ctx context.Context) error {
+	time.Sleep(settle)
 	steps, err := b.converse(ctx, shortSteps)
 	if err != nil {
 		return err
