@@ -65,8 +65,26 @@ func (e *env) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
+	addCobrasCommands(root)
 	markUsageErrors(root)
 	return root
+}
+
+// addCobrasCommands adds help and completion now, to give them examples.
+func addCobrasCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  rind help space"
+		case "completion":
+			cmd.Example = "  source <(rind completion bash)"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  rind completion " + shell.Name()
+			}
+		}
+	}
 }
 
 // markUsageErrors gives a wrong number of arguments the exit status of a usage error.
