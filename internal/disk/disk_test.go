@@ -9,12 +9,14 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rind/rind/internal/disk"
 )
 
 type settings struct {
-	Count int `json:"count"`
+	Count int       `json:"count"`
+	At    time.Time `json:"at,omitzero"`
 	Inner struct {
 		Name string `json:"name,omitempty"`
 	} `json:"inner"`
@@ -46,9 +48,10 @@ func TestAnUpdateKeepsUnknownFieldsAndTheirOrder(t *testing.T) {
 
 func TestABrokenFileIsNamedAndLeftAlone(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\n\"count\": 1,\n}":      "line 3",
-		"{\n\"count\": \"one\"\n}": `line 2: "count" must be a number`,
-		"{\"a\": \"caf\xe9\"}":     "not UTF-8",
+		"{\n\"count\": 1,\n}":       "line 3",
+		"{\n\"count\": \"one\"\n}":  `line 2: "count" must be a whole number`,
+		"{\n\"at\": \"1 March\"\n}": `line 2: "1 March" must be a time`,
+		"{\"a\": \"caf\xe9\"}":      "not UTF-8",
 	} {
 		path := file(t, text)
 		err := disk.UpdateJSON(path, 0o644, func(s *settings) error { s.Count++; return nil })

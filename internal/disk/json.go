@@ -8,6 +8,9 @@ import (
 	"io/fs"
 	"path/filepath"
 	"reflect"
+	"strconv"
+	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -32,7 +35,11 @@ func readJSON[T any](path string) (value T, data []byte, err error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset - 1
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset, cause = wrong.Offset-1, fmt.Sprintf("%q must be %s, not %s", wrong.Field, jsonName(wrong.Type), wrong.Value)
+		// The field's path may hold the names of embedded Go types, which the file doesn't have.
+		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+		offset, cause = wrong.Offset-1, fmt.Sprintf("%q must be %s, not %s", field, jsonName(wrong.Type), wrong.Value)
+	} else if date, ok := errors.AsType[*time.ParseError](err); ok {
+		offset, cause = int64(bytes.Index(data, []byte(strconv.Quote(date.Value)))), fmt.Sprintf("%q must be a time such as 2026-03-01T08:00:00Z", date.Value)
 	}
 	line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
 	return value, nil, fmt.Errorf("%s: line %d: %s; mend the file, which rind has left as it is", path, line, cause)
@@ -48,8 +55,10 @@ func jsonName(t reflect.Type) string {
 		return "a list"
 	case reflect.Struct, reflect.Map:
 		return "an object"
-	default:
+	case reflect.Float64:
 		return "a number"
+	default:
+		return "a whole number"
 	}
 }
 

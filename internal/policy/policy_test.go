@@ -229,7 +229,7 @@ func TestPathRules(t *testing.T) {
 }
 
 func TestMalformedConfiguration(t *testing.T) {
-	for _, rule := range []string{"", "bash(", "bash()", "go test *", "bash(ls) bash(pwd", "(ls)", "write_file([)", "write_file(!a)", "a,b"} {
+	for _, rule := range []string{"", "bash(", "bash()", "go test *", "bash(ls) bash(pwd", "(ls)", "write_file([)", "write_file(!a)", "a,b", "bash(git\u00a0push *)"} {
 		if _, err := policy.New(policy.Config{Deny: []string{rule}}); err == nil || !strings.Contains(err.Error(), fmt.Sprintf("deny rule %q", rule)) {
 			t.Errorf("%q: %v", rule, err)
 		}

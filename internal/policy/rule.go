@@ -24,6 +24,10 @@ func (p *Policy) parseRules(list string, texts []string) ([]rule, error) {
 	rules := make([]rule, 0, len(texts))
 	for _, text := range texts {
 		r, err := p.parseRule(text)
+		// A command pasted from a web page would silently match nothing.
+		if err == nil && r.tool == shellTool && strings.Contains(r.pattern, "\u00a0") {
+			err = errors.New("it holds a no-break space; type its spaces again")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s rule %q: %w", list, text, err)
 		}
