@@ -6,7 +6,7 @@ import { InTranscript, Transcript, type TranscriptProps } from "./transcript.js"
 export function Thread(p: TranscriptProps & ComposerProps & { id?: string }) {
   if (useContext(InTranscript)) return null;
   return (
-    <div id={p.id} className="rind-thread">
+    <div id={p.id} className="rind rind-thread">
       <Transcript {...p} />
       <div className="rind-column rind-dock"><Composer {...p} /></div>
     </div>
