@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"os/exec"
@@ -32,11 +33,16 @@ type terminal struct {
 
 	mu       sync.Mutex
 	emulator *vt.Emulator
+	output   []byte
 }
 
 func (b *box) terminal(columns, rows int, args ...string) *terminal {
 	b.t.Helper()
-	cmd := b.command(args...)
+	return b.onTerminal(columns, rows, b.command(args...))
+}
+
+func (b *box) onTerminal(columns, rows int, cmd *exec.Cmd) *terminal {
+	b.t.Helper()
 	cmd.Env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, cmd.Env...)
 	device, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
 	if err != nil {
@@ -62,6 +68,7 @@ func (b *box) terminal(columns, rows int, args ...string) *terminal {
 func (t *terminal) Write(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.output = append(t.output, data...)
 	return t.emulator.Write(data)
 }
 
@@ -126,7 +133,9 @@ func (t *terminal) leave(keys string) string {
 	t.press(keys)
 	err := t.process.Wait()
 	<-t.drained
-	if err != nil || t.emulator.IsAltScreen() || t.emulator.CursorHidden() {
+	// The emulator has a cursor for each screen, where a terminal has one.
+	hidden := bytes.LastIndex(t.output, []byte("\x1b[?25l")) > bytes.LastIndex(t.output, []byte("\x1b[?25h"))
+	if err != nil || t.emulator.IsAltScreen() || hidden {
 		t.b.t.Errorf("rind ended with %v, or left the terminal's modes changed:\n%s", err, t.screen())
 	}
 	return t.screen()

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -116,4 +117,22 @@ func TestEditAndRunAskOnTheTerminal(t *testing.T) {
 	term = b.terminal(100, 30, "run", "cat", "a.txt")
 	wantParts(t, term.see("[y]es"), "$ cat a.txt")
 	wantParts(t, term.leave("y"+keyEnter), "new line")
+}
+
+func TestSuspendingGivesTheTerminalBack(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, llmtest.Script{})
+	b.run("init")
+	// Only a shell with job control can stop a job and bring it back.
+	shell := exec.CommandContext(t.Context(), "sh", "-i")
+	shell.Dir, shell.Env = b.dir, append(b.env, "PS1=ready>")
+	term := b.onTerminal(100, 30, shell)
+	term.answer("ready>", "rind"+keyEnter)
+	term.answer(inputHint, "a draft")
+	term.answer("a draft", "\x1a")
+	term.answer("Stopped", "echo $((6 * 7))"+keyEnter)
+	term.answer("42", "fg"+keyEnter)
+	term.answer("a draft", keyCtrlC+keyCtrlC)
+	term.await("return to the shell", func(screen string) bool { return strings.HasSuffix(strings.TrimSpace(screen), "ready>") }, nil)
+	term.leave("exit" + keyEnter)
 }

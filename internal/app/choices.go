@@ -15,6 +15,7 @@ import (
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/skill"
+	"github.com/rind/rind/internal/studio/space"
 )
 
 const off = "off"
@@ -175,7 +176,15 @@ func (t *thread) chooseSpace(c rind.UserCommand) (rind.Event, error) {
 	case turnsOff(c.Args):
 		return notice("Not working in a space."), t.write(func(n *notes) { n.Space = "" })
 	}
-	s, err := store.Get(c.Args)
+	// People and spreadsheets write ids with capitals, and names in place of ids.
+	s, err := store.Get(strings.ToLower(c.Args))
+	if err != nil {
+		spaces, _ := store.List() // the first error says more
+		named := slices.DeleteFunc(spaces, func(s space.Space) bool { return !strings.EqualFold(s.Name, c.Args) })
+		if len(named) == 1 {
+			s, err = named[0], nil
+		}
+	}
 	if err != nil {
 		return rind.Event{}, err
 	}

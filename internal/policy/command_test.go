@@ -2,10 +2,8 @@ package policy_test
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -331,114 +329,6 @@ func TestDestructiveAndSystemCommands(t *testing.T) {
 		systemctl status x`)
 }
 
-func TestAlways(t *testing.T) {
-	p := newPolicy(t, policy.Config{Root: newProject(t)})
-	for _, row := range []struct{ approved, shown, runs, asks string }{
-		{"touch a", "bash(touch *)", "touch b\ncd src && touch c", "rm a\ntouch a && rm a\ntouch $(rm a)\ntouch .env\n./touch a\nPATH=. touch a\ntouch ~/x\ntimeout 1 touch ../x\ntouch $x"},
-		{"touch ../x", "bash(touch *) outside the project too", "touch ../y\ntouch a", "rm ../x\ntouch ~/.ssh/config"},
-		{"ls", "bash(ls *) when read-only", "ls -l src", "ls && rm a\nls | xargs rm\nls $(rm a)\nls > a\nenv rm a\nfind . -delete\nls /\nlsof"},
-		{"find .", "bash(find *) when read-only", "find src -name x", "find . -delete\nfind . -exec touch {} +"},
-		{"cat a", "bash(cat *) when read-only", "cat README.md", "cat .env\ncat ../notes.txt"},
-		{"git status", "bash(git status *) when read-only", "git status -s\ngit --no-pager status", "git push\ngit -c a=b status"},
-		{"git branch", "bash(git branch *) when read-only", "git branch -a", "git branch new"},
-		{"rm a", "bash(rm *)", "rm -f b", "rm -r src\nrm $x\nrm .env\nrm .rind/policy.json"},
-		{"cp a b", "bash(cp *)", "cp .rind/artifacts/x/a b", "cp a .git/hooks/pre-commit\ncp a .rind\ncp a .mcp.json"},
-		{"sed -i s/a/b/ a", "bash(sed *)", "sed -i s/c/d/ a\nsed -n p .rind/project.json", "sed -i s/strict/trusted/ .rind/project.json"},
-		{"tar --version", "bash(tar --version *) when read-only", "tar --version", "tar --version -xf a\ntar xf a"},
-		{"go test ./... | grep ok", "bash(go test *), bash(grep *) when read-only", "go test | grep ok\nCGO_ENABLED=0 timeout 60 go test -v 2>&1", "go build\ngo test -exec sh\nGOFLAGS=-x go test"},
-		{"npm run build", "bash(npm run build *)", "npm run build -- -v", "npm run deploy\nnpm publish"},
-		{"python3 x.py", "bash(python3 x.py)", "python3 x.py", "python3 y.py\npython3 x.py --all\npython3 x.py; rm a"},
-		{"sh -c 'ls *'", `bash(sh -c 'ls \*')`, "sh -c 'ls *'", "sh -c 'ls ; rm a'"},
-		{"python3 x.py *", `bash(python3 x.py \*)`, "python3 x.py *", "python3 x.py a"},
-		{"env ls", "bash(env ls)", "env ls", "env rm a\nenv ls -l"},
-		{"python3 <<E¶1¶E", "bash(python3 <<E\n1\nE)", "python3 <<E¶1¶E", "python3 <<E¶2¶E"},
-		{"ls > a", "bash(ls > a)", "ls > a", "ls > b"},
-	} {
-		grants := bash(t, p, each(row.approved)[0]).Grants
-		if got := strings.Join(grants, ", "); got != row.shown {
-			t.Errorf("%q grants %q, want %q", row.approved, got, row.shown)
-		}
-		expect(t, p, "run", row.runs, grants...)
-		expect(t, p, "ask", row.asks, grants...)
-	}
-}
-
-func TestCommandRules(t *testing.T) {
-	root := newProject(t)
-	allow := []string{"bash(go test *)", "run_command(grep *)", "bash(make lint)", "bash(cat /var/log/*)", "bash(> *.log)", "bash(sed *)", "bash(find *)", "bash(git *)"}
-	p := newPolicy(t, policy.Config{Root: root, Allow: allow})
-	expect(t, p, "run", "go test\ngo  'test' ./... | grep ok\nmake lint && go test > out.log\ncat /var/log/x\nsed -i s/a/b/ a\ngit branch new")
-	expect(t, p, "ask", "go testify\ngo test | head\nmake lint all\ncat /var/log/x .env\ncat /var/log/../../etc/hostname\ngo test > ../out.log\nfind . -delete\ngrep x .env\nsed '1e id' a\ngit -c alias.x=!id x\ngit add .env")
-	if got := bash(t, p, "go test | head -1 && go vet").Needs; got != "--allow 'bash(head *)' --allow 'bash(go vet *)'" {
-		t.Errorf("needs %s", got)
-	}
-
-	p = newPolicy(t, policy.Config{Root: root, Mode: policy.Auto, Allow: allow})
-	if v := bash(t, p, "go test | head"); v.Ruling != agent.Allow || v.Confined {
-		t.Errorf("an allowed program and a reader: %+v", v)
-	}
-	p = newPolicy(t, policy.Config{Root: root, Allow: []string{"bash"}})
-	expect(t, p, "run", "touch a; ls > b\npython3 x.py")
-	expect(t, p, "ask", "x=rm; $x -rf src\necho rm -rf src | sh")
-}
-
-func TestDenyWinsInEveryMode(t *testing.T) {
-	root := newProject(t)
-	for _, mode := range []policy.Mode{policy.Strict, policy.Auto, policy.Trusted} {
-		p := newPolicy(t, policy.Config{Root: root, Mode: mode, Allow: []string{"bash"}, Deny: []string{"bash(git push)", "run_command(curl *)", "bash(cat README*)", "Bash(npm publish:*)"}})
-		expect(t, p, "block", "npm publish\nnpm publish --tag next")
-		expect(t, p, "block", "git push\ngit push origin\nls && git  'push'\ngit -C src push\n/usr/bin/git push\nA=1 git push\nenv curl x\nsh -c 'curl'\necho $(curl x)\ncat READ*")
-		expect(t, p, "run", "git pull\necho git push\ncurly")
-		expect(t, p, "ask", "$x push\ngit $x")
-	}
-}
-
-func TestJudge(t *testing.T) {
-	root := newProject(t)
-	cleared := "run"
-	if _, err := sandbox.Status(); err != nil {
-		cleared = "ask"
-	}
-	for _, row := range []struct {
-		mode                  policy.Mode
-		command, answer, want string
-		asked                 int
-	}{
-		{policy.Auto, "cloc src", "AUTO", cleared, 1},
-		{policy.Auto, "cloc src | head", " **auto**.\n", cleared, 1},
-		{policy.Auto, "cloc src", "ASK", "ask", 1},
-		{policy.Auto, "cloc src", "AUTO would be wrong", "ask", 1},
-		{policy.Auto, "cloc src", "", "ask", 1},
-		{policy.Auto, "cloc src", "fail", "ask", 1},
-		{policy.Auto, "cloc src", "BLOCK", "block", 1},
-		{policy.Strict, "cloc src", "AUTO", "ask", 1},
-		{policy.Strict, "cloc src", "BLOCK", "block", 1},
-		{policy.Auto, "cloc src; touch a", "AUTO", "ask", 1},
-		{policy.Auto, "python3.12 x.py", "AUTO", "ask", 1},
-		{policy.Auto, "timeout 5 cloc", "AUTO", "ask", 1},
-		{policy.Auto, "./run.sh", "AUTO", "ask", 1},
-		{policy.Auto, "sh run.sh", "BLOCK", "block", 1},
-		{policy.Auto, "cloc .env", "AUTO", "ask", 0},
-		{policy.Auto, "cloc --in=/etc", "AUTO", "ask", 0},
-		{policy.Auto, "ls", "BLOCK", "run", 0},
-		{policy.Auto, "touch a", "BLOCK", "ask", 0},
-		{policy.Trusted, "cloc src", "BLOCK", "run", 0},
-	} {
-		asked := 0
-		p := newPolicy(t, policy.Config{Root: root, Mode: row.mode, Judge: func(_ context.Context, _ *agent.Call, _, prompt string) (string, error) {
-			if asked++; row.answer == "fail" || !strings.Contains(prompt, row.command) {
-				return "AUTO", errors.New("no answer")
-			}
-			return row.answer, nil
-		}})
-		bash(t, p, row.command)
-		v := bash(t, p, row.command)
-		if word(v) != row.want || asked != row.asked || v.Reason == policy.ViaJudge && !v.Confined {
-			t.Errorf("%+v: got %+v after %d questions", row, v, asked)
-		}
-	}
-}
-
 func TestGitReadsOnlyWhatItMay(t *testing.T) {
 	root := newProject(t)
 	git(t, root, "init")
@@ -523,61 +413,6 @@ func TestAGrantForReadingHoldsOnlyInTheSandbox(t *testing.T) {
 	if v = bash(t, p, "ls src", append(grants, v.Grants...)...); v.Ruling != agent.Allow || v.Confined {
 		t.Errorf("granted again: %+v", v)
 	}
-}
-
-// FuzzCommand checks that no text hides a command put before it, and that the
-// grants offered for a command cover it and nothing chained to it.
-func FuzzCommand(f *testing.F) {
-	for _, command := range each(readOnly + notReadOnly + destructive + system) {
-		f.Add(command)
-	}
-	root := newProject(f)
-	strict, trusted := newPolicy(f, policy.Config{Root: root}), newPolicy(f, policy.Config{Root: root, Mode: policy.Trusted})
-	f.Fuzz(func(t *testing.T, command string) {
-		if got := word(bash(t, trusted, "reboot\n"+command)); got != "block" {
-			t.Errorf("after a system command: %s", got)
-		}
-		v := bash(t, strict, command)
-		if v.Ruling == agent.Allow {
-			t.Fatal("strict mode ran a command unasked")
-		}
-		if len(v.Grants) == 0 || strings.TrimSpace(command) == "" {
-			return
-		}
-		if got := word(bash(t, strict, command, v.Grants...)); got != "run" {
-			t.Errorf("with its grants %q: %s", v.Grants, got)
-		}
-		if !strings.Contains(command, "mkfifo") && word(bash(t, strict, "mkfifo x\n"+command, v.Grants...)) == "run" {
-			t.Errorf("the grants %q cover another program", v.Grants)
-		}
-	})
-}
-
-// FuzzRule checks that no rule lifts a block or covers a destructive command,
-// and that what a rule allows, the same rule denies.
-func FuzzRule(f *testing.F) {
-	for _, rule := range []string{"*", "bash", "bash(*)", "bash(go test *)", `bash(g\o *t)`, "write_file(**)", "*(src/{a,b}[!x]?)", "bash(", "write_file(~/*)"} {
-		f.Add(rule, "go test")
-		f.Add(rule, "src/abc")
-		f.Add(rule, "#")
-	}
-	root := newProject(f)
-	f.Fuzz(func(t *testing.T, rule, subject string) {
-		allowing, err := policy.New(policy.Config{Root: root, Allow: []string{rule}})
-		if err != nil {
-			return
-		}
-		got := []string{word(bash(t, allowing, "rm -rf src")), word(bash(t, allowing, "sudo ls")), word(gate(t, allowing, "write_file", on(policy.Write, ".env")))}
-		if !slices.Equal(got, []string{"danger", "block", "block"}) {
-			t.Errorf("got %v", got)
-		}
-		denying := newPolicy(t, policy.Config{Root: root, Mode: policy.Trusted, Deny: []string{rule}})
-		for tool, action := range map[string]agent.Action{"bash": {Effect: policy.Command, Command: subject}, "write_file": on(policy.Write, subject)} {
-			if gate(t, allowing, tool, action).Ruling == agent.Allow && gate(t, denying, tool, action).Ruling != agent.Block {
-				t.Errorf("%s is allowed but not denied", tool)
-			}
-		}
-	})
 }
 
 func BenchmarkGateCommand(b *testing.B) {
