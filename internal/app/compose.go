@@ -16,8 +16,8 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/workspace/content"
 	"github.com/rind/rind/internal/workspace/instructions"
 	"github.com/rind/rind/llm"
 )
@@ -83,7 +83,7 @@ func (t *thread) compose(ctx context.Context, in rind.UserText) (llm.Message, er
 func (t *thread) fileMap(ctx context.Context, message string) (text, owed string) {
 	first, limit := t.conversation.Tokens() == 0, t.tools().setup.project.Get(project.MaxContextFiles).Int()
 	if owed = t.read().OwedMap; first {
-		owed = content.Head(message, 1000) + "\n"
+		owed = plaintext.Head(message, 1000) + "\n"
 	} else {
 		message += "\n" + owed
 	}
@@ -108,7 +108,7 @@ func (t *thread) undone() string {
 	if len(paths) == 0 {
 		return ""
 	}
-	return "The user undid earlier changes to these files; read them again, and don't redo the changes unless asked: " + content.Head(strings.Join(paths, ", "), 2000)
+	return "The user undid earlier changes to these files; read them again, and don't redo the changes unless asked: " + plaintext.Head(strings.Join(paths, ", "), 2000)
 }
 
 // attach returns what the model gets for a file: a preview, or its text.

@@ -91,13 +91,13 @@ func Result(result rind.ToolResult, width int) string {
 	if fields := Fields([]byte(content)); fields != nil {
 		return cmp.Or(plaintext.Line(strings.Join(pairs(fields, width), ", "), width), "done")
 	} else if json.Unmarshal([]byte(content), &items) == nil {
-		return Count(len(items), "item")
+		return plaintext.Count(len(items), "item")
 	}
 	first, rest, more := strings.Cut(content, "\n")
 	if !more {
 		return cmp.Or(plaintext.Line(first, width), "done")
 	}
-	tail := " (+" + Count(strings.Count(rest, "\n")+1, "line") + ")"
+	tail := " (+" + plaintext.Count(strings.Count(rest, "\n")+1, "line") + ")"
 	return plaintext.Line(first, max(width-len(tail), 1)) + tail
 }
 
@@ -108,15 +108,7 @@ func Retry(retry rind.Retry, left time.Duration) string {
 
 // Compaction says how much of the conversation was summarised.
 func Compaction(c rind.Compaction) string {
-	return "Summarised " + Count(c.Messages, "earlier message") + " to make room"
-}
-
-// Count puts a number before a noun that takes an s.
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
+	return "Summarised " + plaintext.Count(c.Messages, "earlier message") + " to make room"
 }
 
 // Elapsed returns whole seconds, as in "7s" or "2m05s".
@@ -148,4 +140,12 @@ func Box(item rind.TodoItem) string {
 		return "▸"
 	}
 	return "○"
+}
+
+// Dollars writes an amount of money, with more places when it is small.
+func Dollars(amount float64) string {
+	if amount > 0 && amount < 0.1 {
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rind/rind/internal/caption"
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/artifact"
@@ -164,7 +165,7 @@ func (e *env) showProvenance(record artifact.Provenance) {
 		if !review.Passed {
 			verdict = "failed (" + strings.Join(review.Problems, "; ") + ")"
 		}
-		e.printf("Review: %s after %s, by %s\n", verdict, caption.Count(review.Redraws, "redraw"), review.Model)
+		e.printf("Review: %s after %s, by %s\n", verdict, plaintext.Count(review.Redraws, "redraw"), review.Model)
 	}
 	for _, in := range record.Inputs {
 		e.printf("Input: %s  sha256:%s\n", in.Path, in.SHA256)
@@ -176,13 +177,10 @@ func (e *env) showProvenance(record artifact.Provenance) {
 
 // dollars writes a cost, which is nil when unknown.
 func dollars(cost *float64) string {
-	switch {
-	case cost == nil:
+	if cost == nil {
 		return "unknown"
-	case *cost > 0 && *cost < 0.1:
-		return fmt.Sprintf("$%.4f", *cost)
 	}
-	return fmt.Sprintf("$%.2f", *cost)
+	return caption.Dollars(*cost)
 }
 
 // A verdict is what verify found for one version.
@@ -208,7 +206,7 @@ func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error 
 		}
 		all := len(list)
 		if list = slices.DeleteFunc(list, func(a artifact.Artifact) bool { return a.Provenance == nil && a.Problem == "" }); len(list) < all {
-			e.warnf("not checked: %s with no provenance", caption.Count(all-len(list), "version"))
+			e.warnf("not checked: %s with no provenance", plaintext.Count(all-len(list), "version"))
 		}
 	}
 	var verdicts []verdict
@@ -225,7 +223,7 @@ func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error 
 	}
 	var mismatch error
 	if failed > 0 {
-		mismatch = fmt.Errorf("%d of %s failed to verify", failed, caption.Count(len(list), "version"))
+		mismatch = fmt.Errorf("%d of %s failed to verify", failed, plaintext.Count(len(list), "version"))
 	}
 	if e.flags.json {
 		return errors.Join(printJSONList(e, verdicts), mismatch)
@@ -240,7 +238,7 @@ func (e *env) printVerdicts(verdicts []verdict) {
 	}
 	for _, v := range verdicts {
 		if v.OK {
-			e.printf("ok      %s (%s)\n", v.Artifact, caption.Count(len(v.Checks), "file"))
+			e.printf("ok      %s (%s)\n", v.Artifact, plaintext.Count(len(v.Checks), "file"))
 		} else {
 			e.printf("FAILED  %s\n", v.Artifact)
 		}
@@ -272,7 +270,7 @@ func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) er
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(e.err, "Sending the request again, with %s…\n", caption.Count(len(request.References), "reference"))
+	fmt.Fprintf(e.err, "Sending the request again, with %s…\n", plaintext.Count(len(request.References), "reference"))
 	made, err := g.Reproduce(cmd.Context(), a, request, model, price)
 	if err != nil {
 		return err

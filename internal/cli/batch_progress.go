@@ -170,7 +170,7 @@ func (p *progress) end(ctx context.Context, stop error) error {
 			parts = append(parts, fmt.Sprint(n, " ", strings.Replace(string(status), "earlier", "done earlier", 1)))
 		}
 	}
-	fmt.Fprintf(p.env.err, "%s: %s · %s · %s\n", caption.Count(p.total, "row"), strings.Join(parts, ", "), p.cost(), caption.Elapsed(time.Since(p.started)))
+	fmt.Fprintf(p.env.err, "%s: %s · %s · %s\n", plaintext.Count(p.total, "row"), strings.Join(parts, ", "), p.cost(), caption.Elapsed(time.Since(p.started)))
 	if p.counts[batch.Failed]+p.counts[batch.Left] > 0 {
 		fmt.Fprintln(p.env.err, "Run it again to finish: what is done is kept.")
 	}

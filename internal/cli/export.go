@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/caption"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/studio/space"
 )
 
@@ -42,7 +42,7 @@ func (e *env) exportCommand() *cobra.Command {
 					Caption string   `json:"caption"`
 				}{dir, post.Images(), post.Caption})
 			}
-			e.printf("Exported %s to %s\nOpen %s to look them over.\n", caption.Count(len(post.Images()), "image"), dir, filepath.Join(dir, "index.html"))
+			e.printf("Exported %s to %s\nOpen %s to look them over.\n", plaintext.Count(len(post.Images()), "image"), dir, filepath.Join(dir, "index.html"))
 			return nil
 		}),
 	}

@@ -130,7 +130,7 @@ func (e *env) previewFile(ctx context.Context, name string) error {
 	case err != nil:
 		return fmt.Errorf("preview %s: %w", name, err)
 	case content.Binary(data):
-		return fmt.Errorf("preview %s: it is a binary file of %s, not text", name, content.Count(len(data), "byte"))
+		return fmt.Errorf("preview %s: it is a binary file of %s, not text", name, plaintext.Count(len(data), "byte"))
 	}
 	return e.printSource(ctx, filepath.Base(abs), plaintext.Reveal(string(disk.Decode(data))))
 }

@@ -117,7 +117,7 @@ func search(tools []remoteTool, query string) []remoteTool {
 		return named
 	}
 	scores := map[string]float64{}
-	words := strings.FieldsFunc(strings.ToLower(cut(query, 500)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(plaintext.Head(query, 500)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	for _, word := range words {
 		hits := map[string]float64{}
 		for _, tool := range tools {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rind/rind/internal/plaintext"
 )
 
 // Past these a schema says only "any value": references can describe a tree
@@ -70,7 +72,7 @@ func (r *rebuilder) rebuild(value any, depth int) *schema {
 	}
 	out := &schema{}
 	out.Description, _ = in["description"].(string)
-	out.Description = cut(out.Description, maxDescription)
+	out.Description = plaintext.Head(out.Description, maxDescription)
 	for _, name := range list(in["required"]) {
 		if name, ok := name.(string); ok {
 			out.Required = append(out.Required, name)
@@ -220,7 +222,7 @@ func constrain(out *schema, in object) {
 		if word, ok := value.(string); ok && word != "" {
 			words = append(words, word)
 		} else if value != nil {
-			notes = []string{"one of: " + cut(compact(values), maxDescription)}
+			notes = []string{"one of: " + plaintext.Head(compact(values), maxDescription)}
 		}
 	}
 	if notes == nil && words != nil {
@@ -228,7 +230,7 @@ func constrain(out *schema, in object) {
 	}
 	for _, keyword := range []string{"default", "format", "pattern", "minimum", "maximum", "minItems", "maxItems", "maxLength"} {
 		if value := in[keyword]; value != nil {
-			notes = append(notes, keyword+": "+cut(compact(value), 100))
+			notes = append(notes, keyword+": "+plaintext.Head(compact(value), 100))
 		}
 	}
 	if notes != nil {

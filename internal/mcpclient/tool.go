@@ -43,7 +43,7 @@ func (m *Manager) adapt(l *link, listed []*mcp.Tool) []remoteTool {
 	var tools []remoteTool
 	for _, tool := range listed {
 		schema, renamed := portableSchema(tool.InputSchema)
-		description := cut(cmp.Or(strings.TrimSpace(tool.Description), tool.Title, tool.Name), maxDescription)
+		description := plaintext.Head(cmp.Or(strings.TrimSpace(tool.Description), tool.Title, tool.Name), maxDescription)
 		tools = append(tools, remoteTool{server: l.name, Tool: agent.Tool{
 			Tool: llm.Tool{Name: toolName(l.name, tool.Name), Description: description, Schema: schema},
 			Plan: func(_ context.Context, call *agent.Call) (agent.Action, error) {
@@ -163,16 +163,11 @@ func convert(answer *mcp.CallToolResult, source string) agent.Result {
 		parts = append(parts, compact(answer.StructuredContent))
 	}
 	text := strings.Join(parts, "\n")
-	if result.Content = cmp.Or(cut(text, maxResult), "(no output)"); len(text) > maxResult {
+	if result.Content = cmp.Or(plaintext.Head(text, maxResult), "(no output)"); len(text) > maxResult {
 		result.Content += fmt.Sprintf("\n[%d more bytes were left out; ask for less at a time]", len(text)-maxResult)
 	}
 	result.Summary = plaintext.Line(result.Content, 100)
 	return result
-}
-
-// cut returns at most limit bytes of text, in whole characters.
-func cut(text string, limit int) string {
-	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
 }
 
 // compact encodes a value that came from JSON, as people would write it.

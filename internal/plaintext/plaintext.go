@@ -1,4 +1,5 @@
-// Package plaintext makes text from files, commands and models safe to show.
+// Package plaintext makes text from files, commands and models safe to show,
+// and cuts and counts it for messages.
 package plaintext
 
 import (

@@ -9,12 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/llm"
 )
 
@@ -106,7 +106,7 @@ func (s *Session) Append(e agent.Entry) error {
 		return nil
 	}
 	if s.meta.ID == "" && e.Message != nil && e.Message.Role == llm.RoleUser {
-		s.meta.Intent = strings.ToValidUTF8(e.Message.Content[:min(len(e.Message.Content), 2000)], "")
+		s.meta.Intent = plaintext.Head(e.Message.Content, 2000)
 	}
 	if err := s.create(); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/rind/rind/internal/caption"
 	"github.com/rind/rind/internal/draft"
 	"github.com/rind/rind/internal/highlight"
 	"github.com/rind/rind/internal/plaintext"
@@ -56,7 +55,7 @@ func (in *input) fold(text string) string {
 	if lines <= foldLines && len(text) <= foldBytes {
 		return text
 	}
-	tag := fmt.Sprintf("[paste %d: %s]", len(in.folded)+1, caption.Count(lines, "line"))
+	tag := fmt.Sprintf("[paste %d: %s]", len(in.folded)+1, plaintext.Count(lines, "line"))
 	in.folded = append(in.folded, fold{tag, text})
 	return tag
 }

@@ -44,7 +44,7 @@ func drawSidebar(look *cells.Look, status control.Status) []string {
 
 	s.section("Workspace")
 	s.lines = append(s.lines, s.tail(tilde(status.Root), sidebarColumns))
-	s.fact("indexed", caption.Count(status.IndexedFiles, "file"))
+	s.fact("indexed", plaintext.Count(status.IndexedFiles, "file"))
 	s.fact("git", status.Git)
 	s.fact("space", status.Space)
 	s.fact("skill", status.Skill)
@@ -125,17 +125,10 @@ func cost(status control.Status) string {
 	case total == nil:
 		return "unknown"
 	case status.Unpriced > 0:
-		return dollars(*total) + " + unknown"
+		return caption.Dollars(*total) + " + unknown"
 	default:
-		return dollars(*total)
+		return caption.Dollars(*total)
 	}
-}
-
-func dollars(amount float64) string {
-	if amount > 0 && amount < 0.1 {
-		return fmt.Sprintf("$%.4f", amount)
-	}
-	return fmt.Sprintf("$%.2f", amount)
 }
 
 func tilde(path string) string {

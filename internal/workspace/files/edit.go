@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 )
@@ -65,7 +66,7 @@ func (t *tools) edit(s source, args editArgs) (revision, error) {
 	}
 	return revision{
 		raw: s.replace(offsets, len(old), text), verb: "Edit",
-		detail: fmt.Sprintf("Edited %s: %s, at %s.", s.path.Rel, content.Count(len(offsets), "replacement"), lineList(s.view, offsets)),
+		detail: fmt.Sprintf("Edited %s: %s, at %s.", s.path.Rel, plaintext.Count(len(offsets), "replacement"), lineList(s.view, offsets)),
 	}, nil
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/rind/rind/internal/workspace/content"
+	"github.com/rind/rind/internal/plaintext"
 )
 
 const (
@@ -30,7 +30,7 @@ func nearest(text, old string) string {
 	}
 	window := firstLines(text[len(firstLines(text, first)):], min(countLines(old), maxNearestLines))
 	agree := sort.Search(len(old), func(n int) bool { return !strings.Contains(window, old[:n+1]) })
-	agree = len(content.Head(old, agree))
+	agree = len(plaintext.Head(old, agree))
 	at := strings.Index(window, old[:agree]) + agree
 	hint := ""
 	if at < len(window) && agree < len(old) {
@@ -39,7 +39,7 @@ func nearest(text, old string) string {
 		hint = fmt.Sprintf(" On line %d, the file has %q (%U) where old_text has %q (%U).",
 			first+1+strings.Count(window[:at], "\n"), has, has, given, given)
 	}
-	return fmt.Sprintf("%s The nearest text, from line %d:\n%s", hint, first+1, content.Around(window, at, maxNearestBytes))[1:]
+	return fmt.Sprintf("%s The nearest text, from line %d:\n%s", hint, first+1, plaintext.Around(window, at, maxNearestBytes))[1:]
 }
 
 // gist keeps a line's letters and digits, so that spacing, quotes and width don't count.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 	"github.com/rind/rind/internal/workspace/undo"
@@ -86,7 +87,7 @@ func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
 func page(text string, first, limit int) (result readResult, summary string, err error) {
 	total := countLines(text)
 	if first > max(total, 1) {
-		return result, "", fmt.Errorf("offset %d is past the end; it has %s", first, content.Count(total, "line"))
+		return result, "", fmt.Errorf("offset %d is past the end; it has %s", first, plaintext.Count(total, "line"))
 	}
 	if limit == 0 {
 		limit = maxReadLines
@@ -97,13 +98,13 @@ func page(text string, first, limit int) (result readResult, summary string, err
 			part = part[:end+1]
 		} else {
 			result.Note = fmt.Sprintf("Line %d has %d bytes and is cut short; search_files shows the part around a match. ", first, len(firstLines(part, 1)))
-			part = content.Head(part, maxReadBytes)
+			part = plaintext.Head(part, maxReadBytes)
 		}
 	}
 	result.Content = part
 	last := first + countLines(part) - 1
 	if first == 1 && last == total {
-		return result, content.Count(total, "line"), nil
+		return result, plaintext.Count(total, "line"), nil
 	}
 	result.Note += fmt.Sprintf("Lines %d-%d of %d.", first, last, total)
 	if last < total {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/workspace/content"
 )
 
 type writeArgs struct {
@@ -25,7 +25,7 @@ func (t *tools) planWrite(_ context.Context, _ *agent.Call, args writeArgs) (age
 func (t *tools) rewrite(s source, text string) (revision, error) {
 	if s.view != "" && !s.read {
 		return revision{}, fmt.Errorf("%s exists and you have not read it, so its %s would be lost; read it first, or use edit_file",
-			s.path.Rel, content.Count(countLines(s.view), "line"))
+			s.path.Rel, plaintext.Count(countLines(s.view), "line"))
 	}
 	old := s.view
 	if policy.HasPlaceholder(text) && t.policy.Redact(old) != old {
@@ -34,7 +34,7 @@ func (t *tools) rewrite(s source, text string) (revision, error) {
 	if err := s.admit(text, old); err != nil {
 		return revision{}, err
 	}
-	lines := content.Count(countLines(text), "line")
+	lines := plaintext.Count(countLines(text), "line")
 	r := revision{raw: text, whole: true, verb: "Create", detail: fmt.Sprintf("Created %s with %s.", s.path.Rel, lines)}
 	if !s.version.Exists {
 		return r, nil

@@ -59,7 +59,7 @@ func (g *Git) planCommit(ctx context.Context, _ *agent.Call, args commitArgument
 	}
 	action := agent.Action{
 		Effect:  policy.Commit,
-		Summary: fmt.Sprintf("Commit %s: %s", count(len(c.changes)), plaintext.Line(args.Message, 200)),
+		Summary: fmt.Sprintf("Commit %s: %s", plaintext.Count(len(c.changes), "file"), plaintext.Line(args.Message, 200)),
 		Diff:    diff,
 		Do:      func(ctx context.Context) (agent.Result, error) { return g.commit(ctx, c) },
 	}
@@ -168,7 +168,7 @@ func (g *Git) commit(ctx context.Context, c commit) (agent.Result, error) {
 		}
 		return agent.Result{}, err
 	}
-	return agent.Result{Content: out + note("protected, so left out", c.protected), Summary: "committed " + count(len(c.changes))}, nil
+	return agent.Result{Content: out + note("protected, so left out", c.protected), Summary: "committed " + plaintext.Count(len(c.changes), "file")}, nil
 }
 
 func (g *Git) run(ctx context.Context, files []change, args ...string) (string, error) {

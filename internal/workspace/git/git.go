@@ -179,7 +179,7 @@ func (g *Git) diff(ctx context.Context, staged bool, path policy.Path) (agent.Re
 	if !staged {
 		content += note("untracked, so not shown", untracked)
 	}
-	return agent.Result{Content: plaintext.Clean(content), Summary: count(shown) + " changed"}, nil
+	return agent.Result{Content: plaintext.Clean(content), Summary: plaintext.Count(shown, "file") + " changed"}, nil
 }
 
 func writeDiff(ctx context.Context, repo *safegit.Repo, out *clipped, against, pathspecs []string) error {
@@ -192,13 +192,6 @@ func note(label string, names []string) string {
 		return ""
 	}
 	return fmt.Sprintf("[%s: %s]\n", label, plaintext.Line(strings.Join(names, ", "), 500))
-}
-
-func count(files int) string {
-	if files == 1 {
-		return "1 file"
-	}
-	return fmt.Sprintf("%d files", files)
 }
 
 // clipped keeps the whole lines among the first bytes written to it.

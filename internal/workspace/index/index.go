@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/workspace/content"
 )
 
 // Config is what an Index is made from.
@@ -135,7 +135,7 @@ type Stats struct {
 
 // String is the description for people.
 func (s Stats) String() string {
-	text := fmt.Sprintf("Indexed %s with %s; %d new or changed.", content.Count(s.Files, "text file"), content.Count(s.Symbols, "symbol"), s.Read)
+	text := fmt.Sprintf("Indexed %s with %s; %d new or changed.", plaintext.Count(s.Files, "text file"), plaintext.Count(s.Symbols, "symbol"), s.Read)
 	if s.Partial {
 		text += "\nThis folder holds more than the index takes, so the deepest files are left out of the map. Search still finds them."
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 )
@@ -66,7 +67,7 @@ type set struct {
 
 func (s *set) add(name, body string) {
 	s.names, s.bodies = append(s.names, name), append(s.bodies, body)
-	if kept := content.Head(body, max(min(maxFile, maxAll-len(s.text)), 0)); len(kept) < len(body) {
+	if kept := plaintext.Head(body, max(min(maxFile, maxAll-len(s.text)), 0)); len(kept) < len(body) {
 		body = fmt.Sprintf("%s\n[Cut short; read_file has the rest, from line %d.]", kept, strings.Count(kept, "\n")+1)
 	}
 	s.text += fmt.Sprintf("\n<instructions file=%q>\n%s\n</instructions>\n", name, body)

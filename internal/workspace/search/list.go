@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 	"github.com/rind/rind/internal/workspace/walk"
@@ -77,7 +78,7 @@ func (t tools) list(ctx context.Context, s scope) (agent.Result, error) {
 	if err != nil {
 		return agent.Result{}, err
 	}
-	summary := content.Count(len(paths), "file")
+	summary := plaintext.Count(len(paths), "file")
 	if len(paths) == 0 {
 		return agent.Result{Content: "No files in " + s.String() + "." + leftOut + note, Summary: summary}, nil
 	}
@@ -113,7 +114,7 @@ func outline(paths []string, prefix string) []string {
 	lines := make([]string, len(heads))
 	for i, head := range heads {
 		if lines[i] = content.Name(prefix + head); strings.HasSuffix(head, "/") {
-			lines[i] += " (" + content.Count(best[head], "file") + ")"
+			lines[i] += " (" + plaintext.Count(best[head], "file") + ")"
 		}
 	}
 	return lines

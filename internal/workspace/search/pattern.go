@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/rind/rind/internal/workspace/content"
+	"github.com/rind/rind/internal/plaintext"
 )
 
 const (
@@ -65,7 +65,7 @@ func (p *pattern) excerpt(line []byte) string {
 			at = from + span[0]
 		}
 	}
-	return content.Around(string(line), at, maxLineBytes)
+	return plaintext.Around(string(line), at, maxLineBytes)
 }
 
 // required returns literals of which every match contains one, choosing those

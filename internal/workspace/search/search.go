@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 	"github.com/rind/rind/internal/workspace/walk"
@@ -142,7 +143,7 @@ func (t tools) show(ctx context.Context, hits []hit, p *pattern) (_ agent.Result
 	}
 	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.lines == 0 })
 	total := sumLines(hits)
-	summary := content.Count(total, "line") + " in " + content.Count(len(hits), "file")
+	summary := plaintext.Count(total, "line") + " in " + plaintext.Count(len(hits), "file")
 	if shown < total {
 		slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.lines, a.lines) })
 		fmt.Fprintf(&out, "Showing %d of %s; narrow pattern, path or glob. Most are in:", shown, summary)

@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 )
@@ -53,7 +54,7 @@ func (t tools) scope(name, glob string) (s scope, err error) {
 		s.glob += "**"
 	}
 	if len(s.glob) > 256 || strings.Count(s.glob, "{") > 4 || !doublestar.ValidatePattern(s.glob) {
-		return s, fmt.Errorf("glob %q is malformed, or has over 256 bytes or 4 brace lists; write it like *.go or src/**/*.{ts,tsx}", content.Head(glob, 300))
+		return s, fmt.Errorf("glob %q is malformed, or has over 256 bytes or 4 brace lists; write it like *.go or src/**/*.{ts,tsx}", plaintext.Head(glob, 300))
 	}
 	return s, nil
 }

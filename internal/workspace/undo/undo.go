@@ -12,7 +12,6 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plaintext"
-	"github.com/rind/rind/internal/workspace/content"
 )
 
 // An Outcome says what an undo did with a file.
@@ -66,7 +65,7 @@ func (r Report) String() string {
 		lines = append(lines, "The next undo tries each refused file once more, or else leaves it and goes on to the turn before.")
 	}
 	if r.Earlier > 0 {
-		lines = append(lines, content.Count(r.Earlier, "earlier turn")+" can be undone.")
+		lines = append(lines, plaintext.Count(r.Earlier, "earlier turn")+" can be undone.")
 	}
 	return strings.Join(append(lines, limit), "\n")
 }
