@@ -54,7 +54,8 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 		return r, nil
 	}
 	pattern, closed := strings.CutSuffix(rest, ")")
-	switch r.pattern = strings.TrimSpace(pattern); {
+	// Only what the shell takes for space: any other character is part of a program's name.
+	switch r.pattern = strings.Trim(pattern, " \t\n"); {
 	case !closed:
 		return rule{}, errors.New("the pattern's closing ) must end the rule; give each rule by itself")
 	case r.pattern == "":

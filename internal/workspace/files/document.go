@@ -65,8 +65,9 @@ func (d document) legacy() bool { return !utf8.ValidString(d.raw) }
 
 // encode returns the bytes of a file like this one that holds raw.
 func (d document) encode(raw string) []byte {
-	if d.bom {
-		raw = byteOrderMark + strings.TrimPrefix(raw, byteOrderMark)
+	// A model may write the mark itself, but a second one that the file had is text.
+	if d.bom && (!strings.HasPrefix(raw, byteOrderMark) || strings.HasPrefix(d.raw, byteOrderMark)) {
+		raw = byteOrderMark + raw
 	}
 	if d.utf16 == nil {
 		return []byte(raw)
