@@ -31,6 +31,8 @@ type activity struct {
 	retry      *rind.Retry
 	retryAt    time.Time
 	cancelling bool
+	// sentSince counts the inputs that were queued while cancelling.
+	sentSince int
 }
 
 func (a *activity) apply(e rind.Event, now time.Time) {

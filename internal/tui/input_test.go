@@ -188,6 +188,22 @@ func TestTextThatJustMissesARunStartsTheNext(t *testing.T) {
 	}
 }
 
+func TestTextSentWhileARunIsStillStoppingStartsTheNext(t *testing.T) {
+	agent, release := held()
+	r := newRig(t, agent, 80, 24)
+	r.keys("first" + enter)
+	r.until("waiting")
+	r.keys("queued" + enter)
+	r.keys(esc)
+	<-r.runner.current.done
+	release <- nil
+	r.keys("instead" + enter)
+	if got := lastInput[rind.UserText](r, 2); got.Content != "instead" {
+		t.Errorf("%+v", got)
+	}
+	r.shows("│ ❯ queued")
+}
+
 func TestCancelAndFailureHandTheQueueBack(t *testing.T) {
 	for _, want := range []string{"Cancelled", "out of credit"} {
 		agent, release := held()

@@ -160,7 +160,9 @@ func (m *model) send(input rind.Event) tea.Cmd {
 	}
 	m.transcript.scrolled = false
 	if m.runner.current != nil || m.approval != nil {
-		m.runner.queue(input)
+		if m.runner.queue(input); m.activity.cancelling {
+			m.activity.sentSince++
+		}
 		return nil
 	}
 	if input.Type != rind.TypeApprovalResponse {
@@ -224,8 +226,11 @@ func (m *model) afterRun() tea.Cmd {
 	var cmds []tea.Cmd
 	var unsent []string
 	carryOn := (m.ended == rind.Completed || m.ended == rind.Suspended) && !m.activity.cancelling
-	for _, input := range m.runner.drain() {
-		if carryOn {
+	left := m.runner.drain()
+	// What was sent after the cancel was meant for the next turn.
+	meant := len(left) - m.activity.sentSince
+	for i, input := range left {
+		if carryOn || i >= meant {
 			cmds = append(cmds, m.send(input))
 		} else if text := draft.Text(input); text != "" {
 			unsent = append(unsent, text)
