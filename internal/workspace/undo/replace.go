@@ -64,7 +64,7 @@ func (j *Journal) replace(path policy.Path, now, next Version) error {
 func (j *Journal) swap(path policy.Path, old fs.FileInfo, next Version) error {
 	plan := intent{Path: path.Rel, Stamp: j.stamp(path), Temp: ".rind-" + rand.Text()[:12] + ".tmp"}
 	// Losing this note costs no more than a stray file, so it isn't synced.
-	if note, err := disk.Indent(plan); err == nil && os.WriteFile(j.intentPath(), note, 0o600) == nil {
+	if note, err := disk.Indent(plan); err == nil && disk.WriteFast(j.intentPath(), note, 0o600) == nil {
 		defer os.Remove(j.intentPath())
 	}
 	dir := filepath.Dir(path.Abs)
