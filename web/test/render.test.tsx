@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { MelonyRenderer, MelonyUIProvider, type UINode as MelonyNode } from "@melony/ui-kit/client";
 import { act, type ReactNode } from "react";
 import type { RindClient } from "rind/client";
-import { components, Markdown } from "rind/components";
+import { components, Markdown, Transcript } from "rind/components";
 import { RindProvider, useRind } from "rind/react";
 import { RindRenderer, RindUIProvider, type ComponentMap, type UINode } from "rind/ui";
 import { finished, frames, reply, scripted } from "./server.js";
@@ -83,4 +83,12 @@ test("useRind gives messages, send and streaming", async () => {
   const page = await draw(<Chat />, client);
   await press(page, "Send");
   assert.equal(page.querySelector("p")?.textContent, "user@run assistant@run false");
+});
+
+test("workers that write at once are drawn apart, each under its name", async () => {
+  const events = [["cook", "Clam "], ["buyer", "Twelve "], ["cook", "chowder"], ["buyer", "dollars"]].map(([agent, delta = ""], i) =>
+    ({ ...reply(String(i), "assistant:text-delta", { delta }), meta: { agent } }));
+  const page = await draw(<Transcript messages={[{ id: "m", role: "assistant", runId: "run", threadId: undefined, events }]} />);
+  assert.match(page.querySelector("[aria-label='Worker cook']")?.textContent ?? "", /Clam chowder$/);
+  assert.match(page.querySelector("[aria-label='Worker buyer']")?.textContent ?? "", /Twelve dollars$/);
 });
