@@ -125,3 +125,12 @@ func TestADemoSaysSoAndOffersItsMessages(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAnArtifactsPathKeepsItsSpaces(t *testing.T) {
+	var answer, progress strings.Builder
+	finished := rind.RunFinished{Status: rind.Completed, Text: "Saved.", Artifacts: []string{"/my  work/a.png"}}
+	plain.NewPrinter(&answer, &progress).Print(rind.Event{Type: rind.TypeRunFinished, Data: finished})
+	if got := answer.String(); got != "Saved.\n/my  work/a.png\n" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -199,7 +199,7 @@ func (p *Printer) finish(finished rind.RunFinished) {
 		}
 		p.answered = ""
 		for _, path := range finished.Artifacts {
-			fmt.Fprintln(p.answer, plaintext.Line(path, 4096))
+			fmt.Fprintln(p.answer, plaintext.Clean(path))
 		}
 	case rind.Cancelled:
 		p.endReply(p.progress)
