@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/url"
@@ -63,12 +62,9 @@ func (s *site) with(name, value string) wiretest.Client {
 	return c
 }
 
-func getJSON[T any](s *site, path string) (value T) {
+func getJSON[T any](s *site, path string) T {
 	s.T.Helper()
-	if err := json.Unmarshal([]byte(s.Get(path).Want(200).Text()), &value); err != nil {
-		s.T.Fatal(err)
-	}
-	return value
+	return decoded[T](s.T, []byte(s.Get(path).Want(200).Text()))
 }
 
 type servedThread struct {

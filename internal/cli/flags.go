@@ -88,10 +88,23 @@ func (e *env) openApp(p *project.Project, adjust func(*app.Options)) (*app.App, 
 	if adjust != nil {
 		adjust(&options)
 	}
-	if err := app.CheckRules(options.Allow); err != nil {
-		return nil, usagef("--allow: %w", err)
+	if err := e.flags.checkAllow(); err != nil {
+		return nil, err
 	}
 	return app.Open(p, options)
+}
+
+func (f *agentFlags) checkAllow() error {
+	if err := app.CheckRules(f.options.Allow); err != nil {
+		return usagef("--allow: %w", err)
+	}
+	return nil
+}
+
+// withoutModel adjusts an agent whose tools are called directly: it starts no
+// MCP server, and warns on stderr.
+func (e *env) withoutModel(o *app.Options) {
+	o.NoServers, o.Warn = true, func(message string) { e.warnf("%s", message) }
 }
 
 // thread returns the thread that --resume names, or a new one.

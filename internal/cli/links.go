@@ -48,8 +48,8 @@ func (e *env) serveEditor(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if err := app.CheckRules(e.flags.options.Allow); err != nil {
-		return usagef("--allow: %w", err)
+	if err := e.flags.checkAllow(); err != nil {
+		return err
 	}
 	e.explainWait("an editor")
 	acp.Serve(cmd.Context(), e.in, e.out, e.version, func(dir string, servers mcpclient.Servers) (acp.Agent, error) {
@@ -73,9 +73,7 @@ func (e *env) serveStudio(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	// Other agents read .mcp.json too, so it may well list this very command.
-	a, err := e.openApp(p, func(o *app.Options) {
-		o.NoServers, o.Warn = true, func(message string) { e.warnf("%s", message) }
-	})
+	a, err := e.openApp(p, e.withoutModel)
 	if err != nil {
 		return err
 	}

@@ -86,9 +86,7 @@ func (e *env) run(ctx context.Context, args shell.Arguments) error {
 	if err != nil {
 		return err
 	}
-	a, err := e.openApp(p, func(o *app.Options) {
-		o.NoServers, o.Warn = true, func(message string) { e.warnf("%s", message) }
-	})
+	a, err := e.openApp(p, e.withoutModel)
 	if err != nil {
 		return err
 	}

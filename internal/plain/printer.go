@@ -150,8 +150,9 @@ func (p *Printer) call(worker string, call rind.ToolCall) {
 	default:
 		p.endReply(p.progress)
 	}
-	p.calls[call.ID] = plaintext.Line(call.Name, 80) + "(" + caption.Arguments(call, 30) + ")"
-	p.line(p.theme.Accent.Paint("⏺ ") + name + "(" + caption.Arguments(call, lineWidth) + ")")
+	arguments := caption.Arguments(call, lineWidth)
+	p.calls[call.ID] = plaintext.Line(call.Name, 80) + "(" + plaintext.Line(arguments, 30) + ")"
+	p.line(p.theme.Accent.Paint("⏺ ") + name + "(" + arguments + ")")
 	p.lastCall = call.ID
 }
 

@@ -160,7 +160,8 @@ func (m *model) send(input rind.Event) tea.Cmd {
 	}
 	m.transcript.scrolled = false
 	if m.runner.current != nil || m.approval != nil {
-		if m.runner.queue(input); m.activity.cancelling {
+		m.runner.queue(input)
+		if m.activity.cancelling {
 			m.activity.sentSince++
 		}
 		return nil
