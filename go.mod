@@ -2,6 +2,8 @@ module github.com/rind/rind
 
 go 1.26.6
 
+ignore node_modules
+
 require (
 	charm.land/bubbletea/v2 v2.2.0
 	charm.land/catwalk v0.52.1

@@ -10,6 +10,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/session"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/workspace/shell"
@@ -128,7 +129,7 @@ func (t *thread) write(change func(*notes)) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change(&t.notes)
-	text, err := disk.Indent(t.notes)
+	text, err := plainjson.Indent(t.notes)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@
 package caption
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -29,23 +29,18 @@ type Field struct {
 
 // Fields returns an object's members in order, or nil if it isn't an object.
 func Fields(object []byte) []Field {
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	if token, err := decoder.Token(); err != nil || token != json.Delim('{') {
+	members, ok := plainjson.Members(object)
+	if !ok {
 		return nil
 	}
 	fields := []Field{}
-	for decoder.More() {
-		name, err := decoder.Token()
-		var raw json.RawMessage
-		if err != nil || decoder.Decode(&raw) != nil {
-			return nil
-		}
+	for _, m := range members {
 		var text string
-		if json.Unmarshal(raw, &text) != nil {
-			text = string(raw)
+		if json.Unmarshal(m.Value, &text) != nil {
+			text = string(m.Value)
 		}
 		if text != "" {
-			fields = append(fields, Field{plaintext.Line(fmt.Sprint(name), 80), plaintext.Clean(text), raw[0] == '{' || raw[0] == '['})
+			fields = append(fields, Field{plaintext.Line(m.Name, 80), plaintext.Clean(text), m.Value[0] == '{' || m.Value[0] == '['})
 		}
 	}
 	return fields

@@ -16,7 +16,6 @@ import (
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/studio/shelf"
 )
 
 // A gallery is the artifacts that a command works on, and their project.
@@ -45,7 +44,7 @@ func (e *env) inGallery(run func(*cobra.Command, gallery, []string) error) func(
 		if err != nil {
 			return err
 		}
-		if err = run(cmd, g, args); err == nil && shelf.Exists(g.project.StateDir()) { // a write leaves its lock there
+		if err = run(cmd, g, args); err == nil && disk.Exists(g.project.StateDir()) { // a write leaves its lock there
 			err = g.project.KeepPrivate()
 		}
 		return err

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -150,9 +149,7 @@ func (p *progress) report(result batch.Result) {
 func (e *env) printResult(result batch.Result) {
 	switch {
 	case e.flags.json:
-		encoder := json.NewEncoder(e.out)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(result) // a closed pipe ends the process by itself
+		printJSONLine(e, result)
 	case result.Status == batch.Done:
 		e.printf("row %d: %s\n", result.Number, cmp.Or(strings.Join(result.Artifacts, ", "), plaintext.Line(result.Outcome.Text, 200)))
 	}

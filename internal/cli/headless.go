@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -52,9 +51,7 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 	}
 	console := &plain.Console{Print: plain.NewPrinter(e.out, e.err).Print}
 	if e.flags.json {
-		encoder := json.NewEncoder(e.out)
-		encoder.SetEscapeHTML(false)
-		console.Print = func(event rind.Event) { _ = encoder.Encode(event) } // a closed pipe ends the process by itself
+		console.Print = func(event rind.Event) { printJSONLine(e, event) }
 	} else if plain.IsTerminal(e.in) && plain.IsTerminal(e.err) {
 		console.Prompter = plain.NewPrompter(e.in, e.err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/continuity"
@@ -58,7 +59,7 @@ func (e *env) inStudio(run func(cmd *cobra.Command, s studio, args []string) err
 				e.warnf("left out: %v", err)
 			}
 		}}}, args)
-		if shelf.Exists(p.StateDir()) { // a write leaves its lock there
+		if disk.Exists(p.StateDir()) { // a write leaves its lock there
 			err = errors.Join(err, p.KeepPrivate())
 		}
 		return err

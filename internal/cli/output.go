@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -55,7 +55,7 @@ func (e *env) labels(pairs ...string) {
 
 // printJSON prints a value on stdout, indented.
 func printJSON[T any](e *env, value T) error {
-	text, err := disk.Indent(value)
+	text, err := plainjson.Indent(value)
 	if err == nil {
 		_, err = e.out.Write(text)
 	}
@@ -64,3 +64,9 @@ func printJSON[T any](e *env, value T) error {
 
 // printJSONList is [printJSON] for a list, which is [] when empty, never null.
 func printJSONList[T any](e *env, list []T) error { return printJSON(e, append([]T{}, list...)) }
+
+// printJSONLine prints one value of a stream.
+func printJSONLine[T any](e *env, value T) {
+	line, _ := plainjson.Line(value) // rind's own values encode
+	_, _ = e.out.Write(line)         // a closed pipe ends the process by itself
+}

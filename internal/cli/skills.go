@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/app"
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plaintext"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/skill"
 )
 
@@ -107,7 +107,7 @@ func (e *env) showSkillCommand() *cobra.Command {
 				options.Vars[name] = value
 			}
 			spec := args[0]
-			if strings.ContainsAny(spec, `/\`) && shelf.Exists(e.path(spec)) {
+			if strings.ContainsAny(spec, `/\`) && disk.Exists(e.path(spec)) {
 				var err error
 				if spec, err = filepath.Abs(e.path(spec)); err != nil {
 					return err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/studio/space"
 )
 
@@ -135,7 +135,7 @@ func (e *env) projectFiles(s studio, typed []string) (paths []string) {
 		if dir, linkErr := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && linkErr == nil {
 			path = filepath.Join(dir, filepath.Base(path)) // the root's links are resolved too
 		}
-		if fromRoot := s.home.Abs(name); !shelf.Exists(path) && shelf.Exists(fromRoot) {
+		if fromRoot := s.home.Abs(name); !disk.Exists(path) && disk.Exists(fromRoot) {
 			path = fromRoot
 		}
 		paths = append(paths, path)

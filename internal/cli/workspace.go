@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -111,24 +112,22 @@ func (e *env) previewFile(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	abs := name
-	if !filepath.IsAbs(abs) {
-		if abs, err = filepath.Abs(filepath.Join(e.dir, name)); err != nil {
-			return err
-		}
+	abs, err := filepath.Abs(e.path(name))
+	if err != nil {
+		return err
 	}
 	path, err := guard.Resolve(abs)
 	if err != nil {
 		return err
 	}
-	data, info, err := content.Read(path.Abs, content.MaxFile)
+	data, err := disk.ReadFile(path.Abs, content.MaxFile)
 	switch {
-	case info != nil && info.IsDir():
+	case errors.Is(err, disk.ErrFolder):
 		return fmt.Errorf("preview %s: it is a folder; name a file in it", name)
-	case info != nil && info.Size() > content.MaxFile:
+	case errors.Is(err, disk.ErrTooLarge):
 		return fmt.Errorf("preview %s: it is over %d MB; use a pager", name, content.MaxFile>>20)
 	case err != nil:
-		return fmt.Errorf("preview %s: %w", name, err)
+		return fmt.Errorf("preview %s: %w", name, disk.Cause(err))
 	case content.Binary(data):
 		return fmt.Errorf("preview %s: it is a binary file of %s, not text", name, plaintext.Count(len(data), "byte"))
 	}

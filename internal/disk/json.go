@@ -11,7 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/rind/rind/internal/plainjson"
 )
 
 // ReadJSON reads a JSON file. An empty file is the zero T. The error for a
@@ -22,11 +23,9 @@ func ReadJSON[T any](path string) (T, error) {
 }
 
 func readJSON[T any](path string) (value T, data []byte, err error) {
-	if data, err = readDecoded(path); err != nil || len(bytes.TrimSpace(data)) == 0 {
+	text, err := ReadUTF8(path)
+	if data = []byte(text); err != nil || strings.TrimSpace(text) == "" {
 		return value, nil, err
-	}
-	if !utf8.Valid(data) {
-		return value, nil, fmt.Errorf("%s: the text is not UTF-8; save the file as UTF-8", path)
 	}
 	if err = json.Unmarshal(data, &value); err == nil {
 		return value, data, nil
@@ -62,18 +61,6 @@ func jsonName(t reflect.Type) string {
 	}
 }
 
-// Indent encodes a value as rind's JSON files hold it.
-func Indent[T any](value T) ([]byte, error) { return marshal(value, "  ") }
-
-func marshal[T any](value T, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
-}
-
 // UpdateJSON is [EditJSON] under the lock of the file's folder.
 func UpdateJSON[T any](path string, perm fs.FileMode, change func(*T) error) error {
 	return Lock(filepath.Dir(path), func() error { return EditJSON(path, perm, change) })
@@ -87,26 +74,29 @@ func EditJSON[T any](path string, perm fs.FileMode, change func(*T) error) error
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	before, err := marshal(value, "")
-	if err != nil {
+	after, err := edited(stored, value, change)
+	if err != nil || bytes.Equal(after, stored) {
 		return err
 	}
-	if err := change(&value); err != nil {
-		return err
-	}
-	after, err := marshal(value, "")
-	if err != nil {
-		return err
-	}
-	if stored != nil {
-		if bytes.Equal(before, after) {
-			return nil
-		}
-		after = merge(stored, before, after)
-	}
-	text, err := Indent(json.RawMessage(after))
+	text, err := plainjson.Indent(json.RawMessage(after))
 	if err != nil {
 		return err
 	}
 	return Write(path, text, perm)
+}
+
+// edited returns stored, which was decoded as value or is nil, with only what change does to it.
+func edited[T any](stored []byte, value T, change func(*T) error) ([]byte, error) {
+	before, err := plainjson.Line(value)
+	if err != nil {
+		return nil, err
+	}
+	if err := change(&value); err != nil {
+		return nil, err
+	}
+	after, err := plainjson.Line(value)
+	if err != nil || stored == nil {
+		return after, err
+	}
+	return plainjson.Merge(stored, before, after), nil
 }

@@ -2,9 +2,10 @@ package disk
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"io"
-	"os"
+	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,28 +17,28 @@ const MaxText = 16 << 20
 // ReadText reads a file that a person may have saved, as UTF-8 with LF line
 // endings. A byte order mark is honoured and removed.
 func ReadText(path string) (string, error) {
-	data, err := readDecoded(path)
-	return string(data), err
+	data, err := ReadFile(path, MaxText)
+	return string(Decode(data)), err
 }
 
-func readDecoded(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+// ReadUTF8 is [ReadText] for a file that is useless in another encoding.
+func ReadUTF8(path string) (string, error) {
+	text, err := ReadText(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if info.Size() > MaxText || !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not a regular file of at most %d MB", path, MaxText>>20)
+	if err := CheckUTF8(text); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	return text, nil
+}
+
+// CheckUTF8 refuses text in another encoding. UTF-16 without its mark shows as NULs.
+func CheckUTF8(text string) error {
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return errors.New("the text is not UTF-8; save the file as UTF-8")
 	}
-	defer file.Close()
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, MaxText)); err != nil {
-		return nil, err
-	}
-	return Decode(data.Bytes()), nil
+	return nil
 }
 
 // Decode is [ReadText] for bytes already read.

@@ -3,7 +3,6 @@
 package disk
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -68,7 +67,7 @@ func stage(path string, data []byte, perm fs.FileMode, sync bool) (string, error
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", failure("write", path, err)
 	}
-	temp := filepath.Join(dir, ".rind-"+rand.Text()[:12]+".tmp")
+	temp := filepath.Join(dir, TempName())
 	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return "", failure("write", path, err)

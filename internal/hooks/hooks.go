@@ -17,6 +17,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/child"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -130,10 +131,8 @@ func (h Hook) covers(e rind.Event) bool {
 
 func (h Hook) run(ctx context.Context, dir string, env []string, e rind.Event) error {
 	// Unescaped, so that a hook which greps for && or > finds it.
-	var input bytes.Buffer
-	encoder := json.NewEncoder(&input)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(e); err != nil {
+	input, err := plainjson.Line(e)
+	if err != nil {
 		return err
 	}
 	limit := time.Duration(cmp.Or(h.TimeoutSeconds, defaultSeconds) * float64(time.Second))
@@ -141,9 +140,8 @@ func (h Hook) run(ctx context.Context, dir string, env []string, e rind.Event) e
 	defer cancel()
 	output := child.NewTail(maxOutput)
 	cmd := child.Shell(ctx, h.Command)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, env, &input, output, output
-
-	err := cmd.Run()
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, env, bytes.NewReader(input), output, output
+	err = cmd.Run()
 	name, said := plaintext.Line(h.Command, 60), strings.TrimSpace(plaintext.Clean(output.String()))
 	switch {
 	case err == nil || errors.Is(err, exec.ErrWaitDelay): // it succeeded, and left something running

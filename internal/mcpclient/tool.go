@@ -1,7 +1,6 @@
 package mcpclient
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/llm"
@@ -172,9 +172,6 @@ func convert(answer *mcp.CallToolResult, source string) agent.Result {
 
 // compact encodes a value that came from JSON, as people would write it.
 func compact[T any](value T) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // what was decoded always encodes
-	return strings.TrimSpace(text.String())
+	line, _ := plainjson.Line(value) // what was decoded always encodes
+	return strings.TrimSpace(string(line))
 }

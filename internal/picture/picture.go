@@ -1,5 +1,5 @@
 // Package picture checks image files, and makes the upright and smaller copies
-// that models and terminals get. It goes by the bytes, never by a file's name.
+// that models and terminals get. It tells a type by the bytes.
 package picture
 
 import (
@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	// Each registers its decoder with package image.
 	_ "image/gif"
@@ -15,6 +17,8 @@ import (
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
+
+	"github.com/rind/rind/internal/disk"
 )
 
 // Images past these limits are refused before they are decoded.
@@ -44,19 +48,6 @@ func Sniff(data []byte) (mime, ext string, ok bool) {
 
 func has(data []byte, at int, magic string) bool {
 	return len(data) >= at+len(magic) && string(data[at:at+len(magic)]) == magic
-}
-
-// ReadFile reads a regular file of at most [MaxBytes], so that neither a pipe
-// nor a video can hold the caller up.
-func ReadFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > MaxBytes {
-		return nil, fmt.Errorf("%s: not an image file of at most %d MB", path, MaxBytes>>20)
-	}
-	return os.ReadFile(path)
 }
 
 // Decode returns an image upright, and shrunk to at most 1024 pixels a side.
@@ -103,4 +94,13 @@ func decode(data []byte) (image.Image, error) {
 
 func broken(cause error) error {
 	return fmt.Errorf("the image is broken (%w); save it again as PNG or JPEG", cause)
+}
+
+// ReadFile reads a regular file of at most [MaxBytes].
+func ReadFile(path string) ([]byte, error) { return disk.ReadFile(path, MaxBytes) }
+
+// Portable reports whether a file's name says that it is a picture which every
+// model and browser takes as it is.
+func Portable(name string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, strings.ToLower(filepath.Ext(name)))
 }

@@ -167,7 +167,7 @@ func follow(path string) (string, error) {
 	return done, nil
 }
 
-// relative is filepath.Rel for clean absolute paths, when path is dir or under it.
+// relative is disk.Inside for clean absolute paths, quick enough for every file of a walk.
 func relative(dir, path string) (string, bool) {
 	if path == dir {
 		return ".", true

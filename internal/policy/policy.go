@@ -5,7 +5,6 @@ package policy
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 )
 
 // The effects that [Policy.Gate] knows. The empty effect runs unasked unless a
@@ -164,18 +164,16 @@ func LoadTeam(path string) (Team, error) {
 // checkLists refuses a list that is misspelt or given twice, whose rules would silently be lost.
 func checkLists(path string) error {
 	text, err := disk.ReadText(path)
-	decoder, seen := json.NewDecoder(strings.NewReader(text)), map[string]bool{}
-	for _, _ = decoder.Token(); err == nil && decoder.More(); {
-		key, _ := decoder.Token()
-		var value json.RawMessage
-		err = decoder.Decode(&value)
-		switch name := strings.ToLower(fmt.Sprint(key)); {
+	members, _ := plainjson.Members([]byte(text)) // it has just been decoded
+	seen := map[string]bool{}
+	for _, m := range members {
+		switch name := strings.ToLower(m.Name); {
 		case seen[name]:
-			return fmt.Errorf("the list %q is given twice; join the two", key)
+			return fmt.Errorf("the list %q is given twice; join the two", m.Name)
 		case name == "allow" || name == "deny" || name == "protect":
 			seen[name] = true
-		case bytes.ContainsRune(value, '[') && value[0] != '"':
-			return fmt.Errorf("there is no list %q; the lists are allow, deny and protect", key)
+		case bytes.ContainsRune(m.Value, '[') && m.Value[0] != '"':
+			return fmt.Errorf("there is no list %q; the lists are allow, deny and protect", m.Name)
 		}
 	}
 	return err

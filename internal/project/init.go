@@ -78,7 +78,7 @@ func (p *Project) KeepPrivate() error {
 	}
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	had := len(lines)
-	for _, pattern := range []string{"credentials.json", "sessions/", "state/", disk.LockName, ".rind-*.tmp"} {
+	for _, pattern := range []string{"credentials.json", "sessions/", "state/", disk.LockName, disk.TempPattern} {
 		if !slices.Contains(lines, pattern) {
 			lines = append(lines, pattern)
 		}

@@ -193,7 +193,7 @@ func Home() (string, error) {
 		return "", fmt.Errorf("find the user's folder: %w; set RIND_HOME", err)
 	}
 	for _, dir := range []string{own, os.Getenv("OPENMELON_HOME"), filepath.Join(user, openMelonFolder)} {
-		if dir != "" && exists(dir) {
+		if dir != "" && disk.Exists(dir) {
 			return filepath.Abs(dir)
 		}
 	}
@@ -208,13 +208,13 @@ func locate(dir string) (root, own string) {
 		if own := folderIn(at); own != "" {
 			return at, own
 		}
-		if withPolicy == "" && exists(filepath.Join(at, ownFolder, "policy.json")) {
+		if withPolicy == "" && disk.Exists(filepath.Join(at, ownFolder, "policy.json")) {
 			withPolicy = at
 		}
-		if withSettings == "" && exists(filepath.Join(at, openMindFile)) {
+		if withSettings == "" && disk.Exists(filepath.Join(at, openMindFile)) {
 			withSettings = at
 		}
-		if exists(filepath.Join(at, ".git")) || filepath.Dir(at) == at {
+		if disk.Exists(filepath.Join(at, ".git")) || filepath.Dir(at) == at {
 			break
 		}
 	}
@@ -228,7 +228,7 @@ func locate(dir string) (root, own string) {
 
 func folderIn(root string) string {
 	for _, name := range []string{ownFolder, openMelonFolder} {
-		if exists(filepath.Join(root, name, "project.json")) {
+		if disk.Exists(filepath.Join(root, name, "project.json")) {
 			return filepath.Join(root, name)
 		}
 	}
@@ -244,11 +244,6 @@ func realFolder(dir string) (string, error) {
 		return "", fmt.Errorf("%s is not a folder", abs)
 	}
 	return filepath.EvalSymlinks(abs)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // read leaves *into alone when the file is missing.

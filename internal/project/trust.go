@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rind/rind/internal/disk"
 )
 
 // Trust lets the files of a folder and its subfolders configure rind in full.
@@ -30,11 +32,8 @@ func Trust(dir string) (string, error) {
 
 func trusted(dirs []string, root string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil && filepath.IsAbs(dir) {
-			rel, err := filepath.Rel(resolved, root)
-			return err == nil && filepath.IsLocal(rel)
-		}
-		return false
+		resolved, err := filepath.EvalSymlinks(dir)
+		return err == nil && filepath.IsAbs(dir) && disk.Within(resolved, root)
 	})
 }
 
@@ -63,7 +62,7 @@ func (p *Project) distrust() {
 		p.ignore("hooks", p.FilePath())
 		p.file.Settings.Hooks = nil
 	}
-	if path := filepath.Join(p.Root, ".mcp.json"); exists(path) {
+	if path := filepath.Join(p.Root, ".mcp.json"); disk.Exists(path) {
 		p.ignore("servers", path)
 	}
 }
@@ -74,10 +73,8 @@ func (p *Project) ignore(what, path string) {
 
 // Short returns a path relative to the root if it lies inside.
 func (p *Project) Short(path string) string {
-	if rel, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	return path
+	short, _ := disk.Inside(p.Root, path)
+	return short
 }
 
 // Hooks returns the value of settings.hooks, which only a trusted project has.

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/rind/rind/internal/plainjson"
 )
 
 // MaxLine is the longest message taken, in bytes. It is under both SDKs' own limits.
@@ -177,12 +179,10 @@ func failure(id json.RawMessage, fault *jsonrpc.Error) []byte {
 	return encode(message{Version: "2.0", ID: id, Error: cause})
 }
 
+// encode adds no escapes, which could take a line past the limit.
 func encode(m message) []byte {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false) // escapes could take a line past the limit
-	_ = encoder.Encode(m)        // its raw fields came from a decoder
-	return line.Bytes()
+	line, _ := plainjson.Line(m) // its raw fields came from a decoder
+	return line
 }
 
 // Write sends one whole message.

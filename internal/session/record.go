@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/llm"
 )
 
@@ -52,7 +53,7 @@ func relocate(shown *agent.Shown, change func(string) string) *agent.Shown {
 }
 
 func (s Store) relative(path string) string {
-	if rel, err := filepath.Rel(s.Root, path); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := disk.Inside(s.Root, path); ok {
 		return filepath.ToSlash(rel)
 	}
 	return path

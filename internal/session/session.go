@@ -14,6 +14,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/llm"
 )
@@ -83,7 +84,7 @@ func (s *Session) create() error {
 	_, _ = rand.Read(random[:]) // never fails
 	meta.StartedAt = time.Now().UTC()
 	meta.ID = meta.StartedAt.Format(stampLayout) + "-" + hex.EncodeToString(random[:])
-	text, err := disk.Indent(meta)
+	text, err := plainjson.Indent(meta)
 	if err != nil {
 		return err
 	}
@@ -204,7 +205,7 @@ func (s *Session) Finish(completed bool, text string, artifacts []string) error 
 		errs = append(errs, log.Close())
 	}
 	clear(s.logs)
-	summary, err := disk.Indent(struct {
+	summary, err := plainjson.Indent(struct {
 		ID         string    `json:"id"`
 		Finished   bool      `json:"finished"`
 		Summary    string    `json:"summary"`

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi/kitty"
 	"golang.org/x/image/draw"
 
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/highlight"
 	"github.com/rind/rind/internal/picture"
 )
@@ -72,9 +73,7 @@ func (g *gallery) forget(paths []string) {
 // short returns a path relative to the project, if it lies inside.
 func (g *gallery) short(path string) string {
 	if g != nil {
-		if inside, err := filepath.Rel(g.root, path); err == nil && filepath.IsLocal(inside) {
-			return inside
-		}
+		path, _ = disk.Inside(g.root, path)
 	}
 	return path
 }

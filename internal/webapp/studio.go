@@ -121,7 +121,7 @@ func (s *Site) text(name string) (string, error) {
 	} else if path.Outside {
 		return "", fmt.Errorf("%s leads out of the project", filepath.Base(name))
 	}
-	data, err := shelf.ReadFile(path.Abs)
+	data, err := disk.ReadFile(path.Abs, shelf.MaxFile)
 	return string(disk.Decode(data)), err
 }
 
@@ -131,7 +131,7 @@ func (s *Site) text(name string) (string, error) {
 func (s *Site) image(w http.ResponseWriter, r *http.Request) {
 	path := s.home().Abs(r.FormValue("path"))
 	roots := []string{s.config.Project.Root, app.Sessions(s.config.Project).Dir}
-	at := slices.IndexFunc(roots, func(root string) bool { return shelf.Within(root, path) })
+	at := slices.IndexFunc(roots, func(root string) bool { return disk.Within(root, path) })
 	if _, err := s.config.Agent.Policy().Resolve(path); at >= 0 && err == nil {
 		rel, _ := filepath.Rel(roots[at], path) // it is within
 		if file, mime, err := showui.OpenImage(roots[at], rel); err == nil {

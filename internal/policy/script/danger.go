@@ -1,10 +1,11 @@
 package script
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rind/rind/internal/disk"
 )
 
 // hasOption looks for any of some short options, alone or in a cluster, or for
@@ -105,7 +106,7 @@ func (a *analyzer) remove(part *Part, args []word) {
 			continue
 		}
 		for _, place := range a.places(arg.value) {
-			if rel, err := filepath.Rel(place.Abs, a.Root); !arg.dynamic && (err == nil && filepath.IsLocal(rel) || place.Abs == a.Home) {
+			if !arg.dynamic && (disk.Within(place.Abs, a.Root) || place.Abs == a.Home) {
 				part.raise(Destructive, "it deletes "+place.Abs)
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rind/rind/internal/disk"
 )
 
 // places returns where a path leads from each folder that the shell may be in.
@@ -38,7 +40,7 @@ func (a *analyzer) place(path string) Place {
 }
 
 func (a *analyzer) show(abs string) string {
-	if rel, err := filepath.Rel(a.Root, abs); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := disk.Inside(a.Root, abs); ok {
 		return filepath.ToSlash(rel)
 	}
 	return abs

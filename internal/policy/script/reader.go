@@ -1,9 +1,10 @@
 package script
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rind/rind/internal/disk"
 )
 
 // reader classes a program that reads, and reports whether name is one.
@@ -58,8 +59,7 @@ func (a *analyzer) asksVersion(name string, args []word) bool {
 		return false
 	}
 	found, _ := a.lookPath(name)
-	rel, err := filepath.Rel(a.Home, found)
-	return err != nil || !filepath.IsLocal(rel)
+	return !disk.Within(a.Home, found)
 }
 
 // setsVariable looks for %n in a format.

@@ -217,7 +217,7 @@ func (s Store) Short(path string) string {
 // repository, so neither their paths nor links may lead out of it.
 func (s Store) content(path string) ([]byte, error) {
 	home := s.Root
-	if rel, err := filepath.Rel(s.Dir, path); err == nil && filepath.IsLocal(rel) {
+	if disk.Within(s.Dir, path) {
 		home = s.Dir
 	}
 	rel, err := filepath.Rel(home, path)

@@ -139,7 +139,7 @@ func (s Store) Export(post Post, dir string) (string, error) {
 	err := s.Lock("artifacts", func() error {
 		if dir == "" {
 			parent := filepath.Join(s.Root, "exports")
-			dir = filepath.Join(parent, slug.Free(post.Name, func(name string) bool { return shelf.Exists(filepath.Join(parent, name)) }))
+			dir = filepath.Join(parent, slug.Free(post.Name, func(name string) bool { return disk.Exists(filepath.Join(parent, name)) }))
 		} else if shelf.Occupied(dir) {
 			return fmt.Errorf("%s is not empty; name a new folder", dir)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/llm"
@@ -72,12 +73,12 @@ func (s Store) write(name, file string, d Draft) (string, error) {
 		d.Record.Outputs = append(d.Record.Outputs, Output{promptName, Hash(prompt)})
 	}
 	var err error
-	if files[recordName], err = disk.Indent(d.Record); err != nil {
+	if files[recordName], err = plainjson.Indent(d.Record); err != nil {
 		return "", err
 	}
 	parent := filepath.Join(s.shelves()[0], name)
 	dir := filepath.Join(parent, slug.Free(slug.Stamp(time.Now()), func(version string) bool {
-		return shelf.Exists(filepath.Join(parent, version))
+		return disk.Exists(filepath.Join(parent, version))
 	}))
 	return dir, shelf.Put(dir, files)
 }

@@ -77,7 +77,7 @@ func Folder(state, root, file string) string {
 	if real, err := filepath.EvalSymlinks(file); err == nil {
 		file = real
 	}
-	if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := disk.Inside(root, file); ok {
 		file = filepath.ToSlash(rel)
 	}
 	sum := sha256.Sum256([]byte(file))

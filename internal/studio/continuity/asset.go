@@ -12,8 +12,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/words"
 )
@@ -75,7 +75,7 @@ func (s Studio) registerAsset(args struct {
 func (s Studio) outside(path string) bool {
 	target, err := filepath.EvalSymlinks(path)
 	root, _ := filepath.EvalSymlinks(s.spaces.Root)
-	return err != nil || !shelf.Within(root, target)
+	return err != nil || !disk.Within(root, target)
 }
 
 func (s Studio) weighAsset(args struct {

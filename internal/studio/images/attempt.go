@@ -11,7 +11,6 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/studio/shelf"
 )
 
 type attemptKey struct{}
@@ -34,7 +33,7 @@ func NewAttempt(ctx context.Context, dir string) (context.Context, *Attempt) {
 	entries, _ := os.ReadDir(dir) // a first attempt has no folder
 	for _, entry := range entries {
 		path, ok := strings.CutSuffix(filepath.Join(dir, entry.Name()), sidecarSuffix)
-		if !ok || !shelf.Exists(path) {
+		if !ok || !disk.Exists(path) {
 			continue
 		}
 		if made, err := disk.ReadJSON[sidecar](path + sidecarSuffix); err == nil && len(made.Outputs) > 0 {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/words"
 	"github.com/rind/rind/llm"
 )
@@ -46,7 +46,7 @@ func (d *drawing) create(folder, label string) error {
 	stem := fmt.Sprintf("%.40s-%s", cmp.Or(words.Kebab(label), "image"), d.CreatedAt.Format("150405"))
 	for n, name := 2, stem+ext; ; n, name = n+1, fmt.Sprintf("%s-%d%s", stem, n, ext) {
 		d.path, d.Outputs = filepath.Join(folder, name), []artifact.Output{{Path: name, SHA256: artifact.Hash(d.data)}}
-		if shelf.Exists(d.path) {
+		if disk.Exists(d.path) {
 			continue
 		}
 		if err := d.writeSidecar(disk.Create); !errors.Is(err, fs.ErrExist) {
@@ -59,7 +59,7 @@ func (d *drawing) create(folder, label string) error {
 }
 
 func (d *drawing) writeSidecar(write func(string, []byte, fs.FileMode) error) error {
-	text, err := disk.Indent(d.sidecar)
+	text, err := plainjson.Indent(d.sidecar)
 	if err != nil {
 		return err
 	}

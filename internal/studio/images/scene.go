@@ -2,12 +2,12 @@ package images
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/studio/library"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/words"
 )
@@ -43,15 +43,16 @@ type attachment struct {
 // resolve finds an image that must exist. A path from before the project moved still works.
 func (s *studio) resolve(path string) (string, error) {
 	found, err := s.Policy.Resolve(path)
-	if err == nil && !shelf.Exists(found.Abs) {
-		if moved := s.artifacts.Abs(path); shelf.Exists(moved) {
+	if err == nil && !disk.Exists(found.Abs) {
+		if moved := s.artifacts.Abs(path); disk.Exists(moved) {
 			found, err = s.Policy.Resolve(moved)
 		}
 	}
 	if err != nil {
 		return "", err
 	}
-	return found.Abs, shelf.CheckFile(found.Abs)
+	_, err = disk.Stat(found.Abs, picture.MaxBytes)
+	return found.Abs, err
 }
 
 // attach adds an image once, in the role that it was first given.
@@ -228,9 +229,7 @@ func (sc *scene) addAssets() error {
 	assets, err := sc.spaces.Assets(sc.space)
 	attached := 0
 	for _, asset := range assets {
-		at := slices.IndexFunc(asset.Files, func(file string) bool {
-			return slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, strings.ToLower(filepath.Ext(file)))
-		})
+		at := slices.IndexFunc(asset.Files, picture.Portable)
 		if asset.Status != space.Canonical || at < 0 {
 			continue
 		}

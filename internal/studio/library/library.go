@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/words"
 )
@@ -73,7 +74,7 @@ func (it Item) SHA256() string { return it.Extra[keySHA256] }
 // Images returns the absolute paths of the item's pictures: the default one,
 // then the others in the order they were added.
 func (it Item) Images() []string {
-	return slices.DeleteFunc(it.Files(), func(path string) bool { return !isImage(path) })
+	return slices.DeleteFunc(it.Files(), func(path string) bool { return !picture.Portable(path) })
 }
 
 // Files is [Item.Images] with files of every type. Links are left out, since
@@ -99,14 +100,6 @@ func (it Item) Files() []string {
 	return names
 }
 
-func isImage(path string) bool {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".png", ".jpg", ".jpeg", ".webp", ".gif":
-		return true
-	}
-	return false
-}
-
 func (k Kind) file() string { return string(k) + ".json" }
 
 // A Store is one project's library. It is safe for use by several goroutines and processes.
@@ -126,7 +119,7 @@ func (s Store) List(kind Kind) ([]Item, error) {
 
 // At returns the item with exactly that slug. If there is none the error is [fs.ErrNotExist].
 func (s Store) At(kind Kind, slug string) (Item, error) {
-	if !shelf.Safe(slug) || !shelf.Exists(filepath.Join(s.Folder(kind), slug, kind.file())) {
+	if !shelf.Safe(slug) || !disk.Exists(filepath.Join(s.Folder(kind), slug, kind.file())) {
 		return Item{}, shelf.NotIn(s.Folder(kind), string(kind), slug)
 	}
 	return read(s.Folder(kind), kind, slug)
@@ -164,7 +157,7 @@ func read(folder string, kind Kind, slug string) (Item, error) {
 	}
 	// The folder decides, so that one copied by hand is an item of its own.
 	item.Kind, item.Slug, item.Dir, item.Name = kind, slug, dir, cmp.Or(item.Name, slug)
-	text, err := readSearchFile(dir + separator + searchFile)
+	text, err := disk.ReadUTF8(dir + separator + searchFile)
 	if err == nil {
 		item.Description, item.Tags = parseSearch(text)
 	} else if !errors.Is(err, fs.ErrNotExist) {

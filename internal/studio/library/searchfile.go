@@ -1,23 +1,13 @@
 package library
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/studio/words"
 )
 
 const searchFile = ".search"
-
-func readSearchFile(path string) (string, error) {
-	text, err := disk.ReadText(path)
-	if err == nil && (!utf8.ValidString(text) || strings.Contains(text, "\x00")) {
-		return "", fmt.Errorf("%s: the text is not UTF-8; save the file as UTF-8", path)
-	}
-	return text, err
-}
 
 func searchField(line string) (key, value string) {
 	at := strings.IndexAny(line, ":：")

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/internal/studio/words"
@@ -85,7 +86,7 @@ func (s Store) Add(kind Kind, name string, change Change) (Item, error) {
 
 // Update changes an item, and makes it if there is none.
 func (s Store) Update(kind Kind, name string, change Change) (Item, error) {
-	if !shelf.Safe(name) || !shelf.Exists(filepath.Join(s.Folder(kind), name)) {
+	if !shelf.Safe(name) || !disk.Exists(filepath.Join(s.Folder(kind), name)) {
 		if err := slug.Check(string(kind)+" slug", name); err != nil {
 			return Item{}, err
 		}
@@ -96,7 +97,7 @@ func (s Store) Update(kind Kind, name string, change Change) (Item, error) {
 // AddMaterial puts a file of any type in the pool, under the hash of its
 // content. Adding the same content again adds to its tags.
 func (s Store) AddMaterial(path string, change Change) (Item, error) {
-	data, err := shelf.ReadFile(path)
+	data, err := disk.ReadFile(path, shelf.MaxFile)
 	if err != nil {
 		return Item{}, err
 	}
@@ -119,10 +120,10 @@ func (s Store) AddMaterial(path string, change Change) (Item, error) {
 }
 
 func materialName(path string, data []byte) string {
-	if _, ext, _ := picture.Sniff(data); isImage(ext) {
+	if _, ext, _ := picture.Sniff(data); picture.Portable(ext) {
 		return "image" + ext
 	}
-	if ext := strings.ToLower(filepath.Ext(path)); !isImage(path) && slug.Valid("x"+strings.TrimPrefix(ext, ".")) {
+	if ext := strings.ToLower(filepath.Ext(path)); !picture.Portable(path) && slug.Valid("x"+strings.TrimPrefix(ext, ".")) {
 		return "file" + ext
 	}
 	return "file"
@@ -130,14 +131,14 @@ func materialName(path string, data []byte) string {
 
 // readPicture returns a picture that every image model takes, and the extension for its content.
 func readPicture(path string) (data []byte, ext string, err error) {
-	if data, err = shelf.ReadFile(path); err != nil {
+	if data, err = disk.ReadFile(path, shelf.MaxFile); err != nil {
 		return nil, "", err
 	}
 	usable, err := picture.Reference(data, path)
 	if err != nil {
 		return nil, "", err
 	}
-	if _, ext, _ = picture.Sniff(data); !isImage(ext) {
+	if _, ext, _ = picture.Sniff(data); !picture.Portable(ext) {
 		data = usable.Data
 		_, ext, _ = picture.Sniff(data)
 	}
@@ -149,7 +150,7 @@ func (s Store) save(kind Kind, name string, change Change, prepare func(it *Item
 	now := time.Now().UTC()
 	it := Item{Kind: kind, Slug: name, Name: name, CreatedAt: now, Dir: filepath.Join(s.Folder(kind), name)}
 	err := s.Lock("library", func() (err error) {
-		exists := shelf.Exists(filepath.Join(it.Dir, kind.file()))
+		exists := disk.Exists(filepath.Join(it.Dir, kind.file()))
 		if exists {
 			if it, err = read(s.Folder(kind), kind, name); err != nil {
 				return err
@@ -193,7 +194,7 @@ func (c Change) addImages(it *Item, files map[string][]byte) error {
 			name = names[at]
 		} else {
 			name = slug.Free(stem, func(free string) bool {
-				return shelf.Exists(filepath.Join(it.Dir, free+ext)) ||
+				return disk.Exists(filepath.Join(it.Dir, free+ext)) ||
 					slices.ContainsFunc(names, func(n string) bool { return strings.HasPrefix(n, free+".") })
 			}) + ext
 			held[name], files[name] = data, data
@@ -212,14 +213,14 @@ func (c Change) addImages(it *Item, files map[string][]byte) error {
 }
 
 func write(it Item, files map[string][]byte) error {
-	old, err := readSearchFile(filepath.Join(it.Dir, searchFile))
+	old, err := disk.ReadUTF8(filepath.Join(it.Dir, searchFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	files[searchFile] = formatSearch(old, it.Description, it.Tags)
 	it.Description, it.Tags = "", nil
 	if !shelf.Occupied(it.Dir) {
-		if files[it.Kind.file()], err = disk.Indent(it); err != nil {
+		if files[it.Kind.file()], err = plainjson.Indent(it); err != nil {
 			return err
 		}
 		return shelf.Put(it.Dir, files)
@@ -239,7 +240,7 @@ func write(it Item, files map[string][]byte) error {
 func (s Store) Remove(kind Kind, name string) error {
 	return s.Lock("library", func() error {
 		dir := filepath.Join(s.Folder(kind), name)
-		if !shelf.Safe(name) || !shelf.Exists(dir) {
+		if !shelf.Safe(name) || !disk.Exists(dir) {
 			return shelf.NotIn(s.Folder(kind), string(kind), name)
 		}
 		return shelf.Remove(dir)

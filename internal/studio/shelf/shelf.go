@@ -2,7 +2,6 @@
 package shelf
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,17 +38,10 @@ func (h Home) Lock(name string, change func() error) error {
 // Rel returns a path as it is stored: from the root, with forward slashes.
 // A path outside the project stays absolute, and inside is false.
 func (h Home) Rel(path string) (stored string, inside bool) {
-	path = h.Abs(path)
-	if rel, err := filepath.Rel(h.Root, path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel), true
+	if stored, inside = disk.Inside(h.Root, h.Abs(path)); inside {
+		stored = filepath.ToSlash(stored)
 	}
-	return path, false
-}
-
-// Within reports whether path is dir or under it, going by their names alone.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
+	return stored, inside
 }
 
 // Abs returns the file that a stored path means. A path into the project's own
@@ -59,7 +51,7 @@ func (h Home) Abs(stored string) string {
 	for _, own := range []string{"/.openmelon/", "/.rind/"} {
 		if at := strings.LastIndex(slashed, own); at >= 0 {
 			rest := filepath.FromSlash(slashed[at+len(own):])
-			if here := filepath.Join(h.Dir, rest); filepath.IsLocal(rest) && Exists(here) {
+			if here := filepath.Join(h.Dir, rest); filepath.IsLocal(rest) && disk.Exists(here) {
 				return here
 			}
 		}
@@ -68,12 +60,6 @@ func (h Home) Abs(stored string) string {
 		return filepath.Clean(stored)
 	}
 	return filepath.Join(h.Root, filepath.FromSlash(stored))
-}
-
-// Exists reports whether anything is at path.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Occupied reports whether a folder holds anything but hidden files.
@@ -141,7 +127,7 @@ func ReadAll[T any](h Home, parent string, read func(name string) (T, error)) ([
 // Put makes a record's folder, which readers see whole or not at all. The
 // caller holds the lock, and has found the place not [Occupied].
 func Put(dir string, files map[string][]byte) error {
-	staged := hiddenBeside(dir)
+	staged := filepath.Join(filepath.Dir(dir), disk.TempName())
 	defer os.RemoveAll(staged)
 	for name, data := range files {
 		if err := disk.Write(filepath.Join(staged, name), data, 0o644); err != nil {
@@ -151,7 +137,7 @@ func Put(dir string, files map[string][]byte) error {
 	// Deleting a record's files through git or a file manager can leave its folder.
 	left, _ := os.ReadDir(dir)
 	for _, entry := range left {
-		if kept := filepath.Join(staged, entry.Name()); !Exists(kept) {
+		if kept := filepath.Join(staged, entry.Name()); !disk.Exists(kept) {
 			_ = os.Rename(filepath.Join(dir, entry.Name()), kept)
 		} else {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
@@ -163,43 +149,15 @@ func Put(dir string, files map[string][]byte) error {
 
 // Remove deletes a record's folder, which readers see whole or not at all.
 func Remove(dir string) error {
-	doomed := hiddenBeside(dir)
+	doomed := filepath.Join(filepath.Dir(dir), disk.TempName())
 	if err := os.Rename(dir, doomed); err != nil {
 		return err
 	}
 	return os.RemoveAll(doomed)
 }
 
-func hiddenBeside(dir string) string {
-	return filepath.Join(filepath.Dir(dir), ".rind-"+rand.Text()[:12]+".tmp")
-}
-
 // MaxFile is the largest file that is copied into a record.
 const MaxFile = 256 << 20
-
-// CheckFile returns an error unless [ReadFile] would take path.
-func CheckFile(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("there is no file %s; check the path", path)
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is not a regular file; name one file at a time", path)
-	case info.Size() > MaxFile:
-		return fmt.Errorf("%s is over the limit of %d MB", path, MaxFile>>20)
-	}
-	return nil
-}
-
-// ReadFile reads a file that is to be copied into a record.
-func ReadFile(path string) ([]byte, error) {
-	if err := CheckFile(path); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(path)
-}
 
 // Missing is the error for a record that isn't there. It is [fs.ErrNotExist].
 type Missing struct {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/child"
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -93,5 +93,5 @@ func (c *Compiled) MarshalJSON() ([]byte, error) {
 		return c.raw, nil
 	}
 	type fields Compiled
-	return disk.Indent((*fields)(c))
+	return plainjson.Indent((*fields)(c))
 }

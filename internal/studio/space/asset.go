@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/slug"
 )
@@ -98,7 +99,7 @@ func (s Store) AddAsset(id string, a Asset) (Asset, error) {
 		if a.Files, err = s.keep(dir, nil, a.Files, files); err != nil {
 			return err
 		}
-		if files["asset.json"], err = disk.Indent(a); err != nil {
+		if files["asset.json"], err = plainjson.Indent(a); err != nil {
 			return err
 		}
 		return shelf.Put(dir, files)
@@ -130,12 +131,12 @@ func (s Store) Weigh(id, assetID string, weight float64, newStatus string) (Asse
 func (s Store) keep(dir string, stored, paths []string, copies map[string][]byte) ([]string, error) {
 	for _, path := range paths {
 		path = s.Abs(path)
-		if err := shelf.CheckFile(path); err != nil {
+		if _, err := disk.Stat(path, shelf.MaxFile); err != nil {
 			return nil, err
 		}
 		rel, inside := s.Rel(path)
-		if !inside || shelf.Within(filepath.Join(s.Dir, "sessions"), path) {
-			data, err := shelf.ReadFile(path)
+		if !inside || disk.Within(filepath.Join(s.Dir, "sessions"), path) {
+			data, err := disk.ReadFile(path, shelf.MaxFile)
 			if err != nil {
 				return nil, err
 			}

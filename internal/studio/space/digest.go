@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rind/rind/internal/studio/words"
 )
@@ -63,4 +64,29 @@ func outline(markdown string) string {
 		}
 	}
 	return out
+}
+
+// A Compaction is a summary of a space so far. It binds no one.
+type Compaction struct {
+	ID        string    `json:"id"`
+	Summary   string    `json:"summary"`
+	Scope     string    `json:"scope,omitempty"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
+}
+
+func (c *Compaction) identity() (*string, *time.Time) { return &c.ID, &c.CreatedAt }
+
+// Compactions returns a space's summaries, oldest first.
+func (s Store) Compactions(id string) ([]Compaction, error) {
+	return readJournal[Compaction](s, id, compactionsFile)
+}
+
+// AddCompaction records a summary.
+func (s Store) AddCompaction(id string, c Compaction) (Compaction, error) {
+	c.Scope = cmp.Or(c.Scope, "space")
+	err := checkText("summary", c.Summary, c.Scope)
+	if err == nil {
+		err = s.change(id, func(Space) error { return appendJournal(s, id, compactionsFile, "cmp", &c) })
+	}
+	return c, err
 }

@@ -8,10 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/words"
 )
 
@@ -38,16 +36,13 @@ func (s Store) Read(id string, doc Document) (string, error) {
 	if _, err := os.Readlink(path); err == nil {
 		target, _ := filepath.EvalSymlinks(path)
 		root, _ := filepath.EvalSymlinks(s.Root)
-		if !shelf.Within(root, target) || filepath.Ext(target) != ".md" {
+		if !disk.Within(root, target) || filepath.Ext(target) != ".md" {
 			return "", fmt.Errorf("%s is a link, but not to a Markdown file in the project; put the text in its place", path)
 		}
 	}
-	text, err := disk.ReadText(path)
+	text, err := disk.ReadUTF8(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
-	}
-	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
-		return "", fmt.Errorf("%s: the text is not UTF-8; save the file as UTF-8", path)
 	}
 	return text, err
 }
@@ -111,8 +106,8 @@ func (r Revision) Apply(markdown string) (string, error) {
 	if text == "" {
 		return "", errors.New(`the text is empty; to clear a section, write "- TBD"`)
 	}
-	if !utf8.ValidString(text+r.Section) || strings.Contains(text+r.Section, "\x00") {
-		return "", errors.New("the text is not UTF-8; save it as UTF-8")
+	if err := disk.CheckUTF8(text + r.Section); err != nil {
+		return "", err
 	}
 	before, body, after := "", markdown, ""
 	if title := words.Line(strings.TrimLeft(r.Section, "# ")); title != "" {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/slug"
 )
@@ -98,7 +99,7 @@ func (s Store) AddEpisode(id string, e Episode) (Episode, error) {
 		if e.Outputs, err = s.keep(dir, nil, e.Outputs, files); err != nil {
 			return err
 		}
-		if files["episode.json"], err = disk.Indent(e); err != nil {
+		if files["episode.json"], err = plainjson.Indent(e); err != nil {
 			return err
 		}
 		if e.Brief != "" {

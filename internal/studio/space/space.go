@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/internal/studio/words"
@@ -111,7 +112,7 @@ func (s Store) Create(draft Space, assumptions string) (Space, error) {
 	draft.Name, draft.Status = cmp.Or(words.Line(draft.Name), draft.ID), Draft
 	draft.CreatedAt = time.Now().UTC()
 	draft.UpdatedAt = draft.CreatedAt
-	record, err := disk.Indent(draft)
+	record, err := plainjson.Indent(draft)
 	if err != nil {
 		return Space{}, err
 	}

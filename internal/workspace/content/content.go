@@ -6,15 +6,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"strconv"
 	"strings"
-	"syscall"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/policy"
 )
 
@@ -26,53 +23,6 @@ func Unmoved(p *policy.Policy, path policy.Path) error {
 	now, err := p.Resolve(path.Abs)
 	if err == nil && now != path {
 		err = fmt.Errorf("%s now leads somewhere else; call again", path.Rel)
-	}
-	return err
-}
-
-// Open opens a file for reading. It never waits, as opening a pipe would.
-func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
-
-// Read returns a regular file of at most limit bytes. Its errors don't name
-// the file, so that the caller can use the name that the user knows.
-func Read(path string, limit int64) ([]byte, fs.FileInfo, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, nil, Cause(err)
-	case info.IsDir():
-		return nil, info, errors.New("it is a folder; use list_files")
-	case !info.Mode().IsRegular():
-		return nil, info, errors.New("it is a pipe, socket or device, not a regular file")
-	case info.Size() > limit:
-		return nil, info, tooLarge(limit)
-	}
-	file, err := Open(path)
-	if err != nil {
-		return nil, info, Cause(err)
-	}
-	defer file.Close()
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, limit+1)); err != nil {
-		return nil, info, Cause(err)
-	}
-	if int64(data.Len()) > limit {
-		return nil, info, tooLarge(limit)
-	}
-	return data.Bytes(), info, nil
-}
-
-func tooLarge(limit int64) error {
-	return fmt.Errorf("it is over %d MB; use search_files or a command", limit>>20)
-}
-
-// Cause strips the operation and path from an error of package os.
-func Cause(err error) error {
-	switch e := err.(type) { //nolint:errorlint // a wrapped error already reads well
-	case *fs.PathError:
-		return e.Err
-	case *os.LinkError:
-		return e.Err
 	}
 	return err
 }
@@ -93,4 +43,17 @@ func Name(path string) string {
 		return strconv.Quote(path)
 	}
 	return path
+}
+
+// Read returns a regular file of at most [MaxFile] bytes. Its errors are for a
+// model, and don't name the file, so that the caller can use the name it knows.
+func Read(path string) ([]byte, error) {
+	data, err := disk.ReadFile(path, MaxFile)
+	switch err = disk.Cause(err); {
+	case errors.Is(err, disk.ErrFolder):
+		return nil, errors.New("it is a folder; use list_files")
+	case errors.Is(err, disk.ErrTooLarge):
+		return nil, fmt.Errorf("it is over %d MB; use search_files or a command", MaxFile>>20)
+	}
+	return data, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
@@ -53,7 +54,7 @@ func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
 	if err := content.Unmoved(t.policy, path); err != nil {
 		return agent.Result{}, err
 	}
-	data, _, err := content.Read(path.Abs, content.MaxFile)
+	data, err := content.Read(path.Abs)
 	if errors.Is(err, fs.ErrNotExist) {
 		t.seen.forget(path.Rel)
 		return agent.Result{}, t.missing(path)
@@ -78,7 +79,7 @@ func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
 		result.Note += " Not UTF-8: \uFFFD stands for bytes of another encoding, which edits must leave alone."
 	}
 	if err := t.seen.put(path.Rel, entry{hash: undo.Version{Exists: true, Data: data}.Hash(), read: true}); err != nil {
-		result.Note += fmt.Sprintf(" This read could not be recorded (%v), so changes to the file may be refused.", content.Cause(err))
+		result.Note += fmt.Sprintf(" This read could not be recorded (%v), so changes to the file may be refused.", disk.Cause(err))
 	}
 	result.Path, result.Note, result.Instructions = path.Rel, strings.TrimSpace(result.Note), t.nested.For(path)
 	return agent.JSON(result, summary)

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/workspace/content"
 )
 
 // After its header, the cache has a record for each folder, ended by two
@@ -46,7 +45,7 @@ func (x *Index) save() error {
 }
 
 func (x *Index) load() {
-	cache, err := content.Open(x.cachePath())
+	cache, err := disk.Open(x.cachePath())
 	if err != nil {
 		return
 	}

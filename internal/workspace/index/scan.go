@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ type limits struct {
 
 func limitsFor(root string) limits {
 	home, _ := os.UserHomeDir()
-	if rel, err := filepath.Rel(root, home); err == nil && filepath.IsLocal(rel) {
+	if disk.Within(root, home) {
 		return limits{entries: 5_000, home: true}
 	}
 	return limits{entries: 250_000}
@@ -211,7 +210,7 @@ func (r *reader) examine(abs string, known file) (now file, exists bool) {
 	if language != nil {
 		size = min(now.size, maxSourceBytes)
 	}
-	source, err := content.Open(abs)
+	source, err := disk.Open(abs)
 	if err != nil {
 		return now, true
 	}

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/rind/rind/internal/disk"
 )
 
 // settle lets a burst of changes, such as a checkout, be handled at once.
@@ -68,8 +70,7 @@ func (x *Index) listen(notifier *fsnotify.Watcher, dirty map[string]bool) {
 		case <-notifier.Errors:
 			dirty[""] = true // events were lost
 		case event := <-notifier.Events:
-			dir, err := filepath.Rel(x.config.Policy.Root(), filepath.Dir(event.Name))
-			if err == nil && filepath.IsLocal(dir) {
+			if dir, ok := disk.Inside(x.config.Policy.Root(), filepath.Dir(event.Name)); ok {
 				prefix := strings.TrimPrefix(filepath.ToSlash(dir)+"/", "./")
 				dirty[prefix] = dirty[prefix] || filepath.Base(event.Name) == ".gitignore"
 				if event.Has(fsnotify.Create) { // perhaps a folder in place of a known one

@@ -52,7 +52,7 @@ func read(p *policy.Policy, name string) string {
 	}
 	text, err := disk.ReadText(target.Abs)
 	if err != nil {
-		return fmt.Sprintf("[This file could not be read: %v]", content.Cause(err))
+		return fmt.Sprintf("[This file could not be read: %v]", disk.Cause(err))
 	}
 	if content.Binary([]byte(text)) {
 		return ""

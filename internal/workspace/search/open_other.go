@@ -6,7 +6,7 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/rind/rind/internal/workspace/content"
+	"github.com/rind/rind/internal/disk"
 )
 
 // A directory opens files by name.
@@ -17,5 +17,5 @@ func openDirectory(abs string) (directory, error) { return directory(abs), nil }
 func (directory) close() {}
 
 func (d directory) open(name string) (io.ReadCloser, error) {
-	return content.Open(filepath.Join(string(d), name))
+	return disk.Open(filepath.Join(string(d), name))
 }

@@ -42,7 +42,7 @@ func (s *scanner) count(ctx context.Context, dir directory, name string) (lines 
 
 // lines reports each matching line of a file's text, as prepare leaves it.
 func (s *scanner) lines(ctx context.Context, abs string, prepare func(string) string, found func(number int, line []byte)) error {
-	file, err := content.Open(abs)
+	file, err := disk.Open(abs)
 	if err != nil {
 		return err
 	}

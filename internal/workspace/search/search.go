@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
@@ -71,7 +72,7 @@ func (t tools) search(ctx context.Context, s scope, p *pattern) (agent.Result, e
 		err = readErr
 	}
 	if err != nil {
-		return agent.Result{}, fmt.Errorf("search %s: %w", s.start.Rel, content.Cause(err))
+		return agent.Result{}, fmt.Errorf("search %s: %w", s.start.Rel, disk.Cause(err))
 	}
 	if result.Content == "" {
 		result.Content = "No matches in the text files of " + s.String() + "." + leftOut

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/workspace/content"
 )
@@ -53,12 +54,16 @@ type Version struct {
 
 // Current reads a file as it is now.
 func Current(abs string) (Version, error) {
-	data, info, err := content.Read(abs, content.MaxFile)
+	var data []byte
+	info, err := os.Stat(abs)
+	if err == nil {
+		data, err = content.Read(abs)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return Version{}, nil
 	}
 	if err != nil {
-		return Version{}, err
+		return Version{}, disk.Cause(err)
 	}
 	return Version{Exists: true, Data: data, mode: info.Mode()}, nil
 }
@@ -198,7 +203,7 @@ func (j *Journal) note(turnDir string, path policy.Path, now, next Version) (ret
 }
 
 func save[T any](path string, value T) error {
-	data, err := disk.Indent(value)
+	data, err := plainjson.Indent(value)
 	if err != nil {
 		return err
 	}

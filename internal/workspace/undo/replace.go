@@ -2,18 +2,16 @@ package undo
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/workspace/content"
 )
 
 // An intent is stored while a file is being written, for [Journal.mend].
@@ -36,18 +34,18 @@ var errInPlace = errors.New("it can't be replaced")
 // place, unless that would part the file from its other names or its owner.
 func (j *Journal) replace(path policy.Path, now, next Version) error {
 	if !next.Exists {
-		return content.Cause(os.Remove(path.Abs))
+		return disk.Cause(os.Remove(path.Abs))
 	}
 	var info fs.FileInfo
 	if now.Exists {
 		// A rename would get past the file's own permissions.
 		file, err := os.OpenFile(path.Abs, os.O_WRONLY, 0)
 		if err != nil {
-			return content.Cause(err)
+			return disk.Cause(err)
 		}
 		info, err = file.Stat()
 		if _ = file.Close(); err != nil {
-			return content.Cause(err)
+			return disk.Cause(err)
 		}
 		if hardLinked(path.Abs) {
 			return j.overwrite(path, now.Data, next.Data)
@@ -57,14 +55,14 @@ func (j *Journal) replace(path policy.Path, now, next Version) error {
 	if now.Exists && (errors.Is(err, errInPlace) || errors.Is(err, fs.ErrPermission)) {
 		return j.overwrite(path, now.Data, next.Data)
 	}
-	return content.Cause(err)
+	return disk.Cause(err)
 }
 
 // swap writes next beside the file and renames it. Old is nil for a new file.
 func (j *Journal) swap(path policy.Path, old fs.FileInfo, next Version) error {
-	plan := intent{Path: path.Rel, Stamp: j.stamp(path), Temp: ".rind-" + rand.Text()[:12] + ".tmp"}
+	plan := intent{Path: path.Rel, Stamp: j.stamp(path), Temp: disk.TempName()}
 	// Losing this note costs no more than a stray file, so it isn't synced.
-	if note, err := disk.Indent(plan); err == nil && disk.WriteFast(j.intentPath(), note, 0o600) == nil {
+	if note, err := plainjson.Indent(plan); err == nil && disk.WriteFast(j.intentPath(), note, 0o600) == nil {
 		defer os.Remove(j.intentPath())
 	}
 	dir := filepath.Dir(path.Abs)
@@ -109,7 +107,7 @@ func (j *Journal) overwrite(path policy.Path, old, data []byte) error {
 		return err
 	}
 	if err := fill(path.Abs, data); err != nil {
-		return errors.Join(content.Cause(err), j.mend())
+		return errors.Join(disk.Cause(err), j.mend())
 	}
 	return os.Remove(j.intentPath())
 }
@@ -147,7 +145,7 @@ func (j *Journal) mend() error {
 	if err == nil && json.Unmarshal(data, &plan) == nil {
 		if path, err := j.locate(plan.Path, plan.Stamp); err == nil {
 			if err := plan.rollBack(path.Abs); err != nil {
-				return fmt.Errorf("%s was left half written and can't be mended: %w; both its versions are in %s", plan.Path, content.Cause(err), j.intentPath())
+				return fmt.Errorf("%s was left half written and can't be mended: %w; both its versions are in %s", plan.Path, disk.Cause(err), j.intentPath())
 			}
 		}
 	}
@@ -156,7 +154,7 @@ func (j *Journal) mend() error {
 
 func (plan intent) rollBack(abs string) error {
 	if plan.Temp != "" {
-		if name := filepath.Base(plan.Temp); strings.HasPrefix(name, ".rind-") {
+		if name := filepath.Base(plan.Temp); disk.IsTemp(name) {
 			_ = os.Remove(filepath.Join(filepath.Dir(abs), name))
 		}
 		return nil

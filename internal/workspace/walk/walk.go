@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/policy"
 )
 
@@ -108,8 +109,7 @@ func (j job) run(p *policy.Policy, visit Visitor) ([]job, error) {
 
 // private names hold git's and rind's own data.
 func private(name string) bool {
-	return name == ".git" || name == ".rind" || name == ".openmelon" ||
-		strings.HasPrefix(name, ".rind-") && strings.HasSuffix(name, ".tmp")
+	return name == ".git" || name == ".rind" || name == ".openmelon" || disk.IsTemp(name)
 }
 
 type queue struct {
