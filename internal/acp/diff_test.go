@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
 	"pgregory.net/rapid"
+
+	"github.com/rind/rind/internal/unidiff"
 )
 
 func TestHunksGiveBackTheTexts(t *testing.T) {
@@ -19,7 +20,7 @@ func TestHunksGiveBackTheTexts(t *testing.T) {
 		if before == after {
 			return
 		}
-		diff := udiff.Unified("a/my file", "b/my file", before, after)
+		diff := unidiff.Make("a/my file", "b/my file", before, after).Text
 		got := changes("root", diff)
 		if len(got) != 1 || got[0].Diff == nil {
 			t.Fatalf("no single change from\n%s", diff)
@@ -31,7 +32,7 @@ func TestHunksGiveBackTheTexts(t *testing.T) {
 }
 
 func TestANewFileHasNoOldText(t *testing.T) {
-	if got := changes("root", udiff.Unified("/dev/null", "b/new", "", "a\n"))[0].Diff; got.OldText != nil || got.NewText != "a\n" {
+	if got := changes("root", unidiff.Make("/dev/null", "b/new", "", "a\n").Text)[0].Diff; got.OldText != nil || got.NewText != "a\n" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rind/rind/internal/highlight"
 	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/unidiff"
 )
 
 const sqlDiff = "--- a/q.sql\n+++ b/q.sql\n@@ -7,2 +7,2 @@\n--- old comment\n+++ counter\n select 1\n\\ No newline at end of file\n"
@@ -35,10 +36,10 @@ func TestEachLineOfATokenStandsAlone(t *testing.T) {
 
 func TestLinesThatLookLikeHeadersStayInTheirHunk(t *testing.T) {
 	lines := new(highlight.Theme).DiffLines(sqlDiff)
-	want := []highlight.DiffLine{
-		{Kind: highlight.Removed, Number: 7, Text: "-- old comment"},
-		{Kind: highlight.Added, Number: 7, Text: "++ counter"},
-		{Kind: highlight.Context, Number: 8, Text: "select 1"},
+	want := []unidiff.Line{
+		{Kind: unidiff.Removed, Number: 7, Text: "-- old comment"},
+		{Kind: unidiff.Added, Number: 7, Text: "++ counter"},
+		{Kind: unidiff.Context, Number: 8, Text: "select 1"},
 	}
 	for i, line := range want {
 		if lines[3+i] != line {

@@ -42,3 +42,25 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprint(n, " ", noun)
 }
+
+// FirstLines returns the first count lines of text, or all that it has.
+func FirstLines(text string, count int) string {
+	end := 0
+	for ; count > 0; count-- {
+		next := strings.IndexByte(text[end:], '\n')
+		if next < 0 {
+			return text
+		}
+		end += next + 1
+	}
+	return text[:end]
+}
+
+// CountLines counts a last line that has no newline too.
+func CountLines(text string) int {
+	count := strings.Count(text, "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		count++
+	}
+	return count
+}

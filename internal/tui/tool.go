@@ -1,14 +1,10 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/caption"
-	"github.com/rind/rind/internal/highlight"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/render/cells"
 )
@@ -70,61 +66,6 @@ func (t *toolCall) detail(c *canvas, width int) []string {
 	}
 	if content := strings.TrimRight(plaintext.Clean(t.result.Content), "\n"); content != "" {
 		lines = append(lines, c.Break(c.Muted.Paint(content), width)...)
-	}
-	return lines
-}
-
-// drawDiff numbers and tints a unified diff. Long lines wrap: nothing is cut.
-func drawDiff(look *cells.Look, diff string, width int, named bool) []string {
-	parsed := look.DiffLines(diff)
-	digits, files := 1, 0
-	for _, line := range parsed {
-		if digits = max(digits, len(fmt.Sprint(line.Number))); line.Kind == highlight.NewFile {
-			files++
-		}
-	}
-	var lines []string
-	for i, line := range parsed {
-		switch line.Kind {
-		case highlight.OldFile:
-		case highlight.NewFile:
-			name := strings.TrimPrefix(line.Text[4:], "b/")
-			if name == "/dev/null" && i > 0 {
-				name = strings.TrimPrefix(strings.TrimPrefix(parsed[i-1].Text, "--- "), "a/") + " (deleted)"
-			}
-			if named || files > 1 {
-				lines = append(lines, look.Break(look.Bold.Paint(name), width)...)
-			}
-		case highlight.Hunk:
-			if i > 0 && parsed[i-1].InHunk() {
-				lines = append(lines, look.Muted.Paint(cells.Blank(digits-1)+"⋮"))
-			}
-		case highlight.Other:
-			lines = append(lines, look.Break(look.Muted.Paint(line.Text), width)...)
-		default:
-			lines = append(lines, drawDiffLine(look, line, digits, width)...)
-		}
-	}
-	return lines
-}
-
-func drawDiffLine(look *cells.Look, line highlight.DiffLine, digits, width int) []string {
-	ink, tint := look.Muted, highlight.Style("")
-	switch line.Kind {
-	case highlight.Added:
-		ink, tint = look.Good, look.Added
-	case highlight.Removed:
-		ink, tint = look.Bad, look.Removed
-	}
-	if tint == "" && line.Kind != highlight.Context {
-		line.Text = ink.Paint(ansi.Strip(line.Text))
-	}
-	margin := fmt.Sprintf("%*d %c ", digits, line.Number, line.Kind)
-	lines := cells.Hang(ink.Paint(margin), cells.Blank(len(margin)), look.Break(line.Text, width-len(margin)))
-	if tint != "" {
-		for i := range lines {
-			lines[i] = tint.Paint(look.Fit(lines[i], width))
-		}
 	}
 	return lines
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/frontmatter"
 	"github.com/rind/rind/internal/plaintext"
 )
 
@@ -26,47 +26,28 @@ func parse(stem, text string) (Definition, error) {
 	if len(text) > maxFileBytes {
 		return Definition{}, fmt.Errorf("it is over %d KB; shorten the prompt", maxFileBytes>>10)
 	}
-	if !utf8.ValidString(text) {
-		return Definition{}, errors.New("the text is not UTF-8; save the file as UTF-8")
+	if err := disk.CheckUTF8(text); err != nil {
+		return Definition{}, err
 	}
-	parts := regexp.MustCompile(`(?s)\A(\s*---[ \t]*\n.*?\n)[ \t]*---[ \t]*(?:\n(.*))?\z`).FindStringSubmatch(text)
-	if parts == nil {
-		return Definition{}, errors.New("it must start with a description line between two lines of ---")
+	fields, prompt, err := frontmatter.Parse[map[string]yaml.Node](text)
+	if err != nil {
+		return Definition{}, err
 	}
-	var fields map[string]yaml.Node
-	if err := yaml.Unmarshal([]byte(protectDescription(parts[1])), &fields); err != nil {
-		return Definition{}, errors.New(plaintext.Line(strings.TrimPrefix(err.Error(), "yaml: "), 200) + "; each line between the --- must be like `name: value`")
-	}
-	worker := Definition{Prompt: strings.TrimSpace(parts[2])}
+	worker := Definition{Prompt: prompt}
 	for key, value := range fields {
 		if err := worker.set(strings.ToLower(key), &value); err != nil {
 			return Definition{}, fmt.Errorf("line %d: %w", value.Line, err)
 		}
 	}
-	worker.Name = strings.Join(strings.Fields(strings.ToLower(cmp.Or(worker.Name, stem))), "-")
-	switch {
-	case worker.Name == "" || utf8.RuneCountInString(worker.Name) > maxName || strings.ContainsFunc(worker.Name, notInName):
-		return Definition{}, fmt.Errorf("%q can't name a worker; use up to %d letters, digits, - and _", worker.Name, maxName)
+	switch worker.Name, err = frontmatter.Name("worker", cmp.Or(worker.Name, stem), maxName); {
+	case err != nil:
+		return Definition{}, err
 	case worker.Description == "":
 		return Definition{}, errors.New("it needs a description line, which tells the manager when to use it")
 	case worker.Prompt == "":
 		return Definition{}, errors.New("it needs a prompt, below the second ---")
 	}
 	return worker, nil
-}
-
-func notInName(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
-}
-
-// protectDescription puts a bare description in quotes. People write it as
-// prose, where YAML would take ": " for a mapping and " #" for a comment.
-func protectDescription(header string) string {
-	prose := regexp.MustCompile(`(?im)^(description:[ \t]+)([^"'|>\s].*(?:\n[ \t]+\S.*)*)`)
-	return prose.ReplaceAllStringFunc(header, func(field string) string {
-		parts := prose.FindStringSubmatch(field)
-		return parts[1] + "'" + strings.ReplaceAll(parts[2], "'", "''") + "'"
-	})
 }
 
 func (d *Definition) set(key string, value *yaml.Node) error {

@@ -9,13 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/unidiff"
 )
 
 func (s Studio) assetTools() []agent.Tool {
@@ -57,7 +56,7 @@ func (s Studio) registerAsset(args struct {
 		Effect:  policy.Read,
 		Paths:   s.absolute(args.Files),
 		Summary: fmt.Sprintf("Register an asset in %s: %s", args.SpaceID, words.Line(args.Description)),
-		Diff:    udiff.Unified(name, name, "", showAsset(asset)),
+		Diff:    unidiff.Make(name, name, "", showAsset(asset)).Text,
 		Do:      register(args.Status),
 	}
 	if args.Status == space.Canonical {
@@ -99,7 +98,7 @@ func (s Studio) weighAsset(args struct {
 	}
 	if before.Status == space.Canonical || after.Status == space.Canonical {
 		name := args.SpaceID + "/assets/" + args.AssetID
-		action.Effect, action.Diff = policy.Canon, udiff.Unified(name, name, showAsset(before), showAsset(after))
+		action.Effect, action.Diff = policy.Canon, unidiff.Make(name, name, showAsset(before), showAsset(after)).Text
 		action.Instead = s.propose(args.SpaceID, space.MemoryItem{Scope: "asset", Target: args.AssetID, Content: action.Summary})
 	}
 	return action, nil

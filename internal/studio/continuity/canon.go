@@ -8,12 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/unidiff"
 )
 
 func planned[Args any](name, description string, plan func(Args) (agent.Action, error)) agent.Tool {
@@ -41,7 +40,7 @@ func (s Studio) decisionAction(id, verb string, d space.Decision) (agent.Action,
 	return agent.Action{
 		Effect:  policy.Canon,
 		Summary: fmt.Sprintf("%s %s: %s", verb, id, words.Line(d.Decision)),
-		Diff:    udiff.Unified(name, name, showDecision(old), showDecision(d)),
+		Diff:    unidiff.Make(name, name, showDecision(old), showDecision(d)).Text,
 		Instead: s.propose(id, space.MemoryItem{Scope: d.Scope, Target: d.Target, Content: d.Decision, Supersedes: d.Supersedes}),
 	}, errors.Join(err, d.Check())
 }
@@ -173,7 +172,7 @@ func (s Studio) editCanon(args editArgs) (agent.Action, error) {
 	return agent.Action{
 		Effect:  policy.Canon,
 		Summary: "Edit the canon of " + args.SpaceID,
-		Diff:    udiff.Unified(name, name, before, after),
+		Diff:    unidiff.Make(name, name, before, after).Text,
 		Instead: s.propose(args.SpaceID, space.MemoryItem{Scope: "canon", Target: args.Section, Content: args.Content}),
 		Do: func(context.Context) (agent.Result, error) {
 			return s.edit(args.SpaceID, space.Canon, func(now string) (string, error) {

@@ -274,3 +274,16 @@ func BenchmarkRideInAnEmptyProject(b *testing.B) {
 		continuity.New(root, dir, "").Ride("Fix the failing test in the parser", "", nil)
 	}
 }
+
+func TestALongCanonEditIsNumberedRightly(t *testing.T) {
+	b := setUp(t)
+	var canon strings.Builder
+	for n := 1; n <= 30; n++ {
+		fmt.Fprintf(&canon, "rule %02d\n", n)
+	}
+	studiotest.Write(t, b.spaces.Folder(suppers), "canon.md", canon.String())
+	edited := strings.NewReplacer("rule 02", "two", "rule 05", "five", "rule 25", "late").Replace(canon.String())
+	if _, action, _ := b.plan("edit_canon", fmt.Sprintf(`{$,"content":%q}`, edited)); !strings.Contains(action.Diff, "@@ -22,7 +22,7 @@") {
+		t.Errorf("got\n%s", action.Diff)
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/frontmatter"
 	"github.com/rind/rind/internal/project"
 )
 
@@ -72,7 +73,7 @@ func (s *Set) Compile(ctx context.Context, spec string, options Options) (*Compi
 		}
 	}
 	var cause string
-	if hasSkillplus() && validName(name) {
+	if _, err := frontmatter.Name("skill", name, maxName); err == nil && hasSkillplus() {
 		compiled, err := s.compilePackage(ctx, name, options)
 		if err == nil || onlyPackage || ctx.Err() != nil {
 			return compiled, err
@@ -153,7 +154,7 @@ func (c *Compiled) assemble(info Info, body string, options Options) error {
 func firstText(files fs.FS, names ...string) (string, error) {
 	for _, name := range names {
 		if text, err := readText(files, name); !errors.Is(err, fs.ErrNotExist) {
-			_, body, _ := split(text)
+			_, body, _ := frontmatter.Split(text)
 			return strings.TrimSpace(body), err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/unidiff"
 	"github.com/rind/rind/internal/workspace/content"
 	"github.com/rind/rind/internal/workspace/undo"
 )
@@ -39,7 +40,7 @@ type change struct {
 	source
 	revision
 	data []byte
-	diff diff
+	diff unidiff.Diff
 }
 
 func (t *tools) plan(name string, revise reviser) (agent.Action, error) {
@@ -57,7 +58,7 @@ func (t *tools) plan(name string, revise reviser) (agent.Action, error) {
 		action.Do = func(context.Context) (agent.Result, error) { return agent.Result{}, err }
 		return action, nil
 	}
-	action.Summary, action.Diff = planned.summary(), planned.diff.text
+	action.Summary, action.Diff = planned.summary(), planned.diff.Text
 	action.Do = func(context.Context) (agent.Result, error) { return t.apply(planned, revise) }
 	return action, nil
 }
@@ -90,8 +91,8 @@ func (t *tools) prepare(path policy.Path, revise reviser) (c change, err error) 
 	if !c.version.Exists {
 		oldName = "/dev/null"
 	}
-	c.diff = unified(oldName, newName, c.source.raw, c.raw)
-	c.diff.text = t.policy.Redact(strings.ToValidUTF8(c.diff.text, "\uFFFD"))
+	c.diff = unidiff.Make(oldName, newName, c.source.raw, c.raw)
+	c.diff.Text = t.policy.Redact(strings.ToValidUTF8(c.diff.Text, "\uFFFD"))
 	return c, nil
 }
 
@@ -104,7 +105,7 @@ func tooLarge(path policy.Path) error {
 }
 
 func (c change) summary() string {
-	summary := fmt.Sprintf("%s %s (+%d -%d)", c.verb, c.path.Rel, c.diff.added, c.diff.removed)
+	summary := fmt.Sprintf("%s %s (+%d -%d)", c.verb, c.path.Rel, c.diff.Added, c.diff.Removed)
 	if c.warning != "" {
 		summary += ". Warning: " + c.warning
 	}
@@ -127,7 +128,7 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 		if c, err = t.prepare(c.path, revise); err != nil {
 			return agent.Result{}, err
 		}
-		if err = undo.ErrChanged; c.diff.added == planned.diff.added && c.diff.removed == planned.diff.removed {
+		if err = undo.ErrChanged; c.diff.Added == planned.diff.Added && c.diff.Removed == planned.diff.Removed {
 			err = t.journal.Write(c.path, c.version, c.data)
 		}
 	}
@@ -139,7 +140,7 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 	}
 	// If this is lost, the next change asks for a fresh read.
 	_ = t.seen.put(c.path.Rel, entry{hash: undo.Version{Exists: true, Data: c.data}.Hash(), read: c.read || c.whole})
-	result := agent.Result{Content: c.detail, Summary: fmt.Sprintf("+%d -%d", c.diff.added, c.diff.removed)}
+	result := agent.Result{Content: c.detail, Summary: fmt.Sprintf("+%d -%d", c.diff.Added, c.diff.Removed)}
 	if c.warning != "" {
 		result.Content += "\nWarning: " + c.warning + ". If that is a mistake, write the full text, or tell the user that /undo takes it back."
 		result.Summary += ". Warning: " + c.warning + "; /undo takes it back"

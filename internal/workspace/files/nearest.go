@@ -20,7 +20,7 @@ const (
 // nearest shows the part of text that is most like old, which it doesn't hold,
 // and the first character in which the two differ.
 func nearest(text, old string) string {
-	wanted := strings.Split(firstLines(old, maxNearestLines), "\n")
+	wanted := strings.Split(plaintext.FirstLines(old, maxNearestLines), "\n")
 	first, found := byWholeLines(text, wanted)
 	if !found {
 		first, found = byFragments(text, wanted)
@@ -28,7 +28,7 @@ func nearest(text, old string) string {
 	if !found {
 		return "Nothing like it is there; read the file again."
 	}
-	window := firstLines(text[len(firstLines(text, first)):], min(countLines(old), maxNearestLines))
+	window := plaintext.FirstLines(text[len(plaintext.FirstLines(text, first)):], min(plaintext.CountLines(old), maxNearestLines))
 	agree := sort.Search(len(old), func(n int) bool { return !strings.Contains(window, old[:n+1]) })
 	agree = len(plaintext.Head(old, agree))
 	at := strings.Index(window, old[:agree]) + agree

@@ -86,24 +86,24 @@ func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
 }
 
 func page(text string, first, limit int) (result readResult, summary string, err error) {
-	total := countLines(text)
+	total := plaintext.CountLines(text)
 	if first > max(total, 1) {
 		return result, "", fmt.Errorf("offset %d is past the end; it has %s", first, plaintext.Count(total, "line"))
 	}
 	if limit == 0 {
 		limit = maxReadLines
 	}
-	part := firstLines(text[len(firstLines(text, first-1)):], min(limit, maxReadLines))
+	part := plaintext.FirstLines(text[len(plaintext.FirstLines(text, first-1)):], min(limit, maxReadLines))
 	if len(part) > maxReadBytes {
 		if end := strings.LastIndexByte(part[:maxReadBytes], '\n'); end >= 0 {
 			part = part[:end+1]
 		} else {
-			result.Note = fmt.Sprintf("Line %d has %d bytes and is cut short; search_files shows the part around a match. ", first, len(firstLines(part, 1)))
+			result.Note = fmt.Sprintf("Line %d has %d bytes and is cut short; search_files shows the part around a match. ", first, len(plaintext.FirstLines(part, 1)))
 			part = plaintext.Head(part, maxReadBytes)
 		}
 	}
 	result.Content = part
-	last := first + countLines(part) - 1
+	last := first + plaintext.CountLines(part) - 1
 	if first == 1 && last == total {
 		return result, plaintext.Count(total, "line"), nil
 	}

@@ -25,7 +25,7 @@ func (t *tools) planWrite(_ context.Context, _ *agent.Call, args writeArgs) (age
 func (t *tools) rewrite(s source, text string) (revision, error) {
 	if s.view != "" && !s.read {
 		return revision{}, fmt.Errorf("%s exists and you have not read it, so its %s would be lost; read it first, or use edit_file",
-			s.path.Rel, plaintext.Count(countLines(s.view), "line"))
+			s.path.Rel, plaintext.Count(plaintext.CountLines(s.view), "line"))
 	}
 	old := s.view
 	if policy.HasPlaceholder(text) && t.policy.Redact(old) != old {
@@ -34,7 +34,7 @@ func (t *tools) rewrite(s source, text string) (revision, error) {
 	if err := s.admit(text, old); err != nil {
 		return revision{}, err
 	}
-	lines := plaintext.Count(countLines(text), "line")
+	lines := plaintext.Count(plaintext.CountLines(text), "line")
 	r := revision{raw: text, whole: true, verb: "Create", detail: fmt.Sprintf("Created %s with %s.", s.path.Rel, lines)}
 	if !s.version.Exists {
 		return r, nil
@@ -49,7 +49,7 @@ func (t *tools) rewrite(s source, text string) (revision, error) {
 
 // shrinkage describes a rewrite that looks like an abridged copy, or returns "".
 func shrinkage(before, after string) string {
-	was, now := countLines(before), countLines(after)
+	was, now := plaintext.CountLines(before), plaintext.CountLines(after)
 	if now < was {
 		for line := range strings.Lines(after) {
 			if elision(line) && !strings.Contains(before, strings.TrimSpace(line)) {

@@ -10,13 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/child"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/policy/safegit"
+	"github.com/rind/rind/internal/unidiff"
 )
 
 const (
@@ -140,7 +139,7 @@ func newFileDiff(c change) string {
 	}
 	if info.Mode().IsRegular() && info.Size() > 0 && info.Size() < maxPreview {
 		if data, err := os.ReadFile(c.abs); err == nil && !slices.Contains(data, 0) {
-			return udiff.Unified("/dev/null", "b/"+c.name, "", string(data))
+			return unidiff.Make("/dev/null", "b/"+c.name, "", string(data)).Text
 		}
 	}
 	return fmt.Sprintf("new file %s (%d bytes)\n", c.name, info.Size())
