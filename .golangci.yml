@@ -50,7 +50,7 @@ linters:
             - github.com/google/jsonschema-go
         core:
           files:
-            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,unidiff}/**"
+            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,slug,unidiff,words}/**"
             - "!$test"
           deny:
             - {pkg: github.com/rind/rind/internal/workspace, desc: imports point down}
@@ -58,7 +58,7 @@ linters:
             - {pkg: github.com/rind/rind/internal/mcpclient, desc: imports point down}
         below-app:
           files:
-            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,unidiff}/**"
+            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,slug,unidiff,words}/**"
             - "${config-path}/internal/{workspace,studio,mcpclient,hooks,workers,showui}/**"
             - "${config-path}/server/**"
             - "!$test"
@@ -66,7 +66,7 @@ linters:
             - {pkg: github.com/rind/rind/internal/app, desc: imports point down}
         below-front-ends:
           files:
-            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,unidiff}/**"
+            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,slug,unidiff,words}/**"
             - "${config-path}/internal/{workspace,studio,mcpclient,hooks,workers,showui,app}/**"
             - "!$test"
           deny:

@@ -2,12 +2,14 @@ package acp
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	sdk "github.com/coder/acp-go-sdk"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/control"
+	"github.com/rind/rind/internal/draft"
 )
 
 // A session is one of the editor's conversations. Its id is the agent's thread id.
@@ -47,11 +49,12 @@ func (s *session) send(update sdk.SessionUpdate) {
 }
 
 func (s *session) modes() *sdk.SessionModeState {
-	return &sdk.SessionModeState{CurrentModeId: sdk.SessionModeId(s.status().Mode), AvailableModes: []sdk.SessionMode{
-		{Id: "strict", Name: "Strict", Description: new("Ask before every edit and command")},
-		{Id: "auto", Name: "Auto", Description: new("Run read-only commands; ask before the rest")},
-		{Id: "trusted", Name: "Trusted", Description: new("Run without asking")},
-	}}
+	state := &sdk.SessionModeState{CurrentModeId: sdk.SessionModeId(s.status().Mode)}
+	for _, mode := range control.Modes() {
+		name := strings.ToUpper(mode.Value[:1]) + mode.Value[1:]
+		state.AvailableModes = append(state.AvailableModes, sdk.SessionMode{Id: sdk.SessionModeId(mode.Value), Name: name, Description: &mode.Detail})
+	}
+	return state
 }
 
 func (s *session) listCommands() {
@@ -149,7 +152,7 @@ func (s *session) run(ctx context.Context, input rind.Event) (status rind.Status
 func (s *session) ask(ctx context.Context, e rind.Event) (rind.ApprovalResponse, error) {
 	request := e.Data.(rind.ApprovalRequest)
 	options := []sdk.PermissionOption{{OptionId: sdk.PermissionOptionId(rind.Yes), Name: "Allow", Kind: sdk.PermissionOptionKindAllowOnce}}
-	if request.Always != "" {
+	if draft.OffersAlways(request) {
 		options = append(options, sdk.PermissionOption{OptionId: sdk.PermissionOptionId(rind.Always), Name: "Always allow " + request.Always, Kind: sdk.PermissionOptionKindAllowAlways})
 	}
 	options = append(options, sdk.PermissionOption{OptionId: sdk.PermissionOptionId(rind.No), Name: "Refuse", Kind: sdk.PermissionOptionKindRejectOnce})

@@ -139,6 +139,9 @@ func (v *view) question(worker string, request rind.ApprovalRequest) sdk.ToolCal
 	if request.Command != "" {
 		content = append(content, textContent(fenced(plaintext.Reveal(request.Command))))
 	}
+	if request.Reason != "" {
+		content = append(content, textContent(literal("Why: "+plaintext.Reveal(request.Reason))))
+	}
 	return sdk.ToolCallUpdate{
 		ToolCallId: sdk.ToolCallId(call.ID),
 		Title:      sdk.PatchSet(titled(worker, title)),

@@ -15,7 +15,6 @@ import (
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/skill"
-	"github.com/rind/rind/internal/studio/space"
 )
 
 const off = "off"
@@ -84,7 +83,7 @@ func presets(p *project.Project, image bool) []control.Choice {
 // served lists the models of the current provider, if it has no presets to offer.
 func served(ctx context.Context, p *project.Project) (options []control.Choice) {
 	name := p.TextModel().Provider
-	if name == "" || slices.ContainsFunc(catalog.Providers(), func(c catalog.Provider) bool { return c.Name == name && len(c.TextModels) > 0 }) {
+	if name == "" || len(catalog.Named(name).TextModels) > 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
@@ -114,11 +113,7 @@ func (a *App) save(values project.Values) (string, error) {
 
 func (a *App) chooseMode(c rind.UserCommand) (rind.Event, error) {
 	if c.Args == "" {
-		return offer(c, "What may run unasked", string(a.policy.Mode()), false, []control.Choice{
-			{Value: "strict", Detail: "ask before every edit and command"},
-			{Value: "auto", Detail: "run read-only commands; ask before edits and the rest"},
-			{Value: "trusted", Detail: "run everything but system commands"},
-		}), nil
+		return offer(c, "What may run unasked", string(a.policy.Mode()), false, control.Modes()), nil
 	}
 	mode, err := project.Mode.Normalise(c.Args)
 	if err != nil {
@@ -176,15 +171,7 @@ func (t *thread) chooseSpace(c rind.UserCommand) (rind.Event, error) {
 	case turnsOff(c.Args):
 		return notice("Not working in a space."), t.write(func(n *notes) { n.Space = "" })
 	}
-	// People and spreadsheets write ids with capitals, and names in place of ids.
-	s, err := store.Get(strings.ToLower(c.Args))
-	if err != nil {
-		spaces, _ := store.List() // the first error says more
-		named := slices.DeleteFunc(spaces, func(s space.Space) bool { return !strings.EqualFold(s.Name, c.Args) })
-		if len(named) == 1 {
-			s, err = named[0], nil
-		}
-	}
+	s, err := store.Called(c.Args)
 	if err != nil {
 		return rind.Event{}, err
 	}

@@ -84,9 +84,13 @@ func notice(format string, args ...any) rind.Event {
 	return rind.Notice{Message: strings.TrimRight(fmt.Sprintf(format, args...), "\n")}.Event()
 }
 
-func (t *thread) compact(run *rind.Run, spaceID string) (rind.Event, error) {
-	if spaceID != "" {
-		digest, err := t.app.spaces().Digest(spaceID)
+func (t *thread) compact(run *rind.Run, spaceName string) (rind.Event, error) {
+	if spaceName != "" {
+		named, err := t.app.spaces().Called(spaceName)
+		if err != nil {
+			return rind.Event{}, err
+		}
+		digest, err := t.app.spaces().Digest(named.ID)
 		return notice("%s", digest), err
 	}
 	a, err := t.agent(run)

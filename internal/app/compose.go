@@ -140,7 +140,7 @@ func (t *thread) attach(ctx context.Context, file rind.Attachment) (string, []ll
 	if err != nil {
 		return "", nil, err
 	}
-	result, err := t.tools().base[0].Call(ctx, string(arguments))
+	result, err := t.tools().readFile.Call(ctx, string(arguments))
 	return "The user attached " + path.Rel + ":\n" + result.Content, result.Images, err
 }
 

@@ -91,11 +91,6 @@ func (s *setup) facts(model string) agent.Facts {
 	return facts
 }
 
-// ListModels lists a provider's models, which also tries its key.
-func ListModels(ctx context.Context, account project.Account) ([]string, error) {
-	return provider.Models(ctx, account)
-}
-
 // traced writes a model's requests into a session's timeline.
 type traced struct {
 	llm.Model

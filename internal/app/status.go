@@ -9,7 +9,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/control"
 	"github.com/rind/rind/internal/studio/library"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 	"github.com/rind/rind/internal/workspace/git"
 )
 

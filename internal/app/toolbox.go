@@ -1,9 +1,6 @@
 package app
 
 import (
-	"context"
-	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,6 +11,7 @@ import (
 	"github.com/rind/rind/internal/showui"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/skill"
+	"github.com/rind/rind/internal/workers"
 	"github.com/rind/rind/internal/workspace/files"
 	"github.com/rind/rind/internal/workspace/git"
 	"github.com/rind/rind/internal/workspace/search"
@@ -26,6 +24,9 @@ type toolbox struct {
 	setup  *setup
 	skills *skill.Set
 	base   []agent.Tool
+	// readFile is the one of base that attachments go through.
+	readFile agent.Tool
+
 	// The rest is built when first needed: making schemas takes time.
 	studio    func() []agent.Tool
 	skillTool func() agent.Tool
@@ -51,10 +52,13 @@ func (t *thread) newToolbox(s *setup) *toolbox {
 		ImageModel: func() string { return s.project.ImageModel().String() },
 	}}
 	base := slices.Concat(files.Tools(a.policy, t.undo, t.dir), search.Tools(a.policy), t.shell.Tools(), git.New(a.policy).Tools(),
-		todo.New().Tools(), []agent.Tool{a.finishTool(), a.studio.CreateSpace()})
+		[]agent.Tool{todo.Tool(), a.finishTool(), a.studio.CreateSpace()})
 	for i, tool := range base {
-		if tool.Name == "bash" {
+		switch tool.Name {
+		case "bash":
 			base[i] = t.undo.Guard(tool)
+		case "read_file":
+			box.readFile = tool
 		}
 	}
 	if a.options.ShowUI {
@@ -96,12 +100,8 @@ func (a *App) permitted(tools []agent.Tool) []agent.Tool {
 	if !a.options.ReadOnly {
 		return tools
 	}
-	return slices.DeleteFunc(tools, func(tool agent.Tool) bool {
-		return !slices.Contains([]string{
-			"read_file", "list_files", "search_files", "git_status", "git_diff", "finish", "search", "list_characters",
-			"get_character", "list_references", "get_reference", "list_spaces", "get_context_packet",
-		}, tool.Name)
-	})
+	reading := append(workers.ReadOnlyTools(), "finish")
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !slices.Contains(reading, tool.Name) })
 }
 
 func (t *thread) imageConfig(box *toolbox) images.Config {
@@ -127,33 +127,4 @@ func (t *thread) imageConfig(box *toolbox) images.Config {
 		}
 	}
 	return config
-}
-
-type finishArgs struct {
-	Summary   string   `json:"summary"`
-	Artifacts []string `json:"artifacts,omitempty"`
-}
-
-func (a *App) finishTool() agent.Tool {
-	const description = "End the turn with your answer, and the paths of any files to hand over."
-	return agent.NewTool("finish", description, func(_ context.Context, _ *agent.Call, args finishArgs) (agent.Result, error) {
-		paths := []string{}
-		for _, name := range args.Artifacts {
-			path, err := a.policy.Resolve(name)
-			if err == nil {
-				_, err = os.Stat(path.Abs)
-			}
-			if err != nil {
-				return agent.Result{}, fmt.Errorf("%s is not a file that you made; list only paths that tools gave you", name)
-			}
-			paths = append(paths, path.Abs)
-		}
-		result, err := agent.JSON(struct {
-			Summary   string   `json:"summary"`
-			Artifacts []string `json:"artifacts"`
-			OK        bool     `json:"ok"`
-		}{args.Summary, paths, true}, "Done")
-		result.Final, result.Answer, result.Artifacts = true, args.Summary, paths
-		return result, err
-	})
 }

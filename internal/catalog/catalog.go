@@ -4,7 +4,6 @@ package catalog
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -14,8 +13,6 @@ import (
 //go:generate go run ./generate catwalk.txt
 
 var (
-	//go:embed providers.json
-	providers []byte
 	//go:embed catwalk.txt
 	catwalkModels string
 	//go:embed newer.txt
@@ -23,28 +20,6 @@ var (
 	//go:embed images.txt
 	imageModels string
 )
-
-// A Provider is a service that works without being defined in the settings.
-type Provider struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
-	// API is "chat", "responses", "anthropic" or "gemini".
-	API     string `json:"api"`
-	BaseURL string `json:"base_url"`
-	// EnvPrefix, such as "OPENAI_", goes before API_KEY and BASE_URL.
-	EnvPrefix string `json:"env_prefix"`
-	NeedsKey  bool   `json:"needs_key"`
-	// TextModels and ImageModels are suggestions, the default first.
-	TextModels  []string `json:"text_models"`
-	ImageModels []string `json:"image_models"`
-}
-
-// Providers returns the built-in providers, in the order in which to offer them.
-func Providers() []Provider {
-	var list []Provider
-	_ = json.Unmarshal(providers, &list) // A test reads the same bytes.
-	return list
-}
 
 // Info is what is known of a text model.
 type Info struct {

@@ -56,7 +56,7 @@ func TestEverySuggestedModelHasAPrice(t *testing.T) {
 	var names []string
 	for _, p := range Providers() {
 		names = append(names, p.Name)
-		if p.NeedsKey != (len(p.TextModels) > 0) || p.NeedsKey != (p.EnvPrefix != "") || p.BaseURL == "" || p.API == "" {
+		if p.NeedsKey != (len(p.TextModels) > 0) || p.BaseURL == "" || p.API == "" {
 			t.Errorf("%+v", p)
 		}
 		for _, model := range p.TextModels {

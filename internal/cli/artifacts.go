@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -93,26 +92,16 @@ func (e *env) completeArtifacts(_ *cobra.Command, _ []string, typed string) ([]c
 }
 
 func (e *env) listArtifacts(_ *cobra.Command, g gallery, _ []string) error {
-	list := g.List()
-	if e.flags.json {
-		return printJSONList(e, list)
-	}
-	if len(list) == 0 {
-		e.printf("No artifacts yet. Ask the agent to draw or write something, and to save it.\n")
-		return nil
-	}
-	rows := [][]string{{"SLUG", "KIND", "WHEN", "MODEL", "PATH"}}
-	for _, a := range list {
+	const none = "No artifacts yet. Ask the agent to draw or write something, and to save it."
+	return printRows(e, g.List(), none, "SLUG KIND WHEN MODEL PATH", func(a artifact.Artifact) []string {
 		model := "-"
 		if a.Provenance != nil {
 			model = cmp.Or(a.Provenance.ModelName(), model)
 		} else if a.Problem != "" {
 			e.warnf("%s", a.Problem)
 		}
-		rows = append(rows, []string{a.Slug, string(a.Kind), a.CreatedAt.Local().Format(timeLayout), model, a.Path})
-	}
-	e.table(rows)
-	return nil
+		return []string{a.Slug, string(a.Kind), a.CreatedAt.Local().Format(timeLayout), model, a.Path}
+	})
 }
 
 func (e *env) showArtifact(_ *cobra.Command, g gallery, args []string) error {
@@ -180,76 +169,6 @@ func dollars(cost *float64) string {
 		return "unknown"
 	}
 	return caption.Dollars(*cost)
-}
-
-// A verdict is what verify found for one version.
-type verdict struct {
-	Artifact string           `json:"artifact"`
-	OK       bool             `json:"ok"`
-	Error    string           `json:"error,omitempty"`
-	Checks   []artifact.Check `json:"checks,omitempty"`
-}
-
-func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error {
-	var list []artifact.Artifact
-	for _, ref := range refs {
-		a, err := g.Get(ref)
-		if err != nil {
-			return err
-		}
-		list = append(list, a)
-	}
-	if len(refs) == 0 {
-		for _, slug := range g.Slugs() {
-			list = append(list, g.Versions(slug)...)
-		}
-		all := len(list)
-		if list = slices.DeleteFunc(list, func(a artifact.Artifact) bool { return a.Provenance == nil && a.Problem == "" }); len(list) < all {
-			e.warnf("not checked: %s with no provenance", plaintext.Count(all-len(list), "version"))
-		}
-	}
-	var verdicts []verdict
-	failed := 0
-	for _, a := range list {
-		checks, err := g.Verify(a)
-		v := verdict{Artifact: a.Ref(), Checks: checks, OK: err == nil && !slices.ContainsFunc(checks, func(c artifact.Check) bool { return !c.OK })}
-		if err != nil {
-			v.Error = err.Error()
-		}
-		if verdicts = append(verdicts, v); !v.OK {
-			failed++
-		}
-	}
-	var mismatch error
-	if failed > 0 {
-		mismatch = fmt.Errorf("%d of %s failed to verify", failed, plaintext.Count(len(list), "version"))
-	}
-	if e.flags.json {
-		return errors.Join(printJSONList(e, verdicts), mismatch)
-	}
-	e.printVerdicts(verdicts)
-	return mismatch
-}
-
-func (e *env) printVerdicts(verdicts []verdict) {
-	if len(verdicts) == 0 {
-		e.printf("Nothing to verify.\n")
-	}
-	for _, v := range verdicts {
-		if v.OK {
-			e.printf("ok      %s (%s)\n", v.Artifact, plaintext.Count(len(v.Checks), "file"))
-		} else {
-			e.printf("FAILED  %s\n", v.Artifact)
-		}
-		if v.Error != "" {
-			e.printf("        %s\n", v.Error)
-		}
-		for _, check := range v.Checks {
-			if check.Detail != "" {
-				e.printf("        %s %s: %s\n", check.Role, check.Path, check.Detail)
-			}
-		}
-	}
 }
 
 func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) error {

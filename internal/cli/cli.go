@@ -9,13 +9,16 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
 )
 
@@ -133,4 +136,22 @@ func group(use, short, example string, commands ...*cobra.Command) *cobra.Comman
 	}
 	cmd.AddCommand(commands...)
 	return cmd
+}
+
+// workspace loads the working folder's configuration, and the policy that guards its files.
+func (e *env) workspace() (*project.Project, *policy.Policy, error) {
+	p, err := e.project()
+	if err != nil {
+		return nil, nil, err
+	}
+	guard, err := app.NewPolicy(p)
+	return p, guard, err
+}
+
+// path reads a typed path as relative to the -C folder.
+func (e *env) path(typed string) string {
+	if filepath.IsAbs(typed) {
+		return typed
+	}
+	return filepath.Join(e.dir, typed)
 }

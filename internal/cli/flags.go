@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"context"
 	"crypto/rand"
 	"math"
-	"strconv"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/project"
@@ -115,65 +114,13 @@ func (e *env) thread(a *app.App) (string, error) {
 	return a.Resume(e.flags.resume)
 }
 
-func retiredFlags() []string {
-	return []string{"publish", "post-text", "project", "workflow", "intent", "generate", "generate-cmd", "provenance", "compiler", "skill-root", "artifact-dir"}
-}
-
-func addRetiredFlags(cmd *cobra.Command) {
-	for _, name := range retiredFlags() {
-		cmd.Flags().String(name, "", "")
-		cmd.Flags().Lookup(name).Hidden = true
-	}
-	cmd.Flags().Lookup("generate").NoOptDefVal = "true"
-}
-
-// refuseRetired names what to use for each of OpenMelon's flags that rind lacks.
-func refuseRetired(cmd *cobra.Command) error {
-	for _, name := range retiredFlags() {
-		if !cmd.Flags().Changed(name) {
-			continue
+// addAgentFlagsBut leaves out the flags that would have no effect on a command.
+func (e *env) addAgentFlagsBut(cmd *cobra.Command, names ...string) {
+	var all cobra.Command
+	e.addAgentFlags(&all)
+	all.Flags().VisitAll(func(flag *pflag.Flag) {
+		if !slices.Contains(names, flag.Name) {
+			cmd.Flags().AddFlag(flag)
 		}
-		switch name {
-		case "publish", "post-text":
-			return usagef("--%s: rind doesn't publish; `rind export` makes a folder that is ready to post", name)
-		case "compiler", "skill-root":
-			return usagef("--%s: put skillplus on PATH, or install the skill with `rind skill add`", name)
-		case "artifact-dir":
-			return usagef("--%s: artifacts stay in the project; copy them out with `rind export`", name)
-		}
-		return usagef("--%s: rind has no workflow mode; use `rind -p TEXT --skill NAME`, or `rind batch FILE`", name)
-	}
-	return nil
-}
-
-// invertedBool is true when its flag is false.
-type invertedBool bool
-
-func (b *invertedBool) String() string { return strconv.FormatBool(!bool(*b)) }
-func (b *invertedBool) Type() string   { return "bool" }
-func (b *invertedBool) Set(text string) error {
-	on, err := strconv.ParseBool(text)
-	*b = invertedBool(!on)
-	return err
-}
-
-// seconds is a duration whose unit may be left out. Zero is no limit.
-type seconds time.Duration
-
-func (s *seconds) String() string { return strconv.Itoa(int(time.Duration(*s).Seconds())) }
-func (s *seconds) Type() string   { return "seconds" }
-func (s *seconds) Set(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	d, err := time.ParseDuration(text)
-	*s = seconds(d)
-	return err
-}
-
-func (s seconds) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	if s <= 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(s))
+	})
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/continuity"
@@ -32,48 +31,6 @@ func (e *env) libraryCommands() []*cobra.Command {
 		items(library.Reference, "Reference pictures of places, light and composition", "stall", e.addItemCommand(library.Reference, "image",
 			`  rind reference add stall --image stall.jpg --description "A noodle stall in the rain" --tag night`)),
 		items(library.Material, "Source files of any type, stored by their hash", "menu.pdf", e.addMaterialCommand()),
-		e.searchCommand(),
-		e.spaceCommand(),
-	}
-}
-
-// A studio is the content of the project that a command works on.
-type studio struct {
-	project *project.Project
-	home    shelf.Home
-}
-
-func (s studio) library() library.Store { return library.Store{Home: s.home} }
-
-// inStudio makes a command's RunE. Broken records are reported once each, on stderr.
-func (e *env) inStudio(run func(cmd *cobra.Command, s studio, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		p, err := e.contentProject()
-		if err != nil {
-			return err
-		}
-		reported := map[string]bool{}
-		err = run(cmd, studio{p, shelf.Home{Root: p.Root, Dir: p.Dir, Warn: func(err error) {
-			if !reported[err.Error()] {
-				reported[err.Error()] = true
-				e.warnf("left out: %v", err)
-			}
-		}}}, args)
-		if disk.Exists(p.StateDir()) { // a write leaves its lock there
-			err = errors.Join(err, p.KeepPrivate())
-		}
-		return err
-	}
-}
-
-// completeFrom completes the first arguments, each from its own list.
-func (e *env) completeFrom(lists ...func(s studio, args []string) []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-		p, err := e.contentProject()
-		if err != nil || len(args) >= len(lists) {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		return lists[len(args)](studio{p, shelf.Home{Root: p.Root, Dir: p.Dir}}, args), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
@@ -82,21 +39,6 @@ func (e *env) completeItems(kind library.Kind) cobra.CompletionFunc {
 		names, _ := shelf.Names(s.library().Folder(kind))
 		return names
 	})
-}
-
-func (e *env) withJSON(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
-	return cmd
-}
-
-// given is a text flag that stays nil unless it is passed.
-type given struct{ value **string }
-
-func (given) String() string { return "" }
-func (given) Type() string   { return "string" }
-func (g given) Set(text string) error {
-	*g.value = &text
-	return nil
 }
 
 // itemFlags are the flags of every add command.
@@ -250,27 +192,6 @@ func (e *env) listItemsCommand(kind library.Kind) *cobra.Command {
 				})
 		}),
 	})
-}
-
-// printRows prints a list as JSON or as a table, whose header is given with spaces.
-func printRows[T any](e *env, list []T, none, header string, cells func(T) []string) error {
-	if e.flags.json {
-		return printJSONList(e, list)
-	}
-	if len(list) == 0 {
-		e.printf("%s\n", none)
-	} else {
-		e.table(tabulate(list, header, cells))
-	}
-	return nil
-}
-
-func tabulate[T any](list []T, header string, cells func(T) []string) [][]string {
-	rows := [][]string{strings.Fields(header)}
-	for _, entry := range list {
-		rows = append(rows, cells(entry))
-	}
-	return rows
 }
 
 func (e *env) showItemCommand(kind library.Kind, sample string) *cobra.Command {

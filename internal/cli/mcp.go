@@ -17,6 +17,10 @@ import (
 	"github.com/rind/rind/internal/project"
 )
 
+func (e *env) mcpCommand() *cobra.Command {
+	return group("mcp", "Use MCP servers, or be one", "  rind mcp list", e.mcpListCommand(), e.mcpAddCommand(), e.mcpRemoveCommand(), e.mcpServeCommand())
+}
+
 // A serverRow is what `rind mcp list` says of a server. It leaves out the
 // address and the arguments, which may hold a key.
 type serverRow struct {

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
 
+	"github.com/rind/rind/internal/plain"
 	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
 )
@@ -69,4 +71,45 @@ func printJSONList[T any](e *env, list []T) error { return printJSON(e, append([
 func printJSONLine[T any](e *env, value T) {
 	line, _ := plainjson.Line(value) // rind's own values encode
 	_, _ = e.out.Write(line)         // a closed pipe ends the process by itself
+}
+
+// explainWait is for a person who types a command that is meant for a program.
+func (e *env) explainWait(peer string) {
+	if plain.IsTerminal(e.in) {
+		e.warnf("this command is for %s to start, and now waits for its messages; Ctrl+C ends it", peer)
+	}
+}
+
+func (e *env) withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
+	return cmd
+}
+
+// printRows prints a list as JSON or as a table, whose header is given with spaces.
+func printRows[T any](e *env, list []T, none, header string, cells func(T) []string) error {
+	if e.flags.json {
+		return printJSONList(e, list)
+	}
+	if len(list) == 0 {
+		e.printf("%s\n", none)
+	} else {
+		e.table(tabulate(list, header, cells))
+	}
+	return nil
+}
+
+func tabulate[T any](list []T, header string, cells func(T) []string) [][]string {
+	rows := [][]string{strings.Fields(header)}
+	for _, entry := range list {
+		rows = append(rows, cells(entry))
+	}
+	return rows
+}
+
+// done prints a line unless there is an error, which it returns.
+func (e *env) done(err error, format string, args ...any) error {
+	if err == nil {
+		e.printf(format+"\n", args...)
+	}
+	return err
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,20 +51,12 @@ func (e *env) projectCommands() []*cobra.Command {
 		RunE: func(*cobra.Command, []string) error { return e.showProject() },
 	}
 	for _, cmd := range []*cobra.Command{list, show} {
-		cmd.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
+		e.withJSON(cmd)
 	}
 	return []*cobra.Command{
 		e.initCommand(), trust,
 		group("project", "Projects and their keys", "  rind project show", append([]*cobra.Command{list, use, show}, e.keyCommands()...)...),
 	}
-}
-
-// path reads a typed path as relative to the -C folder.
-func (e *env) path(typed string) string {
-	if filepath.IsAbs(typed) {
-		return typed
-	}
-	return filepath.Join(e.dir, typed)
 }
 
 func (e *env) initCommand() *cobra.Command {
@@ -109,25 +100,16 @@ func (e *env) knownProjects() ([]project.Entry, string, error) {
 
 func (e *env) listProjects() error {
 	entries, current, err := e.knownProjects()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case e.flags.json:
-		return printJSONList(e, entries)
-	case len(entries) == 0:
-		e.printf("No projects yet; run `rind init` in a folder.\n")
-		return nil
 	}
-	rows := [][]string{{"ID", "NAME", "WORKDIR", "CURRENT"}}
-	for _, entry := range entries {
+	return printRows(e, entries, "No projects yet; run `rind init` in a folder.", "ID NAME WORKDIR CURRENT", func(entry project.Entry) []string {
 		mark := ""
 		if entry.ID == current {
 			mark = "*"
 		}
-		rows = append(rows, []string{entry.ID, entry.Name, entry.Workdir, mark})
-	}
-	e.table(rows)
-	return nil
+		return []string{entry.ID, entry.Name, entry.Workdir, mark}
+	})
 }
 
 func (e *env) showProject() error {

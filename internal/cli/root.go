@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -47,24 +46,19 @@ func (e *env) rootCommand() *cobra.Command {
 	e.addChatFlags(root)
 	addRetiredFlags(root)
 
-	for _, section := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Work", slices.Concat(e.terminalCommands(), []*cobra.Command{e.demoCommand()}, e.askCommands(), e.sessionCommands(), e.workspaceCommands(), e.safetyCommands())},
-		{"Studio", slices.Concat(e.libraryCommands(), e.imageCommands())},
-		{"Connect", slices.Concat(e.serveCommands(), e.linkCommands())},
-		{"Set up", slices.Concat(e.projectCommands(), e.settingCommands())},
-	} {
-		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title + ":"})
-		for _, cmd := range section.commands {
-			cmd.GroupID = section.title
-			if cmd.Name() == "setup" || cmd.Name() == "doctor" {
-				cmd.GroupID = "Set up"
-			}
+	section := func(title string, listed []*cobra.Command, more ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range append(listed, more...) {
+			cmd.GroupID = title
 			root.AddCommand(cmd)
 		}
 	}
+	section("Work", slices.Concat(e.askCommands(), e.sessionCommands()),
+		e.chatCommand(), e.demoCommand(), e.undoCommand(), e.indexCommand(), e.previewCommand(), e.runCommand())
+	section("Studio", e.libraryCommands(),
+		e.searchCommand(), e.spaceCommand(), e.artifactCommand(), e.exportCommand(), e.skillCommand(), e.batchCommand())
+	section("Connect", nil, e.serveCommand(), e.acpCommand(), e.mcpCommand())
+	section("Set up", slices.Concat(e.projectCommands(), e.settingCommands()), e.setupCommand(), e.doctorCommand())
 	addCobrasCommands(root)
 	markUsageErrors(root)
 	return root
@@ -115,33 +109,4 @@ func noStrayWords(cmd *cobra.Command, args []string) error {
 		hint = `; to send a message, use rind -p "TEXT"`
 	}
 	return usagef("unknown command %q%s", args[0], hint)
-}
-
-// twoDashes lets long flags be typed with one dash, as OpenMelon's are.
-func twoDashes(root *cobra.Command, args []string) []string {
-	args = slices.Clone(args)
-	if args == nil {
-		return []string{} // cobra reads os.Args for nil
-	}
-	cmd, _, err := root.Find(args)
-	if err != nil || cmd.DisableFlagParsing {
-		return args
-	}
-	cmd.InitDefaultHelpFlag()
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
-		if !strings.HasPrefix(args[i], "-") || name == "" {
-			continue
-		}
-		flag := cmd.Flags().Lookup(name)
-		if len(name) == 1 {
-			flag = cmd.Flags().ShorthandLookup(name)
-		} else if flag != nil {
-			args[i] = "--" + strings.TrimLeft(args[i], "-")
-		}
-		if flag != nil && !hasValue && flag.NoOptDefVal == "" {
-			i++ // its value, whatever that looks like
-		}
-	}
-	return args
 }

@@ -26,7 +26,7 @@ const (
 	serveGrace = 5 * time.Second
 )
 
-func (e *env) serveCommands() []*cobra.Command {
+func (e *env) serveCommand() *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Use the agent and the studio in a browser, or over HTTP",
@@ -38,7 +38,7 @@ func (e *env) serveCommands() []*cobra.Command {
 	}
 	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:7463", "listen on `HOST:PORT`; a port alone is on loopback, and 0 is any free one")
 	e.addAgentFlags(cmd)
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (e *env) serve(ctx context.Context, addr string) error {

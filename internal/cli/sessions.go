@@ -37,7 +37,7 @@ func (e *env) sessionCommands() []*cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error { return e.listEvents(args[0], count) },
 	}
 	events.Flags().IntVarP(&count, "limit", "n", count, "print the last `N` events")
-	events.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
+	e.withJSON(events)
 	return []*cobra.Command{resume, group("session", "Look into a session", "  rind session events last", events)}
 }
 
@@ -62,21 +62,12 @@ func (e *env) listSessions(limit int) error {
 		return err
 	}
 	list, err := store.List(max(limit, 0))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case e.flags.json:
-		return printJSONList(e, list)
-	case len(list) == 0:
-		e.printf("No sessions yet.\n")
-		return nil
 	}
-	rows := [][]string{{"ID", "WHEN", "TURNS", "FIRST"}}
-	for _, meta := range list {
-		rows = append(rows, []string{meta.ID, meta.StartedAt.Local().Format(timeLayout), strconv.Itoa(store.Count(meta.ID)), meta.Intent})
-	}
-	e.table(rows)
-	return nil
+	return printRows(e, list, "No sessions yet.", "ID WHEN TURNS FIRST", func(meta session.Meta) []string {
+		return []string{meta.ID, meta.StartedAt.Local().Format(timeLayout), strconv.Itoa(store.Count(meta.ID)), meta.Intent}
+	})
 }
 
 func (e *env) listEvents(id string, limit int) error {
@@ -88,15 +79,9 @@ func (e *env) listEvents(id string, limit int) error {
 	if err != nil {
 		return err
 	}
-	if e.flags.json {
-		return printJSONList(e, events)
-	}
-	rows := [][]string{{"TIME", "TYPE", "STEP", "TOOL", "SPACE", "STATUS"}}
-	for _, event := range events {
-		rows = append(rows, []string{event.At.Local().Format(timeLayout), event.Type, strconv.Itoa(event.Step), event.Tool, event.SpaceID, event.Status})
-	}
-	e.table(rows)
-	return nil
+	return printRows(e, events, "No events.", "TIME TYPE STEP TOOL SPACE STATUS", func(event session.Event) []string {
+		return []string{event.At.Local().Format(timeLayout), event.Type, strconv.Itoa(event.Step), event.Tool, event.SpaceID, event.Status}
+	})
 }
 
 func (e *env) completeSessions(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {

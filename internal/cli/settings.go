@@ -15,7 +15,7 @@ func (e *env) settingCommands() []*cobra.Command {
 		Use: "config", Short: "Show each setting and where it comes from", Example: "  rind config\n  rind config set image_review on",
 		Args: noStrayWords, RunE: func(*cobra.Command, []string) error { return e.showConfig() },
 	}
-	config.Flags().BoolVar(&e.flags.json, "json", false, "print JSON")
+	e.withJSON(config)
 	var keys []string
 	for _, key := range project.Keys() {
 		keys = append(keys, string(key))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/studio/skill"
@@ -52,11 +51,7 @@ func (e *env) skillCommand() *cobra.Command {
 // withSkills makes a command's RunE. The skills are those that the agent would have here.
 func (e *env) withSkills(run func(*cobra.Command, *skill.Set, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		p, err := e.project()
-		if err != nil {
-			return err
-		}
-		policy, err := app.NewPolicy(p)
+		p, policy, err := e.workspace()
 		if err != nil {
 			return err
 		}
@@ -80,15 +75,9 @@ func (e *env) listSkills(cmd *cobra.Command, set *skill.Set, _ []string) error {
 	for _, problem := range problems {
 		e.warnf("left out: %v", problem)
 	}
-	if e.flags.json {
-		return printJSONList(e, skills)
-	}
-	rows := [][]string{{"NAME", "FROM", "DESCRIPTION"}}
-	for _, info := range skills {
-		rows = append(rows, []string{info.Name, info.Source, info.Description})
-	}
-	e.table(rows)
-	return nil
+	return printRows(e, skills, "No skills.", "NAME FROM DESCRIPTION", func(info skill.Info) []string {
+		return []string{info.Name, info.Source, info.Description}
+	})
 }
 
 func (e *env) showSkillCommand() *cobra.Command {

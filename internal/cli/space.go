@@ -25,8 +25,6 @@ func (e *env) spaceCommand() *cobra.Command {
 		e.episodeCommand(), e.assetCommand(), e.assetWeightCommand(), e.compactSpaceCommand())
 }
 
-func (s studio) spaces() space.Store { return space.Store{Home: s.home} }
-
 func (s studio) packet(id string, want space.Selection) (space.Packet, error) {
 	want.Budget = cmp.Or(want.Budget, s.project.Get(project.PacketBytes).Int())
 	return s.spaces().Packet(s.project.Info.ID, id, want)
@@ -43,28 +41,28 @@ func (e *env) onSpace(use, short, example string, args cobra.PositionalArgs, run
 	return &cobra.Command{
 		Use: use, Short: short, Example: strings.TrimRight(fmt.Sprintf("  rind space %s night-market %s", name, example), " "),
 		Args: args, ValidArgsFunction: e.completeFrom(spaceIDs),
-		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error { return run(s, args[0], args[1:]) }),
+		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
+			named, err := s.spaces().Called(args[0])
+			if err != nil {
+				return err
+			}
+			return run(s, named.ID, args[1:])
+		}),
 	}
-}
-
-// done prints a line unless there is an error, which it returns.
-func (e *env) done(err error, format string, args ...any) error {
-	if err == nil {
-		e.printf(format+"\n", args...)
-	}
-	return err
 }
 
 func (e *env) createSpaceCommand() *cobra.Command {
 	var draft space.Space
 	var assumptions string
-	cmd := e.onSpace("create ID", "Make a draft space", `--name "Night Market" --platform instagram`, cobra.ExactArgs(1),
-		func(s studio, id string, _ []string) error {
-			draft.ID = id
+	cmd := &cobra.Command{
+		Use: "create ID", Short: "Make a draft space", Example: `  rind space create night-market --name "Night Market" --platform instagram`,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
+			draft.ID = args[0]
 			_, err := s.spaces().Create(draft, assumptions)
-			return e.done(err, "Created space %s\nFolder: %s\nIt is a draft until you run: rind space activate %[1]s DECISION", id, s.spaces().Folder(id))
-		})
-	cmd.ValidArgsFunction = cobra.NoFileCompletions
+			return e.done(err, "Created space %s\nFolder: %s\nIt is a draft until you run: rind space activate %[1]s DECISION", draft.ID, s.spaces().Folder(draft.ID))
+		}),
+	}
 	set := cmd.Flags()
 	set.StringVar(&draft.Name, "name", "", "the `NAME` to show")
 	set.StringVar(&draft.Platform, "platform", "", "the `PLACE` where it is posted")

@@ -22,7 +22,7 @@ import (
 	"github.com/rind/rind/internal/wizard"
 )
 
-func (e *env) terminalCommands() []*cobra.Command {
+func (e *env) chatCommand() *cobra.Command {
 	chat := &cobra.Command{
 		Use: "chat", Aliases: []string{"repl"}, Short: "Talk to the agent, as rind alone does",
 		Example: "  rind chat\n  rind chat --plain --model ollama:qwen3", Args: noStrayWords,
@@ -30,6 +30,10 @@ func (e *env) terminalCommands() []*cobra.Command {
 	}
 	e.addAgentFlags(chat)
 	e.addChatFlags(chat)
+	return chat
+}
+
+func (e *env) setupCommand() *cobra.Command {
 	setup := &cobra.Command{
 		Use: "setup", Short: "Pick a provider, its key and the models; other keys are kept",
 		Example: "  rind setup", Args: noStrayWords,
@@ -43,7 +47,7 @@ func (e *env) terminalCommands() []*cobra.Command {
 		},
 	}
 	e.addChatFlags(setup)
-	return []*cobra.Command{chat, setup}
+	return setup
 }
 
 // addChatFlags gives a command the flags that only [env.frontEnd] reads.
@@ -97,8 +101,6 @@ func (e *env) chat(cmd *cobra.Command) error {
 type conversation struct {
 	// adjust changes the options that the flags gave.
 	adjust func(*app.Options)
-	// initial is sent as if it had been typed.
-	initial string
 	// suggestions are offered in order; Enter alone sends the one on offer.
 	suggestions []string
 }
@@ -119,13 +121,13 @@ func (e *env) converse(cmd *cobra.Command, p *project.Project, c conversation) (
 	if err != nil {
 		return control.Status{}, err
 	}
-	err = e.frontEnd(cmd, p).talk(cmd.Context(), tui.Options{Agent: a, Thread: thread, Initial: c.initial, Suggestions: c.suggestions})
+	err = e.frontEnd(cmd, p).talk(cmd.Context(), tui.Options{Agent: a, Thread: thread, Suggestions: c.suggestions})
 	return a.Status(thread), err
 }
 
 // interview runs the wizard, and returns the project as it leaves it.
 func (f frontEnd) interview(ctx context.Context, p *project.Project, steps func(context.Context, *wizard.Wizard) error) (*project.Project, error) {
-	w := &wizard.Wizard{Asker: f.prompter, Project: p, Models: app.ListModels}
+	w := &wizard.Wizard{Asker: f.prompter, Project: p, Models: provider.Models}
 	var err error
 	if f.prompter != nil {
 		err = steps(ctx, w)
@@ -155,7 +157,7 @@ func (f frontEnd) talk(ctx context.Context, options tui.Options) error {
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
 	console := &plain.Console{Agent: options.Agent, Thread: options.Thread, Print: plain.NewPrinter(f.out, f.out).Print, Prompter: f.prompter}
-	outcome, err := console.Chat(ctx, plain.ChatOptions{Initial: options.Initial, Suggestions: options.Suggestions, Interrupts: interrupts})
+	outcome, err := console.Chat(ctx, plain.ChatOptions{Suggestions: options.Suggestions, Interrupts: interrupts})
 	switch {
 	case err != nil || plain.IsTerminal(f.in):
 		return err

@@ -63,3 +63,12 @@ func ParseCommand(line string) (rind.UserCommand, bool) {
 	}
 	return rind.UserCommand{Name: name, Args: args}, true
 }
+
+// Modes lists the modes, from tight to loose.
+func Modes() []Choice {
+	return []Choice{
+		{Value: "strict", Detail: "ask before every edit and command"},
+		{Value: "auto", Detail: "run read-only commands; ask before edits and the rest"},
+		{Value: "trusted", Detail: "run everything but system commands"},
+	}
+}

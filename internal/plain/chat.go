@@ -17,8 +17,6 @@ import (
 
 // ChatOptions are the optional parts of a chat.
 type ChatOptions struct {
-	// Initial is sent as if it had been typed.
-	Initial string
 	// Suggestions are offered in order; an empty line sends the one on offer.
 	Suggestions []string
 	// Interrupts cancels the turn in progress, or ends the chat at the prompt.
@@ -37,10 +35,6 @@ func (c *Console) Chat(ctx context.Context, options ChatOptions) (Outcome, error
 		return total, err
 	}
 	var queue []rind.Event
-	if options.Initial != "" {
-		c.echo(options.Initial)
-		queue = append(queue, draft.Event(options.Initial, status.Root))
-	}
 	for {
 		step, stop := interruptible(ctx, options.Interrupts)
 		var input rind.Event

@@ -120,7 +120,7 @@ func TestACardIsFilledInALineAtATime(t *testing.T) {
 func TestADemoSaysSoAndOffersItsMessages(t *testing.T) {
 	agent := controltest.New()
 	agent.State.Demo = true
-	shows(t, chat(t, agent, "\n\n", plain.ChatOptions{Initial: "one", Suggestions: []string{"two"}}), "DEMO", "> one", "Enter sends: two")
+	shows(t, chat(t, agent, "one\n\n\n", plain.ChatOptions{Suggestions: []string{"two"}}), "DEMO", "> one", "Enter sends: two")
 	if got := agent.Inputs(); len(got) != 2 || got[1].Data.(rind.UserText).Content != "two" {
 		t.Errorf("%+v", got)
 	}

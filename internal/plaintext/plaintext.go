@@ -50,3 +50,11 @@ func Line(text string, width int) string {
 func hidden(r rune) bool {
 	return r != '\n' && r != '\t' && unicode.IsControl(r) || r >= '\u202A' && r <= '\u202E' || r >= '\u2066' && r <= '\u2069'
 }
+
+// ShellWord returns text as one word of a shell, quoted if need be.
+func ShellWord(text string) string {
+	if text != "" && !strings.ContainsAny(text, " \t\r\n'\"\\$`;&|<>()*?[]{}~#!") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -3,7 +3,6 @@ package policy
 import (
 	"context"
 	"errors"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,27 +25,6 @@ const (
 	readOnlyGrant = " when read-only"
 	anywhereGrant = " outside the project too"
 )
-
-// Shell returns the shell that commands are judged for: bash, or else sh.
-func Shell() string {
-	if path, err := exec.LookPath("bash"); err == nil {
-		return path
-	}
-	return "sh"
-}
-
-// CommandEnviron is [Policy.Environ] for a command that has no one at a
-// terminal, less what would make the shell differ from the one it was judged for.
-func (p *Policy) CommandEnviron() []string {
-	env := slices.DeleteFunc(p.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return strings.HasPrefix(name, "BASH_FUNC_") ||
-			slices.Contains([]string{"BASH_ENV", "ENV", "CDPATH", "GLOBIGNORE", "SHELLOPTS", "BASHOPTS", "POSIXLY_CORRECT", "GPG_TTY"}, name)
-	})
-	return append(env, "PWD="+p.root, "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "GH_PAGER=cat",
-		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true",
-		"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "SSH_ASKPASS_REQUIRE=never", "DEBIAN_FRONTEND=noninteractive")
-}
 
 func (p *Policy) analyze(ctx context.Context, command string, hasty bool) (script.Script, error) {
 	return script.Analyze(ctx, command, script.Project{
@@ -168,57 +146,4 @@ func question(command string, open []script.Part) agent.Verdict {
 	}
 	verdict.Needs = allowFlag(rules...)
 	return verdict
-}
-
-// matchesCommand lets "go test *" match "go test" too.
-func (r rule) matchesCommand(text string) bool {
-	return wildcard(r.pattern, text) || strings.HasSuffix(r.pattern, " *") && wildcard(r.pattern, text+" ")
-}
-
-func (r rule) isExactly(command string) bool {
-	return r.pattern != "" && r.pattern == escape(command, `\*`) || r.pattern == command && !strings.Contains(command, "*") && command != ""
-}
-
-// allows reports whether the rule covers one part. A pattern covers a word that
-// goes beyond the program's ordinary use only if it names that word.
-func (r rule) allows(part script.Part) bool {
-	switch {
-	case part.Opaque, r.readOnly && part.Class > script.ReadOnly, r.granted && part.Outside && !r.anywhere:
-		return false
-	case r.pattern == "" || r.pattern == "*":
-		return true
-	case r.granted && !strings.HasSuffix(r.pattern, " *"): // the grant was for one whole command
-		return false
-	case slices.ContainsFunc(part.Forms, r.isExactly):
-		return true
-	}
-	fields := strings.Fields(r.pattern)
-	for _, word := range part.Beyond {
-		if !slices.ContainsFunc(fields, func(field string) bool { return field != "*" && wildcard(field, word) }) ||
-			strings.Contains(word, "..") && !slices.Contains(fields, word) {
-			return false
-		}
-	}
-	return slices.ContainsFunc(part.Forms, r.matchesCommand)
-}
-
-// denies is wider than allows: any spelling of any part counts, with any further arguments.
-func (r rule) denies(command string, parsed script.Script) bool {
-	if r.pattern == "" || r.matchesCommand(command) {
-		return true
-	}
-	wider := rule{pattern: strings.Join(strings.Fields(r.pattern), " ") + " *"}
-	if strings.HasSuffix(r.pattern, "*") {
-		wider.pattern = strings.TrimSuffix(wider.pattern, " *")
-	}
-	// Other agents write "git push:*" for "git push *".
-	foreign := rule{pattern: strings.Replace(wider.pattern, ":*", " *", 1)}
-	for part := range parsed.All() {
-		for _, form := range slices.Concat(part.Forms, part.Aliases) {
-			if wider.matchesCommand(form) || foreign.matchesCommand(form) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -3,20 +3,14 @@
 package policy
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plainjson"
 )
 
 // The effects that [Policy.Gate] knows. The empty effect runs unasked unless a
@@ -59,8 +53,6 @@ type Config struct {
 	Protect []string
 	// Secrets are provider keys, to redact.
 	Secrets []string
-	// KeyEnv names further variables that commands don't inherit.
-	KeyEnv []string
 	// ReadOnly blocks every call that changes anything, whatever the mode.
 	ReadOnly bool
 	// Judge asks a model. Without one, a command the parser can't class asks the user.
@@ -134,77 +126,3 @@ func (p *Policy) Mode() Mode { return p.mode.Load().(Mode) }
 
 // Root returns the project's folder, with links resolved.
 func (p *Policy) Root() string { return p.root }
-
-// Team is the content of a policy.json.
-type Team struct {
-	Allow   []string `json:"allow"`
-	Deny    []string `json:"deny"`
-	Protect []string `json:"protect"`
-}
-
-// LoadTeam reads a policy.json. A missing file is an empty Team. A broken one
-// is an error, since going on without its deny rules would loosen the policy.
-func LoadTeam(path string) (Team, error) {
-	team, err := disk.ReadJSON[Team](path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Team{}, nil
-	}
-	if err != nil {
-		return Team{}, err
-	}
-	if err = checkLists(path); err == nil {
-		_, err = New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect})
-	}
-	if err != nil {
-		return Team{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return team, nil
-}
-
-// checkLists refuses a list that is misspelt or given twice, whose rules would silently be lost.
-func checkLists(path string) error {
-	text, err := disk.ReadText(path)
-	members, _ := plainjson.Members([]byte(text)) // it has just been decoded
-	seen := map[string]bool{}
-	for _, m := range members {
-		switch name := strings.ToLower(m.Name); {
-		case seen[name]:
-			return fmt.Errorf("the list %q is given twice; join the two", m.Name)
-		case name == "allow" || name == "deny" || name == "protect":
-			seen[name] = true
-		case bytes.ContainsRune(m.Value, '[') && m.Value[0] != '"':
-			return fmt.Errorf("there is no list %q; the lists are allow, deny and protect", m.Name)
-		}
-	}
-	return err
-}
-
-// Environ returns rind's environment without provider keys, for the programs that it starts.
-func (p *Policy) Environ() []string {
-	var kept []string
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); !p.holdsKey(name, value) {
-			kept = append(kept, entry)
-		}
-	}
-	return kept
-}
-
-func (p *Policy) holdsKey(name, value string) bool {
-	switch strings.ToUpper(name) {
-	case "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
-		"GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENROUTER_API_KEY":
-		return true
-	}
-	for _, key := range p.config.KeyEnv {
-		if strings.EqualFold(key, name) {
-			return true
-		}
-	}
-	for _, secret := range p.secrets {
-		if strings.Contains(value, secret) {
-			return true
-		}
-	}
-	return false
-}

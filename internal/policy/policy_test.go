@@ -258,11 +258,11 @@ func TestLoadTeam(t *testing.T) {
 }
 
 func TestEnvironHasNoKeys(t *testing.T) {
-	for name, value := range map[string]string{"OPENAI_API_KEY": "x", "ACME_KEY": "y", "HEADER": "Bearer key-from-config", "KEPT": "z"} {
+	for name, value := range map[string]string{"OPENAI_API_KEY": "x", "HEADER": "Bearer key-from-config", "KEPT": "z"} {
 		t.Setenv(name, value)
 	}
-	env := newPolicy(t, policy.Config{KeyEnv: []string{"ACME_KEY"}, Secrets: []string{"", "z", "key-from-config"}}).Environ()
-	for entry, want := range map[string]bool{"OPENAI_API_KEY=x": false, "ACME_KEY=y": false, "HEADER=Bearer key-from-config": false, "KEPT=z": true} {
+	env := newPolicy(t, policy.Config{Secrets: []string{"", "z", "key-from-config"}}).Environ()
+	for entry, want := range map[string]bool{"OPENAI_API_KEY=x": false, "HEADER=Bearer key-from-config": false, "KEPT=z": true} {
 		if slices.Contains(env, entry) != want {
 			t.Errorf("%s: inherited is %t", entry, !want)
 		}

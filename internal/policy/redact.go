@@ -21,9 +21,6 @@ func worthRedacting(secrets []string) []string {
 // HasPlaceholder reports whether text holds what [Policy.Redact] puts in a secret's place.
 func HasPlaceholder(text string) bool { return strings.Contains(text, placeholder) }
 
-// HasPlaceholder is the package's [HasPlaceholder].
-func (*Policy) HasPlaceholder(text string) bool { return HasPlaceholder(text) }
-
 // Redact replaces the configured keys, well-known kinds of token and the
 // bodies of private keys. JSON stays valid and lines keep their numbers.
 func (p *Policy) Redact(text string) string {

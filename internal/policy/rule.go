@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/policy/script"
 )
 
 const shellTool = "bash"
@@ -116,10 +119,60 @@ func wildcard(pattern, text string) bool {
 func allowFlag(rules ...string) string {
 	flags := make([]string, len(rules))
 	for i, text := range rules {
-		if strings.Contains(text, "(") {
-			text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-		}
-		flags[i] = "--allow " + text
+		flags[i] = "--allow " + plaintext.ShellWord(text)
 	}
 	return strings.Join(flags, " ")
+}
+
+// matchesCommand lets "go test *" match "go test" too.
+func (r rule) matchesCommand(text string) bool {
+	return wildcard(r.pattern, text) || strings.HasSuffix(r.pattern, " *") && wildcard(r.pattern, text+" ")
+}
+
+func (r rule) isExactly(command string) bool {
+	return r.pattern != "" && r.pattern == escape(command, `\*`) || r.pattern == command && !strings.Contains(command, "*") && command != ""
+}
+
+// allows reports whether the rule covers one part. A pattern covers a word that
+// goes beyond the program's ordinary use only if it names that word.
+func (r rule) allows(part script.Part) bool {
+	switch {
+	case part.Opaque, r.readOnly && part.Class > script.ReadOnly, r.granted && part.Outside && !r.anywhere:
+		return false
+	case r.pattern == "" || r.pattern == "*":
+		return true
+	case r.granted && !strings.HasSuffix(r.pattern, " *"): // the grant was for one whole command
+		return false
+	case slices.ContainsFunc(part.Forms, r.isExactly):
+		return true
+	}
+	fields := strings.Fields(r.pattern)
+	for _, word := range part.Beyond {
+		if !slices.ContainsFunc(fields, func(field string) bool { return field != "*" && wildcard(field, word) }) ||
+			strings.Contains(word, "..") && !slices.Contains(fields, word) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(part.Forms, r.matchesCommand)
+}
+
+// denies is wider than allows: any spelling of any part counts, with any further arguments.
+func (r rule) denies(command string, parsed script.Script) bool {
+	if r.pattern == "" || r.matchesCommand(command) {
+		return true
+	}
+	wider := rule{pattern: strings.Join(strings.Fields(r.pattern), " ") + " *"}
+	if strings.HasSuffix(r.pattern, "*") {
+		wider.pattern = strings.TrimSuffix(wider.pattern, " *")
+	}
+	// Other agents write "git push:*" for "git push *".
+	foreign := rule{pattern: strings.Replace(wider.pattern, ":*", " *", 1)}
+	for part := range parsed.All() {
+		for _, form := range slices.Concat(part.Forms, part.Aliases) {
+			if wider.matchesCommand(form) || foreign.matchesCommand(form) {
+				return true
+			}
+		}
+	}
+	return false
 }

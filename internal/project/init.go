@@ -8,23 +8,23 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/slug"
 )
 
 // Init makes dir a project, or registers the one that is there, changing only
 // the name and description given. It neither trusts the folder nor makes the
 // project current. An empty id comes from the folder's name.
 func Init(dir string, info Info) (*Project, error) {
-	home, err := Home()
+	home, err := homeFolder()
 	if err != nil {
 		return nil, err
 	}
-	if info.ID != "" && slug(info.ID) != info.ID {
-		return nil, fmt.Errorf("%q can't be a project id: use 2 to 64 lower-case letters, digits and single hyphens, a letter first, such as %q", info.ID, slug(info.ID))
+	if err := slug.Check("the project id", info.ID); info.ID != "" && err != nil {
+		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
@@ -91,20 +91,8 @@ func (p *Project) KeepPrivate() error {
 
 // freeID makes an id from a folder's name that no other folder's project has.
 func freeID(home, dir string) string {
-	base := slug(filepath.Base(dir))
-	for n, id := 2, base; ; n, id = n+1, slug(base[:min(len(base), 58)]+"-"+strconv.Itoa(n)) {
-		if entry, err := findEntry(home, id); err != nil || entry.Workdir == dir || folderIn(entry.Workdir) == "" {
-			return id
-		}
-	}
-}
-
-func slug(name string) string {
-	id := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
-	}), "-")
-	if len(id) < 2 || id[0] < 'a' {
-		id = "project-" + id
-	}
-	return strings.TrimRight(id[:min(len(id), 64)], "-")
+	return slug.Free(slug.Of("project", filepath.Base(dir)), func(id string) bool {
+		entry, err := findEntry(home, id)
+		return err == nil && entry.Workdir != dir && folderIn(entry.Workdir) != ""
+	})
 }

@@ -11,12 +11,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/disk"
 )
-
-// hosted lists the providers that need a key, in the order that they are
-// tried for a model given without one.
-func hosted() []string { return []string{"anthropic", "openai", "openrouter", "gemini"} }
 
 // An Account is how the files and the environment say to reach a provider.
 type Account struct {
@@ -29,7 +26,10 @@ type Account struct {
 
 // ProviderNames lists the built-in providers, then those that the files define.
 func (p *Project) ProviderNames() []string {
-	names := append(hosted(), "ollama", "llamacpp", "lmstudio")
+	var names []string
+	for _, builtIn := range catalog.Providers() {
+		names = append(names, builtIn.Name)
+	}
 	for _, defined := range []map[string]providerEntry{p.file.Providers, p.config.Providers} {
 		for _, name := range slices.Sorted(maps.Keys(defined)) {
 			if !slices.Contains(names, name) {
@@ -57,8 +57,8 @@ func (p *Project) accounts(name string) []Account {
 		{Key: p.ownKeys.APIKeys[name], KeySource: filepath.Join(p.Dir, "credentials.json")},
 		{Key: p.userKeys.APIKeys[name], KeySource: filepath.Join(p.Home, "credentials.json")},
 	}
-	if slices.Contains(hosted(), name) {
-		key, url := strings.ToUpper(name)+"_API_KEY", strings.ToUpper(name)+"_BASE_URL"
+	if builtIn := catalog.Named(name); builtIn.NeedsKey {
+		key, url := builtIn.EnvPrefix()+"API_KEY", builtIn.EnvPrefix()+"BASE_URL"
 		list = append(list, Account{name, os.Getenv(key), "$" + key, os.Getenv(url), "$" + url, ""})
 	}
 	return list
@@ -90,61 +90,6 @@ func (p *Project) Secrets() []string {
 		}
 	}
 	return keys
-}
-
-// A ModelRef names a model. The zero value is no model.
-type ModelRef struct{ Provider, Model string }
-
-func (m ModelRef) String() string {
-	if m.Model == "" {
-		return ""
-	}
-	return m.Provider + ":" + m.Model
-}
-
-// SplitModel splits at the first colon only when a known provider precedes
-// it, since model ids such as "qwen3:8b" hold colons too.
-func (p *Project) SplitModel(text string) ModelRef {
-	text = strings.TrimSpace(text)
-	if provider, model, ok := strings.Cut(text, ":"); ok && slices.Contains(p.ProviderNames(), strings.ToLower(provider)) {
-		return ModelRef{strings.ToLower(provider), model}
-	}
-	return ModelRef{Model: text}
-}
-
-// TextModel returns the text model in force. Its provider is empty if none is
-// named and none has a key.
-func (p *Project) TextModel() ModelRef { return p.ParseModel(p.Get(Model).Value) }
-
-// ParseModel reads a text model's name, whose provider may be left out.
-func (p *Project) ParseModel(text string) ModelRef {
-	return p.complete(text, p.Get(Provider).Value, hosted())
-}
-
-// ImageModel returns the image model in force, or no model.
-func (p *Project) ImageModel() ModelRef { return p.ParseImageModel(p.Get(ImageModel).Value) }
-
-// ParseImageModel is [Project.ParseModel] for image models, where "none" is no model.
-func (p *Project) ParseImageModel(text string) ModelRef {
-	if text == "" || strings.EqualFold(text, "none") {
-		return ModelRef{}
-	}
-	candidates := []string{"openrouter", "openai", "gemini"}
-	if same := p.TextModel().Provider; slices.Contains(candidates, same) {
-		candidates = append([]string{same}, candidates...)
-	}
-	return p.complete(text, p.Get(ImageProvider).Value, candidates)
-}
-
-func (p *Project) complete(text, provider string, candidates []string) ModelRef {
-	ref := p.SplitModel(text)
-	if ref.Provider == "" && provider != "auto" {
-		ref.Provider = provider
-	}
-	if i := slices.IndexFunc(candidates, func(name string) bool { return p.Account(name).Key != "" }); ref.Provider == "" && i >= 0 {
-		ref.Provider = candidates[i]
-	}
-	return ref
 }
 
 // SetKey stores a provider's key in the credentials.json of dir, which is the

@@ -15,7 +15,7 @@ import (
 // Trust lets the files of a folder and its subfolders configure rind in full.
 // It returns the folder's real path.
 func Trust(dir string) (string, error) {
-	home, err := Home()
+	home, err := homeFolder()
 	if err != nil {
 		return "", err
 	}

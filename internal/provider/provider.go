@@ -26,7 +26,7 @@ type service struct {
 }
 
 func resolve(account project.Account, model string) (service, error) {
-	preset := presetOf(account.Provider)
+	preset := catalog.Named(account.Provider)
 	s := service{account, llm.Config{Provider: account.Provider, Model: model, APIKey: account.Key, BaseURL: cmp.Or(account.BaseURL, preset.BaseURL)}}
 	ownAddress := host(s.config.BaseURL) == host(preset.BaseURL)
 	if s.API == "" && account.Provider == "openai" && !ownAddress {
@@ -39,21 +39,12 @@ func resolve(account project.Account, model string) (service, error) {
 	case host(s.config.BaseURL) == "":
 		return s, fmt.Errorf("the base URL of %s (%s) is not an address; it should start with http:// or https://", account.Provider, cmp.Or(account.BaseURLSource, "as given"))
 	case account.Key == "" && preset.NeedsKey:
-		return s, fmt.Errorf("no API key for %s; set %s_API_KEY, or run `rind project set-key %s`", account.Provider, strings.ToUpper(account.Provider), account.Provider)
+		return s, fmt.Errorf("no API key for %s; set %sAPI_KEY, or run `rind project set-key %s`", account.Provider, preset.EnvPrefix(), account.Provider)
 	}
 	if strings.HasPrefix(s.config.BaseURL, "https:") {
 		go func() { _, _ = x509.SystemCertPool() }() // slow, cached, and needed for the first request
 	}
 	return s, nil
-}
-
-func presetOf(name string) catalog.Provider {
-	for _, preset := range catalog.Providers() {
-		if preset.Name == name {
-			return preset
-		}
-	}
-	return catalog.Provider{}
 }
 
 func host(address string) string {

@@ -16,6 +16,7 @@ import (
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/llm"
 )
 
@@ -83,7 +84,7 @@ func (s *Session) create() error {
 	var random [4]byte
 	_, _ = rand.Read(random[:]) // never fails
 	meta.StartedAt = time.Now().UTC()
-	meta.ID = meta.StartedAt.Format(stampLayout) + "-" + hex.EncodeToString(random[:])
+	meta.ID = slug.Stamp(meta.StartedAt) + "-" + hex.EncodeToString(random[:])
 	text, err := plainjson.Indent(meta)
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/slug"
 )
 
 const (
@@ -20,7 +21,6 @@ const (
 	messagesFile = "messages.jsonl"
 	journalFile  = "journal.jsonl"
 	eventsFile   = "events.jsonl"
-	stampLayout  = "20060102-150405"
 	// openMelonVersion is the version of the files that both programs read.
 	openMelonVersion = 2
 	// formatVersion is the version of rind's additions to them.
@@ -77,7 +77,7 @@ func (s Store) List(limit int) ([]Meta, error) {
 	return list[:min(limit, len(list))], nil
 }
 
-func second(id string) string { return id[:min(len(id), len(stampLayout))] }
+func second(id string) string { return id[:min(len(id), len(slug.StampLayout))] }
 
 func (s Store) owns(meta Meta) bool { return s.ProjectID != "" || meta.WorkspaceRoot == s.Root }
 

@@ -103,6 +103,9 @@ func (a *approval) drawBody(look *cells.Look, width int) []string {
 		command := look.Break(look.Code("bash", plaintext.Reveal(a.Command)), width-2)
 		lines = append(lines, cells.Hang(look.Muted.Paint("$ "), "  ", command)...)
 	}
+	if a.Reason != "" {
+		lines = append(lines, look.Wrap(look.Muted.Paint("Why: "+plaintext.Reveal(a.Reason)), width)...)
+	}
 	return append(lines, drawDiff(look, plaintext.Reveal(a.Diff), width, a.Summary == "")...)
 }
 

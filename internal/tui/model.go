@@ -76,11 +76,7 @@ func newModel(ctx context.Context, options Options, term *terminal, history []ri
 }
 
 func (m *model) Init() tea.Cmd {
-	cmds := []tea.Cmd{tea.RequestBackgroundColor, m.watch, m.ask()}
-	if m.options.Initial != "" {
-		cmds = append(cmds, m.send(draft.Event(m.options.Initial, m.status.Root)))
-	}
-	return tea.Batch(cmds...)
+	return tea.Batch(tea.RequestBackgroundColor, m.watch, m.ask())
 }
 
 func (m *model) View() tea.View { return m.frame }

@@ -19,8 +19,6 @@ import (
 type Options struct {
 	Agent  control.Agent
 	Thread string
-	// Initial is sent as if it had been typed.
-	Initial string
 	// Suggestions are offered in order; Enter on an empty input sends the one on offer.
 	Suggestions []string
 }

@@ -45,21 +45,29 @@ func (d Definition) Uses(tool string) bool {
 	})
 }
 
+func lookUps() []string {
+	return []string{"read_file", "search", "list_characters", "get_character", "list_references", "get_reference", "list_spaces", "get_context_packet"}
+}
+
+// ReadOnlyTools names the built-in tools that only look.
+func ReadOnlyTools() []string {
+	return append(lookUps(), "list_files", "search_files", "git_status", "git_diff")
+}
+
 // builtin returns the explorer and, where there is an image model, the illustrator.
 func builtin(canDraw bool) []Definition {
-	lookUps := []string{"read_file", "search", "list_characters", "get_character", "list_references", "get_reference", "list_spaces", "get_context_packet"}
 	workers := []Definition{{
 		Name:        "explorer",
 		Description: "Read-only. Searches the project and reports what it found, with paths.",
 		Prompt:      explorerPrompt,
-		Tools:       slices.Concat(lookUps, []string{"list_files", "search_files", "git_status", "git_diff"}),
+		Tools:       ReadOnlyTools(),
 	}}
 	if canDraw {
 		workers = append(workers, Definition{
 			Name:        "illustrator",
 			Description: "Draws one picture that keeps to the cast and canon, and reports its path.",
 			Prompt:      illustratorPrompt,
-			Tools:       slices.Concat(lookUps, []string{"compile_skill", "generate_image", "save_artifact"}),
+			Tools:       append(lookUps(), "compile_skill", "generate_image", "save_artifact"),
 		})
 	}
 	return workers

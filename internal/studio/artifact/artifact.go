@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -22,7 +23,6 @@ const (
 	recordName = "provenance.json"
 	promptName = "prompt.txt"
 	textName   = "text.md"
-	stamp      = "20060102-150405"
 )
 
 // A Kind says what an artifact is.
@@ -160,8 +160,8 @@ func (s Store) versionDirs(slug string) []string {
 // parseVersion reads a time stamp, and the number that follows it when a
 // second saw several versions.
 func parseVersion(version string) (time.Time, int) {
-	cut := min(len(version), len(stamp))
-	at, _ := time.Parse(stamp, version[:cut])
+	cut := min(len(version), len(slug.StampLayout))
+	at, _ := time.Parse(slug.StampLayout, version[:cut])
 	serial, _ := strconv.Atoi(strings.TrimPrefix(version[cut:], "-"))
 	return at, serial
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/internal/studio/space"
 )
 
@@ -62,12 +62,12 @@ func (s Store) Post(refs []string) (Post, error) {
 // episode finds the episode that names mean. If they mean none, the error is otherwise.
 func (s Store) episode(names []string, otherwise error) (space.Episode, error) {
 	spaces := space.Store{Home: s.Home}
+	if in, err := spaces.Called(names[0]); err == nil && len(names) == 2 {
+		return spaces.Episode(in.ID, names[1])
+	}
 	all, err := spaces.List()
 	var found []space.Episode
 	for _, in := range all {
-		if len(names) == 2 && names[0] == in.ID {
-			return spaces.Episode(in.ID, names[1])
-		}
 		if e, err := spaces.Episode(in.ID, names[0]); err == nil && len(names) == 1 {
 			found = append(found, e)
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/plainjson"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/llm"
 )
 

@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // Limits: rows in a file, and bytes in a row.

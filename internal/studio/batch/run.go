@@ -15,8 +15,8 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/images"
-	"github.com/rind/rind/internal/studio/slug"
 	"github.com/rind/rind/llm"
 )
 

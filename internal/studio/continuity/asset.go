@@ -13,8 +13,8 @@ import (
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/studio/words"
 	"github.com/rind/rind/internal/unidiff"
+	"github.com/rind/rind/internal/words"
 )
 
 func (s Studio) assetTools() []agent.Tool {

@@ -11,13 +11,9 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/studio/words"
 	"github.com/rind/rind/internal/unidiff"
+	"github.com/rind/rind/internal/words"
 )
-
-func planned[Args any](name, description string, plan func(Args) (agent.Action, error)) agent.Tool {
-	return agent.NewPlannedTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Action, error) { return plan(args) })
-}
 
 func (s Studio) canonTools() []agent.Tool {
 	return []agent.Tool{

@@ -7,6 +7,7 @@
 package continuity
 
 import (
+	"context"
 	"slices"
 
 	"github.com/rind/rind/agent"
@@ -40,4 +41,27 @@ func (s Studio) HasContent() bool {
 // Tools returns every tool but [Studio.CreateSpace], in a fixed order.
 func (s Studio) Tools() []agent.Tool {
 	return slices.Concat(s.lookupTools(), s.canonTools(), s.recordTools(), s.assetTools())
+}
+
+// lookup makes a tool that only reads.
+func lookup[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
+	tool := harmless(name, description, do)
+	tool.Concurrent = true
+	return tool
+}
+
+func harmless[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
+	return agent.NewTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Result, error) { return do(args) })
+}
+
+// reply is a tool's result for what a store returned.
+func reply[T any](value T, err error, summary string) (agent.Result, error) {
+	if err != nil {
+		return agent.Result{}, err
+	}
+	return agent.JSON(value, summary)
+}
+
+func planned[Args any](name, description string, plan func(Args) (agent.Action, error)) agent.Tool {
+	return agent.NewPlannedTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Action, error) { return plan(args) })
 }

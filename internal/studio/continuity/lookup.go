@@ -1,7 +1,6 @@
 package continuity
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -9,30 +8,11 @@ import (
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/search"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // maxRows bounds a listing, so that a large library can't fill the prompt.
 const maxRows = 100
-
-// lookup makes a tool that only reads.
-func lookup[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
-	tool := harmless(name, description, do)
-	tool.Concurrent = true
-	return tool
-}
-
-func harmless[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
-	return agent.NewTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Result, error) { return do(args) })
-}
-
-// reply is a tool's result for what a store returned.
-func reply[T any](value T, err error, summary string) (agent.Result, error) {
-	if err != nil {
-		return agent.Result{}, err
-	}
-	return agent.JSON(value, summary)
-}
 
 func rows[T, Row any](all []T, row func(T) Row) (agent.Result, error) {
 	shown := make([]Row, min(len(all), maxRows))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 const (

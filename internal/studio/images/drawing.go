@@ -12,7 +12,7 @@ import (
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 	"github.com/rind/rind/llm"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/studio/slug"
 )
 
 type saveArgs struct {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/studio/slug"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/words"
 	"github.com/rind/rind/llm"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // A Kind is a part of the library.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/studiotest"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 func must[T any](value T, err error) T {

@@ -18,9 +18,9 @@ import (
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/plainjson"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/slug"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // MaxText is the most bytes in an item's name, description, aliases or traits.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plainjson"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/slug"
 )
 
 // An Asset is something that episodes reuse, such as a backdrop.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // Founding is the target of the decision that activated a space.

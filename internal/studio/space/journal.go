@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/studio/slug"
+	"github.com/rind/rind/internal/slug"
 )
 
 // The JSON Lines files of a space.

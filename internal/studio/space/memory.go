@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/slug"
 )
 
 // A MemoryItem is something noticed. It binds no one until it is promoted.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // A packet's size in bytes, as indented JSON. A budget below the minimum is raised to it.
 const (
-	DefaultBudget = 24_000
+	DefaultBudget = 24 << 10
 	MinBudget     = 4_000
 )
 

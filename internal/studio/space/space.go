@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"path/filepath"
 	"slices"
@@ -17,9 +18,9 @@ import (
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plainjson"
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/slug"
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // The statuses that rind acts on.
@@ -99,6 +100,26 @@ func (s Store) Get(id string) (Space, error) {
 	found, err := disk.ReadJSON[Space](path)
 	found.ID, found.Name, found.Status = id, cmp.Or(found.Name, id), status(found.Status, Active)
 	return found, err
+}
+
+// Called returns the space that a person means: by its id in any letter case,
+// or by a name that only one space has.
+func (s Store) Called(typed string) (Space, error) {
+	found, err := s.Get(typed)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return found, err
+	}
+	all, _ := s.List() // the first error says more
+	want := words.Split(typed)
+	for _, name := range []func(Space) string{func(sp Space) string { return sp.ID }, func(sp Space) string { return sp.Name }} {
+		switch named := slices.DeleteFunc(slices.Clone(all), func(sp Space) bool { return len(want) < 2 || words.Split(name(sp)) != want }); {
+		case len(named) == 1:
+			return named[0], nil
+		case len(named) > 1:
+			return Space{}, fmt.Errorf("%q could be the space %s or %s; give the id", typed, named[0].ID, named[1].ID)
+		}
+	}
+	return Space{}, err
 }
 
 // Create makes a draft space.

@@ -53,6 +53,6 @@ func (e *echo) pass(length int) {
 	}
 	e.writing.Store(true)
 	defer e.writing.Store(false)
-	_, _ = io.WriteString(e.to, e.redact(Clean(string(e.held[:length])))) // the result has the output too
+	_, _ = io.WriteString(e.to, e.redact(clean(string(e.held[:length])))) // the result has the output too
 	e.held = e.held[:copy(e.held, e.held[length:])]
 }

@@ -51,7 +51,7 @@ func (o *output) take(last bool) string {
 		tail, o.head = tail[:whole], bytes.Clone(tail[whole:])
 	}
 	if dropped == 0 {
-		return Clean(string(tail))
+		return clean(string(tail))
 	}
 	end, start := wholeCharacters(head), 0
 	for start < utf8.UTFMax && !utf8.RuneStart(tail[start]) {
@@ -65,7 +65,7 @@ func (o *output) take(last bool) string {
 			start = i + 1
 		}
 	}
-	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", Clean(string(head[:end])), dropped+len(head)-end+start, Clean(string(tail[start:])))
+	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", clean(string(head[:end])), dropped+len(head)-end+start, clean(string(tail[start:])))
 }
 
 // wholeCharacters returns the length of data without a character that it cuts short.
@@ -81,9 +81,9 @@ func wholeCharacters(data []byte) int {
 	return len(data)
 }
 
-// Clean makes a command's output safe to show. Of a line that was redrawn, as
+// clean makes a command's output safe to show. Of a line that was redrawn, as
 // a progress bar is, it keeps the last drawing.
-func Clean(text string) string {
+func clean(text string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
 		body, newline := strings.CutSuffix(line, "\n")

@@ -13,12 +13,6 @@ import (
 
 const maxItems = 100
 
-// A List is the todo tool. It holds nothing: each call carries the whole list.
-type List struct{}
-
-// New returns the tool set.
-func New() List { return List{} }
-
 type arguments struct {
 	Items []struct {
 		Content string `json:"content"`
@@ -26,9 +20,9 @@ type arguments struct {
 	} `json:"items"`
 }
 
-// Tools returns todo.
-func (List) Tools() []agent.Tool {
-	return []agent.Tool{agent.NewTool("todo", "Replace your task list, shown to the user. For work of several steps.", replace)}
+// Tool returns todo. It holds nothing: each call carries the whole list.
+func Tool() agent.Tool {
+	return agent.NewTool("todo", "Replace your task list, shown to the user. For work of several steps.", replace)
 }
 
 func replace(_ context.Context, call *agent.Call, args arguments) (agent.Result, error) {

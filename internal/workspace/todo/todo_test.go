@@ -15,7 +15,7 @@ func TestTodo(t *testing.T) {
 		`{"items":[{"content":"a","status":"finished"}]}`: "in_progress",
 		`{"items":[` + strings.Repeat(`{"content":"a"},`, 100) + `{"content":"a"}]}`: "keep it to 100",
 	} {
-		result, err := todo.New().Tools()[0].Call(t.Context(), arguments)
+		result, err := todo.Tool().Call(t.Context(), arguments)
 		if err != nil {
 			result.Content = err.Error()
 		}

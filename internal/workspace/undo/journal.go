@@ -3,22 +3,16 @@
 package undo
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rind/rind/internal/disk"
 	"github.com/rind/rind/internal/plainjson"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/workspace/content"
 )
 
 // Older turns are dropped past these limits, whenever a new one starts.
@@ -43,50 +37,6 @@ type Journal struct {
 // only used to undo may pass nil.
 func New(p *policy.Policy, stateDir string, turn func() string) *Journal {
 	return &Journal{policy: p, dir: filepath.Join(stateDir, "undo"), turn: turn}
-}
-
-// A Version is a file's content, or its absence.
-type Version struct {
-	Exists bool
-	Data   []byte
-	mode   fs.FileMode
-}
-
-// Current reads a file as it is now.
-func Current(abs string) (Version, error) {
-	var data []byte
-	info, err := os.Stat(abs)
-	if err == nil {
-		data, err = content.Read(abs)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return Version{}, nil
-	}
-	if err != nil {
-		return Version{}, disk.Cause(err)
-	}
-	return Version{Exists: true, Data: data, mode: info.Mode()}, nil
-}
-
-// ReadOnly reports whether the file's mode forbids writing.
-func (v Version) ReadOnly() bool { return v.Exists && v.mode&0o222 == 0 }
-
-// Equal compares content alone.
-func (v Version) Equal(other Version) bool {
-	return v.Exists == other.Exists && bytes.Equal(v.Data, other.Data)
-}
-
-// Hash identifies the content. It is empty for an absent file.
-func (v Version) Hash() string {
-	if !v.Exists {
-		return ""
-	}
-	return digest(v.Data)
-}
-
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16])
 }
 
 // A record is what one turn did to one file. It is stored before the change.
@@ -244,69 +194,4 @@ func (j *Journal) locate(rel, stamp string) (policy.Path, error) {
 		err = errors.New("its path no longer leads to the same place")
 	}
 	return path, err
-}
-
-// turns returns the names of the turns' folders, oldest first.
-func (j *Journal) turns() ([]string, error) {
-	entries, err := os.ReadDir(j.dir)
-	var names []string
-	for _, entry := range entries {
-		if entry.IsDir() && sequence(entry.Name()) > 0 {
-			names = append(names, entry.Name())
-		}
-	}
-	return names, err
-}
-
-func sequence(name string) int {
-	digits, _, _ := strings.Cut(name, "-")
-	n, _ := strconv.Atoi(digits)
-	return n
-}
-
-// openTurn returns the current turn's folder, which it makes the newest.
-func (j *Journal) openTurn() (string, error) {
-	names, err := j.turns()
-	if err != nil {
-		return "", err
-	}
-	suffix, last := "-"+digest([]byte(j.turn()))[:16], 0
-	if len(names) > 0 {
-		last = sequence(names[len(names)-1])
-	}
-	dir := filepath.Join(j.dir, fmt.Sprintf("%09d%s", last+1, suffix))
-	switch at := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(name, suffix) }); {
-	case at < 0:
-		j.prune(names)
-		return dir, os.Mkdir(dir, 0o700)
-	case at < len(names)-1:
-		return dir, os.Rename(filepath.Join(j.dir, names[at]), dir)
-	default:
-		return filepath.Join(j.dir, names[at]), nil
-	}
-}
-
-func (j *Journal) prune(names []string) {
-	size := int64(0)
-	for i, name := range slices.Backward(names) {
-		dir := filepath.Join(j.dir, name)
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil {
-				size += info.Size()
-			}
-		}
-		if len(names)-i >= maxTurns || size > maxBytes {
-			_ = j.drop(dir) // the next turn tries again
-		}
-	}
-}
-
-// drop removes a turn in one step, so that a crash can't leave part of it.
-func (j *Journal) drop(turnDir string) error {
-	trash := filepath.Join(j.dir, "dropped")
-	if err := errors.Join(os.RemoveAll(trash), os.Rename(turnDir, trash)); err != nil {
-		return err
-	}
-	return os.RemoveAll(trash)
 }

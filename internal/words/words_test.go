@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 func TestFold(t *testing.T) {

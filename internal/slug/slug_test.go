@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rind/rind/internal/studio/slug"
+	"github.com/rind/rind/internal/slug"
 )
 
 func TestFrom(t *testing.T) {

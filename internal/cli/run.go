@@ -13,16 +13,13 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/plain"
+	"github.com/rind/rind/internal/plaintext"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/workspace/shell"
 )
 
 // exitTimedOut is the status that timeout(1) uses.
 const exitTimedOut exit = 124
-
-func (e *env) safetyCommands() []*cobra.Command {
-	return []*cobra.Command{e.runCommand(), e.doctorCommand()}
-}
 
 func (e *env) runCommand() *cobra.Command {
 	limit := seconds(shell.MaxSeconds * time.Second)
@@ -69,16 +66,9 @@ func commandLine(args []string) string {
 	}
 	words := make([]string, len(args))
 	for i, arg := range args {
-		words[i] = shellWord(arg)
+		words[i] = plaintext.ShellWord(arg)
 	}
 	return strings.Join(words, " ")
-}
-
-func shellWord(text string) string {
-	if text != "" && !strings.ContainsAny(text, " \t\r\n'\"\\$`;&|<>()*?[]{}~#!") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 func (e *env) run(ctx context.Context, args shell.Arguments) error {

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/rind/rind/internal/studio/words"
+	"github.com/rind/rind/internal/words"
 )
 
 // Limits, in bytes and in tags to a record.
@@ -41,18 +41,24 @@ func Check(what, s string) error {
 // From makes a slug of any text. Where letters had to be left out, as Chinese
 // ones are, a hash of the text keeps different texts apart.
 func From(text string) string {
-	folded := strings.ReplaceAll(words.Fold(text), "'", "")
-	s := strings.Join(strings.FieldsFunc(folded, func(r rune) bool { return !plain(r) }), "-")
-	if len(s) < 2 || s[0] <= '9' {
-		s = "item-" + s
-	}
-	suffix := ""
+	folded, suffix := fold(text), ""
 	if strings.ContainsFunc(folded, func(r rune) bool { return unicode.IsLetter(r) && !plain(r) }) {
 		sum := sha256.Sum256([]byte(folded))
 		suffix = fmt.Sprintf("-%x", sum[:3])
 	}
-	return join(s, suffix)
+	return join(Of("item", text), suffix)
 }
+
+// Of makes a slug of what it can use of a text. If that can't start one, word goes before it.
+func Of(word, text string) string {
+	s := strings.Join(strings.FieldsFunc(fold(text), func(r rune) bool { return !plain(r) }), "-")
+	if len(s) < 2 || s[0] <= '9' {
+		s = word + "-" + s
+	}
+	return join(s, "")
+}
+
+func fold(text string) string { return strings.ReplaceAll(words.Fold(text), "'", "") }
 
 func join(base, suffix string) string {
 	return strings.TrimRight(base[:min(len(base), MaxLength-len(suffix))], "-") + suffix
@@ -68,8 +74,11 @@ func Free(base string, taken func(string) bool) string {
 	return name
 }
 
+// StampLayout is the layout of a [Stamp].
+const StampLayout = "20060102-150405"
+
 // Stamp writes a time as ids and folder names hold it. Pass the result through [Free].
-func Stamp(t time.Time) string { return t.UTC().Format("20060102-150405") }
+func Stamp(t time.Time) string { return t.UTC().Format(StampLayout) }
 
 // Tags returns typed tags in kebab case, without repeats. One entry may hold
 // several, with commas. More than [MaxTags] is an error, returned with all of them.

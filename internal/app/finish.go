@@ -1,0 +1,38 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/rind/rind/agent"
+)
+
+type finishArgs struct {
+	Summary   string   `json:"summary"`
+	Artifacts []string `json:"artifacts,omitempty"`
+}
+
+func (a *App) finishTool() agent.Tool {
+	const description = "End the turn with your answer, and the paths of any files to hand over."
+	return agent.NewTool("finish", description, func(_ context.Context, _ *agent.Call, args finishArgs) (agent.Result, error) {
+		paths := []string{}
+		for _, name := range args.Artifacts {
+			path, err := a.policy.Resolve(name)
+			if err == nil {
+				_, err = os.Stat(path.Abs)
+			}
+			if err != nil {
+				return agent.Result{}, fmt.Errorf("%s is not a file that you made; list only paths that tools gave you", name)
+			}
+			paths = append(paths, path.Abs)
+		}
+		result, err := agent.JSON(struct {
+			Summary   string   `json:"summary"`
+			Artifacts []string `json:"artifacts"`
+			OK        bool     `json:"ok"`
+		}{args.Summary, paths, true}, "Done")
+		result.Final, result.Answer, result.Artifacts = true, args.Summary, paths
+		return result, err
+	})
+}

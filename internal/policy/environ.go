@@ -1,0 +1,54 @@
+package policy
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// Environ returns rind's environment without provider keys, for the programs that it starts.
+func (p *Policy) Environ() []string {
+	var kept []string
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); !p.holdsKey(name, value) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+func (p *Policy) holdsKey(name, value string) bool {
+	switch strings.ToUpper(name) {
+	case "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
+		"GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENROUTER_API_KEY":
+		return true
+	}
+	for _, secret := range p.secrets {
+		if strings.Contains(value, secret) {
+			return true
+		}
+	}
+	return false
+}
+
+// Shell returns the shell that commands are judged for: bash, or else sh.
+func Shell() string {
+	if path, err := exec.LookPath("bash"); err == nil {
+		return path
+	}
+	return "sh"
+}
+
+// CommandEnviron is [Policy.Environ] for a command that has no one at a
+// terminal, less what would make the shell differ from the one it was judged for.
+func (p *Policy) CommandEnviron() []string {
+	env := slices.DeleteFunc(p.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return strings.HasPrefix(name, "BASH_FUNC_") ||
+			slices.Contains([]string{"BASH_ENV", "ENV", "CDPATH", "GLOBIGNORE", "SHELLOPTS", "BASHOPTS", "POSIXLY_CORRECT", "GPG_TTY"}, name)
+	})
+	return append(env, "PWD="+p.root, "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "GH_PAGER=cat",
+		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true",
+		"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "SSH_ASKPASS_REQUIRE=never", "DEBIAN_FRONTEND=noninteractive")
+}
