@@ -6,9 +6,9 @@ import (
 	"fmt"
 )
 
-// MaxDepth is how many handlers may be nested before a run fails. It turns a
+// maxDepth is how many handlers may be nested before a run fails. It turns a
 // handler that answers its own events into an error, not a stack overflow.
-const MaxDepth = 64
+const maxDepth = 64
 
 // ErrSuspended is returned by a handler to end the run as suspended: waiting
 // for a later input, such as an answer to a question.
@@ -31,9 +31,6 @@ type Run struct {
 
 // Context is cancelled when the caller's context is, or the reader leaves.
 func (r *Run) Context() context.Context { return r.s.ctx }
-
-// ID returns the run's id.
-func (r *Run) ID() string { return r.s.id }
 
 // ThreadID returns the id of the conversation, which may be empty.
 func (r *Run) ThreadID() string { return r.s.thread }
@@ -105,8 +102,8 @@ func (r *Run) Report(change func(*RunFinished)) {
 
 // publish takes an event through the interceptors to the reader.
 func (r *Run) publish(e *Event, role string) error {
-	if r.depth > MaxDepth {
-		return fmt.Errorf("handlers are nested more than %d deep at a %s event; does one answer its own events?", MaxDepth, e.Type)
+	if r.depth > maxDepth {
+		return fmt.Errorf("handlers are nested more than %d deep at a %s event; does one answer its own events?", maxDepth, e.Type)
 	}
 	r.stamp(e, role)
 	if len(r.s.app.interceptors) > 0 {

@@ -73,7 +73,7 @@ func TestDispatch(t *testing.T) {
 			return run.Suspend(rind.Event{Type: "ask"})
 		}), want: "in a ask suspended"},
 		"depth limit": {app: rind.New().On("in", emits("in")),
-			want: strings.Repeat("in ", rind.MaxDepth+1) + "error failed", fail: "nested more than 64"},
+			want: strings.Repeat("in ", 65) + "error failed", fail: "nested more than 64"},
 		"a refusal ends only its handler": {app: rind.New().Intercept(refuse("x")).On("in", emits("a", "b")).On("a", emits("x", "y")).On("x", emits("z")),
 			want: "in a b completed"},
 		"refused input":            {app: rind.New().Intercept(refuse("in")).On("in", emits("a")), want: "completed"},

@@ -17,6 +17,9 @@ import (
 	"github.com/rind/rind"
 )
 
+// maxNesting is how deep a request's JSON may nest.
+const maxNesting = 64
+
 // A refusal is an error that a client may read. Any other is only logged.
 type refusal struct {
 	status  int
@@ -114,8 +117,8 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 		return nil, malformed("the request's body was cut short")
 	case !utf8.Valid(body):
 		return nil, malformed("the request isn't UTF-8")
-	case nestsDeeper(body, s.limits.Depth):
-		return nil, malformed("the request's JSON nests more than %d deep", s.limits.Depth)
+	case nestsDeeper(body, maxNesting):
+		return nil, malformed("the request's JSON nests more than %d deep", maxNesting)
 	}
 	return body, nil
 }

@@ -36,8 +36,6 @@ type Agent interface {
 type Limits struct {
 	// Body is the most bytes in a request (4 MiB). More gets 413.
 	Body int64
-	// Depth is how deep a request's JSON may nest (64). Deeper gets 400.
-	Depth int
 	// Runs is the most runs at once in this process (1,024). More get 429.
 	Runs int
 	// Heartbeat is how long a stream may be silent (15 s). A client that reads
@@ -98,7 +96,6 @@ func New(agent Agent, options ...Option) *Server {
 	}
 	s.limits = Limits{
 		Body:      cmp.Or(s.limits.Body, 4<<20),
-		Depth:     cmp.Or(s.limits.Depth, 64),
 		Runs:      cmp.Or(s.limits.Runs, 1024),
 		Heartbeat: cmp.Or(s.limits.Heartbeat, 15*time.Second),
 	}

@@ -38,18 +38,7 @@ type RowProps struct {
 }
 
 // ColProps describe children one above another.
-type ColProps struct {
-	Frame
-	Align       Align   `json:"align,omitempty"`
-	Justify     Justify `json:"justify,omitempty"`
-	Gap         Space   `json:"gap,omitempty"`
-	Wrap        Wrap    `json:"wrap,omitempty"`
-	Background  Color   `json:"background,omitempty"`
-	Border      bool    `json:"border,omitempty"`
-	BorderColor Color   `json:"borderColor,omitempty"`
-	Radius      Radius  `json:"radius,omitempty"`
-	Shadow      Shadow  `json:"shadow,omitempty"`
-}
+type ColProps RowProps
 
 // BoxProps describe a plain container, which may be clicked.
 type BoxProps struct {

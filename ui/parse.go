@@ -12,25 +12,16 @@ import (
 
 // The limits of one tree that is read from JSON.
 const (
-	MaxBytes = 1 << 20
-	MaxDepth = 24
-	MaxNodes = 2000
+	maxBytes = 1 << 20
+	maxDepth = 24
+	maxNodes = 2000
 )
 
 // Parse reads a tree from JSON that can't be trusted, such as a model's. It
-// refuses unknown types, props and tokens, missing props, and a tree past the
-// limits. The error says where the fault is and what would fit there.
+// refuses unknown types, props and tokens, missing props, and a tree of over 1 MB,
+// 2,000 nodes or 24 levels. The error says where the fault is and what would fit there.
 func Parse(text []byte) (Node, error) {
 	return (&parser{strict: true}).root(text)
-}
-
-// Validate checks a built tree as [Parse] would.
-func Validate(node Node) error {
-	text, err := json.Marshal(node)
-	if err == nil {
-		_, err = Parse(text)
-	}
-	return err
 }
 
 // kinds holds the zero props of every node type.
@@ -53,8 +44,8 @@ type parser struct {
 }
 
 func (p *parser) root(text []byte) (Node, error) {
-	if len(text) > MaxBytes {
-		return Node{}, fmt.Errorf("node: larger than %d bytes; show less at once", MaxBytes)
+	if len(text) > maxBytes {
+		return Node{}, fmt.Errorf("node: larger than %d bytes; show less at once", maxBytes)
 	}
 	return p.node(text, "node")
 }
@@ -62,11 +53,11 @@ func (p *parser) root(text []byte) (Node, error) {
 func (p *parser) node(text []byte, path string) (Node, error) {
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.nodes++; p.nodes > MaxNodes {
-		return Node{}, fmt.Errorf("node: more than %d nodes; show less at once", MaxNodes)
+	if p.nodes++; p.nodes > maxNodes {
+		return Node{}, fmt.Errorf("node: more than %d nodes; show less at once", maxNodes)
 	}
-	if p.depth > MaxDepth {
-		return Node{}, fmt.Errorf("node: nested more than %d deep; flatten it", MaxDepth)
+	if p.depth > maxDepth {
+		return Node{}, fmt.Errorf("node: nested more than %d deep; flatten it", maxDepth)
 	}
 	var wire struct {
 		Type     string            `json:"type"`

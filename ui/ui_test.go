@@ -95,16 +95,17 @@ func TestErrorsSayWhereAndWhatFits(t *testing.T) {
 		`{"type":"chart","props":{"data":[{"label":"a"}]}}`:                                                       `node.props.data[0]: value is missing`,
 		`{"type":"box","props":{"onClickAction":"go"}}`:                                                           `an object {type?, data?}`,
 		`{"type":"popover","props":{"trigger":{"type":"nope"}}}`:                                                  `node.props.trigger: there is no type`,
-		`{"type":"box","x":"` + strings.Repeat("x", ui.MaxBytes):                                                  `larger than`,
-		`{"type":"box","children":[` + strings.Repeat(`{"type":"box"},`, ui.MaxNodes) + `{"type":"box"}]}`:        `more than 2000 nodes`,
+		`{"type":"heading","props":{"value":"x","level":9}}`:                                                      `one of 1, 2, 3, 4, 5, 6`,
+		`{"type":"box","x":"` + strings.Repeat("x", 1<<20):                                                        `larger than`,
+		`{"type":"box","children":[` + strings.Repeat(`{"type":"box"},`, 2000) + `{"type":"box"}]}`:               `more than 2000 nodes`,
 		strings.Repeat(`{"type":"popover","props":{"trigger":`, 30) + `{"type":"box"}` + strings.Repeat(`}}`, 30): `nested more than`,
 	} {
 		if _, err := ui.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: error %v, want %s", text, err, want)
 		}
 	}
-	if ui.Validate(ui.Heading(9, "x")) == nil || ui.Validate(ui.Node{}) == nil {
-		t.Error("Validate passed a faulty tree")
+	if _, err := json.Marshal(ui.Node{}); err == nil {
+		t.Error("a node with no type was encoded")
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 
 // TestScripts runs testdata/scripts. Beside testscript's own, they have these commands:
 //
-//	fake [-window N] [-models A,B] [STEPS]  start a fake of every provider; steps are llmtest.ParseSteps's
+//	fake [-window N] [-models A,B] [STEPS]  start a fake of every provider; steps are llmtest.Steps in JSON
 //	steps [-images] STEPS                   add answers
 //	request [-images] N                     print request N (from 1, or from the end if negative) on stdout
 //	requests [-images] N                    there were exactly N
@@ -84,9 +85,13 @@ func fakeOf(ts *testscript.TestScript) *llmtest.Server {
 	return fake
 }
 
-func stepsIn(ts *testscript.TestScript, file string) []llmtest.Step {
-	steps, err := llmtest.ParseSteps([]byte(strings.ReplaceAll(ts.ReadFile(file), "$WORK", ts.Getenv("WORK"))))
-	ts.Check(err)
+func stepsIn(ts *testscript.TestScript, file string) (steps []llmtest.Step) {
+	decoder := json.NewDecoder(strings.NewReader(strings.ReplaceAll(ts.ReadFile(file), "$WORK", ts.Getenv("WORK"))))
+	for decoder.DisallowUnknownFields(); decoder.More(); {
+		var step llmtest.Step
+		ts.Check(decoder.Decode(&step))
+		steps = append(steps, step)
+	}
 	return steps
 }
 

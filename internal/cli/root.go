@@ -8,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// Commands returns the tree of commands, to be looked at and not run.
+func Commands() *cobra.Command { return new(env).rootCommand() }
+
 func (e *env) rootCommand() *cobra.Command {
 	var prompt string
 	var version bool

@@ -134,3 +134,10 @@ func TestACardWorksByMouseAndIsUpdatedInPlace(t *testing.T) {
 	r.shows("Thanks")
 	r.lacks("Pick")
 }
+
+func TestAnApprovalSaysWhyItIsAsked(t *testing.T) {
+	request := rind.ApprovalRequest{ID: "r1", Tool: "bash", Command: "cat ../notes", Reason: "/notes is outside the project"}
+	if screen := asking(t, request, 80, 24).View().Content; !strings.Contains(screen, "Why: /notes is outside the project") {
+		t.Errorf("the screen is\n%s", screen)
+	}
+}

@@ -196,8 +196,6 @@ func (s *Server) check(r *Request, invalid error) *failure {
 		return failureOf(r, llm.UnknownModel, "")
 	case s.script.Window > 0 && !r.IsImage() && r.tokens() > s.script.Window:
 		return overflow(r, s.script.Window)
-	case s.script.TextOnly && len(r.images()) > 0:
-		return failureOf(r, llm.BadImage, "")
 	}
 	return nil
 }

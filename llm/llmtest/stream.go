@@ -55,9 +55,6 @@ func (s *stream) send(ctx context.Context, w http.ResponseWriter, step Step) {
 	}
 	for _, event := range events {
 		_, _ = io.WriteString(w, event)
-		if step.Pause > 0 && (flusher.Flush() != nil || !sleep(ctx, step.Pause)) {
-			return
-		}
 	}
 	_ = flusher.Flush()
 	interrupt(ctx, step)
@@ -73,14 +70,14 @@ func interrupt(ctx context.Context, step Step) {
 	}
 }
 
-func sleep(ctx context.Context, d Duration) bool {
+func sleep(ctx context.Context, d time.Duration) bool {
 	if d <= 0 {
 		return true
 	}
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(time.Duration(d)):
+	case <-time.After(d):
 		return true
 	}
 }

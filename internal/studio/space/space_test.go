@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/studiotest"
 )
@@ -243,6 +244,21 @@ func TestFind(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q found %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+func TestASpaceIsFoundByWhatPeopleCallIt(t *testing.T) {
+	store := space.Open(studiotest.Lighthouse(t))
+	for _, id := range []string{"gulls", "gulls-again"} {
+		must(store.Create(space.Space{ID: id, Name: "海鸥 Diary"}, ""))
+	}
+	for typed, want := range map[string]string{
+		suppers: suppers, "Lighthouse-Suppers": suppers, "lighthouse  SUPPERS": suppers, "Gulls": "gulls",
+		"海鸥diary": "could be the space gulls or gulls-again", "suppers": "choose from gulls", "": "choose from", "..": "choose from",
+	} {
+		if found, err := store.Called(typed); err == nil && found.ID != want || err != nil && (slug.Valid(want) || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%q gave %q, %v", typed, found.ID, err)
 		}
 	}
 }

@@ -97,7 +97,7 @@ func TestSilenceTimesOutButSlowThinkingAndASlowReaderDoNot(t *testing.T) {
 
 func TestSilenceOnARealConnection(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
-		for _, step := range []llmtest.Step{{Text: "one two", Silent: true}, {Delay: llmtest.Duration(time.Hour)}} {
+		for _, step := range []llmtest.Step{{Text: "one two", Silent: true}, {Delay: time.Hour}} {
 			c := a.talk(t, step).use(a, func(c *llm.Config) { c.IdleTimeout = 30 * time.Millisecond })
 			holds(t, c.fails(llm.Transient).Message, "sent nothing")
 		}
