@@ -206,7 +206,7 @@ func (r *run) observe(e *rind.Event) (save bool) {
 	switch e.Type {
 	case rind.TypeUserText:
 		if text, _ := rind.Decode[rind.UserText](*e); r.thread.Title == "" {
-			r.thread.Title = fmt.Sprintf("%.80s", strings.Join(strings.Fields(fmt.Sprintf("%.400s", text.Content)), " "))
+			r.thread.Title = fmt.Sprintf("%.200s", strings.Join(strings.Fields(fmt.Sprintf("%.1000s", text.Content)), " "))
 		}
 		r.thread.Pending = nil
 		return true

@@ -52,6 +52,8 @@ func TestWebApp(t *testing.T) {
 		cards = append(cards, fmt.Sprintf(`{"type":"card","props":{"title":"Open on %s"},"children":[{"type":"image","props":{"src":%q,"alt":%q}},
 			{"type":"button","props":{"label":"Use %[1]s","onClickAction":{"type":"ui:action","data":{"pick":%[1]q}}}}]}`, name, panel[0], name))
 	}
+	scene, _ := filepath.Glob(b.path(".rind/artifacts/last-bowl-1/*/image.png"))
+	b.run("reference", "add", "counter", "--image", scene[0], "--description", "The noodle counter at night")
 	read := llmtest.Use("read_file", `{"path":"bill.sh"}`)
 	read.Text, read.Reasoning = "First, the till.", "The bill is summed in bill.sh."
 	b.fake.Add(
@@ -60,6 +62,7 @@ func TestWebApp(t *testing.T) {
 		llmtest.Say("The till has a **tip jar**, and `test.sh` passes.\n\n| Input | Shown as |\n|---|---|\n| 夜市 | <script>alert(1)</script> |\n\n```sh\nsh test.sh\n```"),
 		llmtest.Use("show_ui", `{"node":{"type":"row","children":[`+strings.Join(cards, ",")+`]}}`),
 		llmtest.Step{Match: "the cat", Text: "The cat it is."},
+		delegate("explorer", "Find the prices"), llmtest.Use("list_files", `{}`), llmtest.Say("In bill.sh."), llmtest.Say("The till has them."),
 	)
 	webScript(t, "browser", b.serve().link, b.dir, browser)
 	b.usedUp()

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/caption"
 	"github.com/rind/rind/internal/control"
 	"github.com/rind/rind/internal/plaintext"
 )
@@ -37,12 +38,7 @@ func costReport(bills []agent.Bill) string {
 	}
 	lines := []string{"\trequests\tuncached\tcached\toutput\tcost"}
 	row := func(name string, b agent.Bill) {
-		cost := "unknown"
-		if b.Cost != nil && b.Unpriced > 0 {
-			cost = fmt.Sprintf("$%.4f + unknown", *b.Cost)
-		} else if b.Cost != nil {
-			cost = fmt.Sprintf("$%.4f", *b.Cost)
-		}
+		cost := caption.Cost(b.Cost, b.Unpriced)
 		lines = append(lines, fmt.Sprintf("%s\t%d\t%d\t%d\t%d\t%s", name, b.Requests, b.InputTokens+b.CacheWriteTokens, b.CachedTokens, b.OutputTokens, cost))
 	}
 	for _, b := range bills {

@@ -137,6 +137,18 @@ func Box(item rind.TodoItem) string {
 	return "○"
 }
 
+// Cost writes what is known to be spent, which may be nothing. It never calls
+// a request free because its price is unknown.
+func Cost(known *float64, unpriced int) string {
+	switch {
+	case known == nil:
+		return "unknown"
+	case unpriced > 0:
+		return Dollars(*known) + " + unknown"
+	}
+	return Dollars(*known)
+}
+
 // Dollars writes an amount of money, with more places when it is small.
 func Dollars(amount float64) string {
 	if amount > 0 && amount < 0.1 {

@@ -13,7 +13,7 @@ type Provider struct {
 	TextModels, ImageModels []string
 }
 
-// EnvPrefix, such as "OPENAI_", goes before API_KEY and BASE_URL, for a provider that needs a key.
+// EnvPrefix goes before API_KEY and BASE_URL, for a provider that needs a key: "OPENAI_".
 func (p Provider) EnvPrefix() string { return strings.ToUpper(p.Name) + "_" }
 
 // Named returns a built-in provider, or the zero Provider.

@@ -147,7 +147,7 @@ func (e *env) showProvenance(record artifact.Provenance) {
 	e.labels("Model", record.ModelName(), "Aspect ratio", record.Settings.AspectRatio, "Size", record.Settings.Size,
 		"Sent as", strings.Join(settings, ", "), "Skill", record.Skill, "Space", record.Space, "Episode", record.Episode,
 		"Characters", strings.Join(record.Characters, ", "), "References", strings.Join(record.References, ", "),
-		"Session", record.Session, "Reproduces", record.Reproduces, "Cost", dollars(record.Cost))
+		"Session", record.Session, "Reproduces", record.Reproduces, "Cost", caption.Cost(record.Cost, 0))
 	if review := record.Review; review != nil {
 		verdict := "passed"
 		if !review.Passed {
@@ -161,14 +161,6 @@ func (e *env) showProvenance(record artifact.Provenance) {
 	for _, out := range record.Outputs {
 		e.printf("Output: %s  sha256:%s\n", out.Path, out.SHA256)
 	}
-}
-
-// dollars writes a cost, which is nil when unknown.
-func dollars(cost *float64) string {
-	if cost == nil {
-		return "unknown"
-	}
-	return caption.Dollars(*cost)
 }
 
 func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) error {
@@ -196,6 +188,6 @@ func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) er
 	if e.flags.json {
 		return printJSON(e, made)
 	}
-	e.labels("Artifact", made.Ref(), "Path", made.Path, "Model", model.Name(), "Cost", dollars(made.Provenance.Cost))
+	e.labels("Artifact", made.Ref(), "Path", made.Path, "Model", model.Name(), "Cost", caption.Cost(made.Provenance.Cost, 0))
 	return nil
 }

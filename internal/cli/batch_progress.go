@@ -88,12 +88,9 @@ func (p *progress) cost() string {
 	if p.bill.Cost == nil && p.bill.Unpriced > 0 {
 		return "cost unknown"
 	}
-	text := dollars(cmp.Or(p.bill.Cost, new(0.0)))
-	if p.bill.Unpriced > 0 {
-		text = "at least " + text
-	}
+	text := caption.Cost(cmp.Or(p.bill.Cost, new(0.0)), p.bill.Unpriced)
 	if budget := p.env.flags.options.Budget; budget > 0 {
-		text += " of " + dollars(&budget)
+		text += " of " + caption.Dollars(budget)
 	}
 	return text
 }

@@ -48,7 +48,7 @@ func Tool(root string) agent.Tool {
 			return agent.Result{}, err
 		}
 		if asks {
-			return agent.Result{Content: "Shown. The user's answer is the next message.", Summary: "Waiting for your answer.", Final: true}, nil
+			return agent.Result{Content: "Shown. The user's answer is the next message.", Summary: "Asked for your answer", Final: true}, nil
 		}
 		return agent.Result{Content: "Shown.", Summary: "Drew a " + node.Type()}, nil
 	})

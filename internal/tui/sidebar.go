@@ -116,18 +116,11 @@ func drawTask(look *cells.Look, status, box, text string, width int) []string {
 	return cells.Hang(mark.Paint(box+" "), "  ", look.Wrap(style.Paint(plaintext.Line(text, 400)), width-2))
 }
 
-// cost never calls a request free because its price is unknown.
 func cost(status control.Status) string {
-	switch total := status.Usage.Cost; {
-	case total == nil && status.Unpriced == 0:
+	if status.Usage.Cost == nil && status.Unpriced == 0 {
 		return "–"
-	case total == nil:
-		return "unknown"
-	case status.Unpriced > 0:
-		return caption.Dollars(*total) + " + unknown"
-	default:
-		return caption.Dollars(*total)
 	}
+	return caption.Cost(status.Usage.Cost, status.Unpriced)
 }
 
 func tilde(path string) string {

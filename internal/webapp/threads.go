@@ -125,7 +125,7 @@ func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread,
 	return threads[:min(limit, len(threads))], err
 }
 
-func title(text string) string { return fmt.Sprintf("%.80s", strings.Join(strings.Fields(text), " ")) }
+func title(text string) string { return fmt.Sprintf("%.200s", strings.Join(strings.Fields(text), " ")) }
 
 type sessionClaim struct {
 	server.Claim

@@ -70,7 +70,7 @@ export function StatusLine({ project }: { project: Project }) {
   const { onAction } = useRindUI();
   const { usage, context_used: used, context_window: limit } = project;
   const spent = usage.input_tokens + usage.cached_tokens + usage.output_tokens > 0;
-  const cost = usage.cost === null ? "cost unknown" : dollars(usage.cost) + (project.unpriced ? "+" : "");
+  const cost = usage.cost === null ? "cost unknown" : dollars(usage.cost) + (project.unpriced ? " + unknown" : "");
   const chip = (name: string, label: string | undefined, text: string) =>
     label && <button type="button" className="rind-badge" data-variant="outline" data-command={name} title={text} onClick={() => void onAction(command(name))}>{label}</button>;
   return (

@@ -63,7 +63,18 @@ try {
   await click("button", "Use the cat");
   await see("The cat it is.");
 
-  for (const [view, item, detail] of [["Cast", /Mei/, "silver bob"], ["Spaces", /Night Shift/, "Indigo night"], ["Gallery", /last-bowl-1/, "The files match their record"]] as const) {
+  await say("Where are the prices?");
+  await page.getByRole("group", { name: "Worker explorer" }).getByText("list_files").waitFor();
+  await see("The till has them.");
+  await look("worker");
+
+  const pages = [
+    ["Cast", /Mei/, "silver bob"],
+    ["References", /counter/, "The noodle counter at night"],
+    ["Spaces", /Night Shift/, "Indigo night"],
+    ["Gallery", /last-bowl-1/, "The files match their record"],
+  ] as const;
+  for (const [view, item, detail] of pages) {
     await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: view }).click();
     const tile = page.getByRole("region", { name: view }).getByRole("link", { name: item }).first();
     await tile.waitFor();

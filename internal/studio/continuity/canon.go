@@ -41,11 +41,13 @@ func (s Studio) decisionAction(id, verb string, d space.Decision) (agent.Action,
 	}, errors.Join(err, d.Check())
 }
 
+// showDecision leaves out the usual weight, which would tell a person nothing.
 func showDecision(d space.Decision) string {
-	if d.Decision == "" {
-		return ""
+	weight := ""
+	if cmp.Or(d.Weight, 1) != 1 {
+		weight = fmt.Sprint(d.Weight)
 	}
-	return labelled("decision", d.Decision, "reason", d.Reason, "scope", d.Scope, "target", d.Target, "weight", fmt.Sprint(cmp.Or(d.Weight, 1)))
+	return labelled("decision", d.Decision, "reason", d.Reason, "scope", d.Scope, "target", d.Target, "weight", weight)
 }
 
 // labelled writes a line for each label that is followed by a value.

@@ -279,7 +279,7 @@ func TestBadArguments(t *testing.T) {
 
 func TestToolsFitTheirShareOfTheRequest(t *testing.T) {
 	b, size := setup(t, policy.Config{}), 0
-	for _, tools := range [][]agent.Tool{b.shell.Tools(), git.New(b.policy).Tools(), []agent.Tool{todo.Tool()}} {
+	for _, tools := range [][]agent.Tool{b.shell.Tools(), git.New(b.policy).Tools(), {todo.Tool()}} {
 		for _, tool := range tools {
 			size += len(tool.Name) + len(tool.Description) + len(tool.Schema)
 		}

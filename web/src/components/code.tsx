@@ -71,7 +71,9 @@ export function Diff({ text }: { text: string }) {
   const lines = parseDiff(text);
   return (
     <div className="rind-diff" tabIndex={0} role="group" aria-label="Diff">
-      {lines.map((line, i) => <div key={i} data-kind={line.kind} data-number={line.number}>{line.text}</div>)}
+      {lines.map(({ kind, number, text }, i) => (
+        <div key={i} data-kind={kind} data-number={number}>{number === undefined ? text : <><span>{text[0]}</span>{text.slice(1)}</>}</div>
+      ))}
     </div>
   );
 }

@@ -56,10 +56,10 @@ function Fold({ title, children }: { title: ReactNode; children: ReactNode }) {
 }
 
 const plain = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
-
+const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
 function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; live: boolean }) {
   const values = Object.values(call?.arguments ?? {}) as Json[];
-  const subject = values.find((value) => typeof value === "string")?.slice(0, 80) ?? "";
+  const subject = clip(values.find((value) => typeof value === "string") ?? "", 60);
   const outcome = result?.summary || (result?.is_error ? result.content : "");
   const about = outcome.includes(subject) ? outcome : [subject, outcome].filter(Boolean).join(" · ");
   const [Glyph, state] = result ? (result.is_error ? [X, "failed"] : [Check, "done"]) : live ? [LoaderCircle, "running"] : [Minus, "interrupted"];
@@ -67,7 +67,7 @@ function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; li
     <>
       <Glyph size={14} data-state={state} role="img" aria-label={state} />
       <b>{call?.name ?? result?.name}</b>
-      <span className="rind-clip">{about.slice(0, 300)}</span>
+      <span className="rind-clip">{clip(about, 300)}</span>
     </>
   );
   return (
@@ -99,7 +99,9 @@ function drawInput(event: RindEvent, approvals: MessageProps["approvals"]): Reac
     return <div className="rind-answer"><b>{verdict}</b> {reveal(request?.command ?? request?.summary ?? "")}{note && ` — ${note}`}</div>;
   }
   if (!is(event, "ui:action")) return null;
-  const pairs = Object.entries(event.data).map(([name, value]) => (name === "action" ? plain(value) : `${name}: ${plain(value).slice(0, 200)}`));
+  const pairs = Object.entries(event.data)
+    .filter(([, value]) => value !== "")
+    .map(([name, value]) => (name === "action" ? plain(value) : `${name}: ${clip(plain(value), 200)}`));
   return <div className="rind-answer"><b>Answered</b> {pairs.join(" · ")}</div>;
 }
 
