@@ -1,13 +1,9 @@
 package search_test
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rind/rind/internal/studio/search"
 	"github.com/rind/rind/internal/studio/shelf"
@@ -91,37 +87,4 @@ func FuzzAnotherConditionOnlyNarrows(f *testing.F) {
 			t.Errorf("%q found %q, but %q (%v) with night and %q (%v) without", text, all, with, withErr, without, withoutErr)
 		}
 	})
-}
-
-// BenchmarkSearch reports search/read: the time to search 10,000 items over
-// the time to read their files one after another. The target is 2 or less.
-func BenchmarkSearch(b *testing.B) {
-	root, dir := studiotest.Empty(b)
-	folder := filepath.Join(dir, "characters")
-	for i := range 10_000 {
-		name := fmt.Sprint("extra-", i)
-		studiotest.Write(b, folder, name+"/character.json", fmt.Sprintf("{\n  \"kind\": \"character\",\n  \"slug\": %q,\n  \"name\": \"Extra %d\",\n"+
-			"  \"created_at\": \"2026-03-01T08:00:00.123456789Z\",\n  \"updated_at\": \"2026-03-01T08:00:00.123456789Z\"\n}\n", name, i))
-		studiotest.Write(b, folder, name+"/.search", fmt.Sprintf("description: A fishmonger in a %s coat, who keeps stall %d.\ntags: market, row-%d\n",
-			[]string{"grey", "long blue", "crème", "红色"}[i%4], i, i%50))
-	}
-	var reading, searching time.Duration
-	for b.Loop() {
-		start := time.Now()
-		entries, err := os.ReadDir(folder)
-		for _, entry := range entries {
-			for _, name := range []string{"character.json", ".search"} {
-				if _, readErr := os.ReadFile(filepath.Join(folder, entry.Name(), name)); readErr != nil {
-					err = readErr
-				}
-			}
-		}
-		read := time.Now()
-		found, _ := slugs(b, shelf.Home{Root: root, Dir: dir}, `fishmonger "creme coat" -grey tag:market`)
-		reading, searching = reading+read.Sub(start), searching+time.Since(read)
-		if err != nil || len(found) != 2500 {
-			b.Fatal(len(found), err)
-		}
-	}
-	b.ReportMetric(float64(searching)/float64(reading), "search/read")
 }

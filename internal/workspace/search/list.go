@@ -67,39 +67,57 @@ func (t tools) list(ctx context.Context, s scope) (agent.Result, error) {
 		return agent.Result{Content: content.Name(s.start.Rel), Summary: "1 file"}, nil
 	}
 	var mu sync.Mutex
-	var paths []string
+	var folders []listed
+	total := 0
 	note, err := t.walk(ctx, s, func(_ context.Context, folder walk.Folder) {
+		if len(folder.Files) == 0 {
+			return
+		}
+		names := make([]string, len(folder.Files))
+		for i, file := range folder.Files {
+			names[i] = file.Name()
+		}
 		mu.Lock()
 		defer mu.Unlock()
-		for _, file := range folder.Files {
-			paths = append(paths, folder.Prefix+file.Name())
-		}
+		folders, total = append(folders, listed{folder.Prefix, names}), total+len(names)
 	})
 	if err != nil {
 		return agent.Result{}, err
 	}
-	summary := plaintext.Count(len(paths), "file")
-	if len(paths) == 0 {
+	summary := plaintext.Count(total, "file")
+	if total == 0 {
 		return agent.Result{Content: "No files in " + s.String() + "." + leftOut + note, Summary: summary}, nil
 	}
-	lines := outline(paths, s.prefix)
-	if len(paths) > maxListed {
+	lines := outline(folders, s.prefix)
+	if total > maxListed {
 		lines = append(lines[:min(len(lines), maxListed)], fmt.Sprintf("%s in all, too many to show each; narrow path or glob.", summary))
 	}
 	return agent.Result{Content: strings.Join(lines, "\n") + note, Summary: summary}, nil
 }
 
-// outline lists paths in order. If they are too many, it goes as deep as will
+// listed is a folder that has files.
+type listed struct {
+	prefix string
+	names  []string
+}
+
+// outline lists files in order. If they are too many, it goes as deep as will
 // fit, and gives a count for each folder below that.
-func outline(paths []string, prefix string) []string {
+func outline(folders []listed, prefix string) []string {
 	var best map[string]int
 	for depth, deeper := 1, true; deeper; depth++ {
 		counts := map[string]int{}
 		deeper = false
-		for _, path := range paths {
-			head := leading(path, depth)
-			deeper = deeper || head != path
-			if counts[head]++; len(counts) > maxListed && best != nil {
+		for _, folder := range folders {
+			if head, ok := leading(folder.prefix, depth); ok {
+				counts[head] += len(folder.names)
+				deeper = true
+			} else {
+				for _, name := range folder.names {
+					counts[folder.prefix+name] = 1
+				}
+			}
+			if len(counts) > maxListed && best != nil {
 				deeper, counts = false, best
 				break
 			}
@@ -120,15 +138,15 @@ func outline(paths []string, prefix string) []string {
 	return lines
 }
 
-// leading returns a path's first depth names, with the slash after them if there are more.
-func leading(path string, depth int) string {
+// leading returns a folder's first depth names, each with its slash, if it has so many.
+func leading(folder string, depth int) (string, bool) {
 	end := 0
 	for range depth {
-		next := strings.IndexByte(path[end:], '/')
+		next := strings.IndexByte(folder[end:], '/')
 		if next < 0 {
-			return path
+			return "", false
 		}
 		end += next + 1
 	}
-	return path[:end]
+	return folder[:end], true
 }

@@ -160,14 +160,14 @@ func Large(t testing.TB, count int) *Tree {
 }
 
 // Growth reports how many times more time and allocation a job takes on the
-// large tree than on the small one.
-func Growth(b *testing.B, small, large *Tree, job func(*Tree)) {
-	measure := func(tree *Tree) (elapsed, allocated float64) {
+// large input than on the small one.
+func Growth[T any](b *testing.B, small, large T, job func(T)) {
+	measure := func(input T) (elapsed, allocated float64) {
 		var before, after runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&before)
 		began := time.Now()
-		job(tree)
+		job(input)
 		elapsed = time.Since(began).Seconds()
 		runtime.ReadMemStats(&after)
 		return elapsed, float64(after.TotalAlloc - before.TotalAlloc)
