@@ -128,11 +128,7 @@ func (e *env) load(load func(string, project.Values) (*project.Project, error)) 
 func group(use, short, example string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Example: example, Args: noStrayWords}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		var names []string
-		for _, sub := range cmd.Commands() {
-			names = append(names, sub.Name())
-		}
-		return usagef("%s needs one of: %s", cmd.Name(), strings.Join(names, ", "))
+		return usagef("%s needs one of: %s", cmd.Name(), subcommands(cmd))
 	}
 	cmd.AddCommand(commands...)
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -110,6 +111,16 @@ func noStrayWords(cmd *cobra.Command, args []string) error {
 		hint = fmt.Sprintf("; did you mean %q?", near[0])
 	} else if !cmd.HasParent() {
 		hint = `; to send a message, use rind -p "TEXT"`
+	} else if cmd.HasSubCommands() {
+		hint = "; " + cmd.Name() + " has: " + subcommands(cmd)
 	}
 	return usagef("unknown command %q%s", args[0], hint)
+}
+
+func subcommands(cmd *cobra.Command) string {
+	var names []string
+	for _, sub := range cmd.Commands() {
+		names = append(names, sub.Name())
+	}
+	return strings.Join(names, ", ")
 }
