@@ -92,3 +92,13 @@ test("workers that write at once are drawn apart, each under its name", async ()
   assert.match(page.querySelector("[aria-label='Worker cook']")?.textContent ?? "", /Clam chowder$/);
   assert.match(page.querySelector("[aria-label='Worker buyer']")?.textContent ?? "", /Twelve dollars$/);
 });
+
+test("a call's subject is said once when its outcome repeats it, however long", async () => {
+  const path = `${"deep/".repeat(20)}till.sh`;
+  const events = [
+    reply("1", "tool:call", { id: "c", name: "write_file", arguments: { path } }),
+    reply("2", "tool:result", { id: "c", name: "write_file", content: "", summary: `Created ${path}` }),
+  ];
+  const page = await draw(<Transcript messages={[{ id: "m", role: "assistant", runId: "run", threadId: undefined, events }]} />);
+  assert.equal(page.querySelector("summary .rind-clip")?.textContent, `Created ${path}`);
+});

@@ -59,9 +59,9 @@ const plain = (value: Json): string => (typeof value === "string" ? value : JSON
 const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
 function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; live: boolean }) {
   const values = Object.values(call?.arguments ?? {}) as Json[];
-  const subject = clip(values.find((value) => typeof value === "string") ?? "", 60);
+  const subject = values.find((value) => typeof value === "string") ?? "";
   const outcome = result?.summary || (result?.is_error ? result.content : "");
-  const about = outcome.includes(subject) ? outcome : [subject, outcome].filter(Boolean).join(" · ");
+  const about = outcome.includes(subject) ? outcome : [clip(subject, 60), outcome].filter(Boolean).join(" · ");
   const [Glyph, state] = result ? (result.is_error ? [X, "failed"] : [Check, "done"]) : live ? [LoaderCircle, "running"] : [Minus, "interrupted"];
   const title = (
     <>
