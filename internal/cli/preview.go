@@ -55,7 +55,7 @@ func (e *env) previewFile(ctx context.Context, name string) error {
 // printSource numbers the lines on a terminal. A pipe gets the text alone.
 func (e *env) printSource(ctx context.Context, name, text string) error {
 	out, theme, numbered := bufio.NewWriter(e.out), highlight.For(e.out), plain.IsTerminal(e.out)
-	width, number := len(strconv.Itoa(strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1)), 0
+	width, number := len(strconv.Itoa(plaintext.CountLines(text))), 0
 	for text != "" && ctx.Err() == nil {
 		part := text[:sourceBreak(text)]
 		text = text[len(part):]

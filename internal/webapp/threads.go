@@ -10,13 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/control"
 	"github.com/rind/rind/internal/session"
+	"github.com/rind/rind/internal/words"
 	"github.com/rind/rind/server"
 )
 
@@ -125,7 +125,7 @@ func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread,
 	return threads[:min(limit, len(threads))], err
 }
 
-func title(text string) string { return fmt.Sprintf("%.200s", strings.Join(strings.Fields(text), " ")) }
+func title(text string) string { return fmt.Sprintf("%.200s", words.Line(text)) }
 
 type sessionClaim struct {
 	server.Claim

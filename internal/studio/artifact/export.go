@@ -62,13 +62,18 @@ func (s Store) Post(refs []string) (Post, error) {
 // episode finds the episode that names mean. If they mean none, the error is otherwise.
 func (s Store) episode(names []string, otherwise error) (space.Episode, error) {
 	spaces := space.Store{Home: s.Home}
-	if in, err := spaces.Called(names[0]); err == nil && len(names) == 2 {
-		return spaces.Episode(in.ID, names[1])
+	if len(names) == 2 {
+		if in, err := spaces.Called(names[0]); err == nil {
+			return spaces.Episode(in.ID, names[1])
+		}
+	}
+	if len(names) != 1 {
+		return space.Episode{}, otherwise
 	}
 	all, err := spaces.List()
 	var found []space.Episode
 	for _, in := range all {
-		if e, err := spaces.Episode(in.ID, names[0]); err == nil && len(names) == 1 {
+		if e, err := spaces.Episode(in.ID, names[0]); err == nil {
 			found = append(found, e)
 		}
 	}

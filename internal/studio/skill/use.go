@@ -9,6 +9,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/words"
 )
 
 // Begin is called for each message from the user, with the skill that they
@@ -32,7 +33,7 @@ func (s *Set) Begin(ctx context.Context, picked, message string) (string, error)
 		text += fmt.Sprintf("runtime_vars: %v\n", compiled.Vars)
 	}
 	if compiled.output != nil {
-		text += "output_schema: " + strings.Join(strings.Fields(string(compiled.Schema)), " ") + "\n"
+		text += "output_schema: " + words.Line(string(compiled.Schema)) + "\n"
 	}
 	if compiled.Dir != "" {
 		text += "Its files are in " + s.Project.Short(compiled.Dir) + "\n"
