@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [fulldisk, node, chromium, postgres, realmodel]
+  build-tags: [fulldisk, node, chromium, postgres, realmodel, sdk]
   allow-serial-runners: true
   timeout: 30m
 issues:
@@ -80,12 +80,9 @@ linters:
           files: ["$all", "!${config-path}/cmd/**", "!${config-path}/internal/cli/**", "!$test"]
           deny:
             - {pkg: github.com/rind/rind/internal/cli, desc: imports point down}
-        openai:
-          files: ["$all", "!${config-path}/llm/openai/**"]
-          deny: [{pkg: github.com/openai, desc: a vendor's SDK stays in its adapter}]
-        anthropic:
-          files: ["$all", "!${config-path}/llm/anthropic/**"]
-          deny: [{pkg: github.com/anthropics, desc: a vendor's SDK stays in its adapter}]
-        gemini:
-          files: ["$all", "!${config-path}/llm/gemini/**"]
-          deny: [{pkg: google.golang.org/genai, desc: a vendor's SDK stays in its adapter}]
+        vendor-sdks:
+          files: ["$all", "!${config-path}/llm/internal/sdktest/*_test.go"]
+          deny:
+            - {pkg: github.com/openai, desc: a vendor's SDK is only a reference for llm/internal/sdktest}
+            - {pkg: github.com/anthropics, desc: a vendor's SDK is only a reference for llm/internal/sdktest}
+            - {pkg: google.golang.org/genai, desc: a vendor's SDK is only a reference for llm/internal/sdktest}

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"io"
 
-	sdk "github.com/anthropics/anthropic-sdk-go/v2"
-
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
 )
@@ -24,7 +22,7 @@ type event struct {
 	Delta struct {
 		Text, Thinking, Signature string
 		JSON                      string                       `json:"partial_json"`
-		StopReason                sdk.StopReason               `json:"stop_reason"`
+		StopReason                string                       `json:"stop_reason"`
 		StopDetails               struct{ Explanation string } `json:"stop_details"`
 	}
 }
@@ -64,9 +62,9 @@ func (s *stream) Event(data []byte) error {
 		s.count(e.Usage)
 		s.reply.Complete = s.reply.Complete || e.Delta.StopReason != ""
 		switch e.Delta.StopReason {
-		case sdk.StopReasonMaxTokens, sdk.StopReasonModelContextWindowExceeded, sdk.StopReasonPauseTurn:
+		case "max_tokens", "model_context_window_exceeded", "pause_turn":
 			s.reply.Truncated = true
-		case sdk.StopReasonRefusal:
+		case "refusal":
 			s.reply.Refusal = cmp.Or(e.Delta.StopDetails.Explanation, "the model declined to answer")
 		}
 	case "message_stop":

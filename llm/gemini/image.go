@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"context"
-	"net/http"
 
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
@@ -11,9 +10,15 @@ import (
 
 // NewImage returns an image model. Each picture is a request of one turn, so
 // there are no signatures to carry.
-func NewImage(config llm.Config) llm.ImageModel { return imageModel{wire.NewImageEndpoint(config)} }
+func NewImage(config llm.Config) llm.ImageModel {
+	e := wire.NewImageEndpoint(config)
+	return imageModel{e, newClient(e)}
+}
 
-type imageModel struct{ *wire.Endpoint }
+type imageModel struct {
+	*wire.Endpoint
+	client *wire.Client
+}
 
 func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageReply, error) {
 	shape, err := m.CheckDraw(req, wire.Limits{Images: 14, ImageBytes: maxBody, BodyBytes: maxBody})
@@ -29,10 +34,10 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 		config.ImageSize = shape.Tier
 	}
 	path := modelPath(m.Endpoint, "generateContent")
-	body, err := fetch(ctx, m.Endpoint, http.MethodPost, path, wire.Marshal(out))
+	body, err := m.client.PostJSON(ctx, path, wire.Marshal(out))
 	if common := shape.Nearest(wire.CommonRatios()); common != config.AspectRatio && wire.Rejects(err, "aspect") {
 		config.AspectRatio = common
-		body, err = fetch(ctx, m.Endpoint, http.MethodPost, path, wire.Marshal(out))
+		body, err = m.client.PostJSON(ctx, path, wire.Marshal(out))
 	}
 	if err != nil {
 		return llm.ImageReply{}, m.Failure(ctx, err)

@@ -15,7 +15,7 @@ func NewChat(config llm.Config) llm.Model {
 		API:    "chat",
 		Limits: textLimits(),
 		Encode: func(a *wire.Attempt) chatRequest { return s.encodeChat(a, config) },
-		Post:   poster(s.client(e), "chat/completions"),
+		Post:   s.client(e).Streamer("chat/completions"),
 		Decode: func(r *wire.Reply) wire.Decoder { return newChatStream(r, s.thinkTags) },
 	})
 }

@@ -8,13 +8,9 @@ package openai
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
-
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
@@ -73,25 +69,12 @@ func (s service) baseURL(base string) string {
 	return base + "/v1"
 }
 
-// client avoids sdk.NewClient, which takes keys and headers from the environment.
-func (s service) client(e *wire.Endpoint) *sdk.Client {
-	options := []option.RequestOption{
-		option.WithBaseURL(s.baseURL(e.BaseURL)), option.WithAPIKey(e.APIKey),
-		option.WithHTTPClient(e.Client()), option.WithMaxRetries(0),
-	}
+func (s service) client(e *wire.Endpoint) *wire.Client {
+	header := e.Bearer()
 	if s.title != "" {
-		options = append(options, option.WithHeader("X-Title", s.title))
+		header.Set("X-Title", s.title)
 	}
-	return &sdk.Client{Options: options}
-}
-
-// poster sends bodies that are encoded already, since the SDK's encoder takes
-// many times longer than all the rest of a step.
-func poster(client *sdk.Client, path string) func(context.Context, []byte) (*http.Response, error) {
-	return func(ctx context.Context, body []byte) (res *http.Response, err error) {
-		err = client.Post(ctx, path, body, &res)
-		return res, err
-	}
+	return wire.NewClient(e, s.baseURL(e.BaseURL), header)
 }
 
 // Models checks the key and returns the ids of the service's models, sorted.
@@ -101,18 +84,9 @@ func Models(ctx context.Context, config llm.Config) ([]string, error) {
 	client := s.client(e)
 	if s.keyPath != "" {
 		// A gateway that stands in for the service may lack the path.
-		if err := client.Get(ctx, s.keyPath, nil, nil); err != nil && !noRoute(err) {
+		if _, err := client.Get(ctx, s.keyPath); err != nil && !noRoute(err) {
 			return nil, e.Failure(ctx, err)
 		}
 	}
-	var list struct{ Data []struct{ ID string } }
-	if err := client.Get(ctx, "models", nil, &list); err != nil {
-		return nil, e.Failure(ctx, err)
-	}
-	var ids []string
-	for _, model := range list.Data {
-		ids = append(ids, model.ID)
-	}
-	slices.Sort(ids)
-	return ids, nil
+	return client.ModelIDs(ctx, "models")
 }

@@ -9,12 +9,11 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"mime/multipart"
 	"net/http"
+	"net/textproto"
 	"strings"
 	"unicode/utf8"
-
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
 
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
@@ -31,12 +30,18 @@ const (
 // for a prompt alone, and edits when there are references.
 func NewImage(config llm.Config) llm.ImageModel {
 	e := wire.NewImageEndpoint(config)
-	return &imageModel{e, sdk.NewImageService(serviceOf(config.Provider).client(e).Options...)}
+	return &imageModel{e, serviceOf(config.Provider).client(e)}
 }
 
 type imageModel struct {
 	*wire.Endpoint
-	images sdk.ImageService
+	client *wire.Client
+}
+
+type imageRequest struct {
+	Model  string `json:"model"`
+	Prompt string `json:"prompt"`
+	Size   string `json:"size,omitempty"`
 }
 
 // imageResponse is the reply of every image route in this package.
@@ -75,19 +80,35 @@ func (m *imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageR
 	return readPicture(ctx, m.Endpoint, body, wire.Settings("size", size))
 }
 
-func (m *imageModel) send(ctx context.Context, req llm.ImageRequest, size string) (body []byte, err error) {
-	into := option.WithResponseBodyInto(&body)
+func (m *imageModel) send(ctx context.Context, req llm.ImageRequest, size string) ([]byte, error) {
+	fields := imageRequest{Model: m.Model, Prompt: req.Prompt, Size: size}
 	if len(req.References) == 0 {
-		_, err = m.images.Generate(ctx, sdk.ImageGenerateParams{Model: m.Model, Prompt: req.Prompt, Size: sdk.ImageGenerateParamsSize(size)}, into)
-		return body, err
+		return m.client.PostJSON(ctx, "images/generations", wire.Marshal(fields))
 	}
-	params := sdk.ImageEditParams{Model: m.Model, Prompt: req.Prompt, Size: sdk.ImageEditParamsSize(size)}
-	for i, image := range req.References {
+	contentType, form := editForm(fields, req.References)
+	return m.client.Post(ctx, "images/edits", contentType, form)
+}
+
+// editForm encodes an edit as a multipart form. Writes to a buffer can't fail.
+func editForm(fields imageRequest, references []llm.Image) (contentType string, body []byte) {
+	var out bytes.Buffer
+	form := multipart.NewWriter(&out)
+	_ = form.WriteField("model", fields.Model)
+	_ = form.WriteField("prompt", fields.Prompt)
+	if fields.Size != "" {
+		_ = form.WriteField("size", fields.Size)
+	}
+	for i, image := range references {
 		name := fmt.Sprintf("reference-%d.%s", i+1, strings.TrimPrefix(image.MIME, "image/"))
-		params.Image.OfFileArray = append(params.Image.OfFileArray, sdk.File(bytes.NewReader(image.Data), name, image.MIME))
+		// CreateFormFile would not declare the type of the picture.
+		part, _ := form.CreatePart(textproto.MIMEHeader{
+			"Content-Disposition": {multipart.FileContentDisposition("image[]", name)},
+			"Content-Type":        {image.MIME},
+		})
+		_, _ = part.Write(image.Data)
 	}
-	_, err = m.images.Edit(ctx, params, into)
-	return body, err
+	_ = form.Close()
+	return form.FormDataContentType(), out.Bytes()
 }
 
 // freeSize returns the valid size that is nearest to the shape. A tier is the

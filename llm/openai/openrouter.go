@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	sdk "github.com/openai/openai-go/v3"
-
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
 )
@@ -27,7 +25,7 @@ func NewOpenRouterImage(config llm.Config) llm.ImageModel {
 
 type openRouterImage struct {
 	*wire.Endpoint
-	client *sdk.Client
+	client *wire.Client
 	known  atomic.Pointer[abilities]
 }
 
@@ -36,6 +34,13 @@ type abilities struct {
 	References struct{ Max int }         `json:"input_references"`
 	Ratio      struct{ Values []string } `json:"aspect_ratio"`
 	Resolution struct{ Values []string }
+}
+
+type imageModelList struct {
+	Data []struct {
+		ID        string
+		Abilities *abilities `json:"supported_parameters"`
+	}
 }
 
 type openRouterRequest struct {
@@ -70,9 +75,9 @@ func (m *openRouterImage) Draw(ctx context.Context, req llm.ImageRequest) (llm.I
 	if slices.Contains(can.Resolution.Values, shape.Tier) {
 		out.Resolution = shape.Tier
 	}
-	var body []byte
 	settings := wire.Settings("aspect_ratio", out.Ratio, "resolution", out.Resolution)
-	if err = m.client.Post(ctx, "images", out, &body); noRoute(err) {
+	body, err := m.client.PostJSON(ctx, "images", wire.Marshal(out))
+	if noRoute(err) {
 		settings = wire.Settings("aspect_ratio", out.Ratio, "image_size", out.Resolution)
 		body, err = m.drawByChat(ctx, req, settings)
 	}
@@ -82,14 +87,15 @@ func (m *openRouterImage) Draw(ctx context.Context, req llm.ImageRequest) (llm.I
 	return readPicture(ctx, m.Endpoint, body, settings)
 }
 
-func (m *openRouterImage) drawByChat(ctx context.Context, req llm.ImageRequest, settings map[string]string) (body []byte, err error) {
+func (m *openRouterImage) drawByChat(ctx context.Context, req llm.ImageRequest, settings map[string]string) ([]byte, error) {
 	out := chatImageRequest{
 		Model: m.Model, Modalities: []string{"image", "text"}, Config: settings,
 		Messages: []chatMessage{chatUser(llm.Message{Content: req.Prompt, Images: req.References})},
 	}
-	if err = m.client.Post(ctx, "chat/completions", out, &body); noRoute(err) && strings.Contains(err.Error(), "modalities") {
+	body, err := m.client.PostJSON(ctx, "chat/completions", wire.Marshal(out))
+	if noRoute(err) && strings.Contains(err.Error(), "modalities") {
 		out.Modalities = []string{"image"}
-		err = m.client.Post(ctx, "chat/completions", out, &body)
+		return m.client.PostJSON(ctx, "chat/completions", wire.Marshal(out))
 	}
 	return body, err
 }
@@ -101,15 +107,10 @@ func (m *openRouterImage) abilities(ctx context.Context) abilities {
 	}
 	var can abilities
 	can.References.Max, can.Ratio.Values, can.Resolution.Values = 16, wire.CommonRatios(), []string{"2K", "4K"}
-	var list struct {
-		Data []struct {
-			ID        string
-			Abilities *abilities `json:"supported_parameters"`
-		}
-	}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	if err := m.client.Get(ctx, "images/models", nil, &list); err != nil && !noRoute(err) {
+	list, err := wire.GetJSON[imageModelList](ctx, m.client, "images/models")
+	if err != nil && !noRoute(err) {
 		return can
 	}
 	for _, model := range list.Data {

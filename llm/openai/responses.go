@@ -19,7 +19,7 @@ func NewResponses(config llm.Config) llm.Model {
 		API:    "responses",
 		Limits: textLimits(),
 		Encode: func(a *wire.Attempt) responsesRequest { return encodeResponses(a, config) },
-		Post:   poster(serviceOf(config.Provider).client(e), "responses"),
+		Post:   serviceOf(config.Provider).client(e).Streamer("responses"),
 		Decode: func(r *wire.Reply) wire.Decoder { return &responsesStream{reply: r, calls: map[string]*openCall{}} },
 	})
 }

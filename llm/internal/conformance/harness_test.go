@@ -27,8 +27,7 @@ func (m closeIdle) Run() int {
 	return m.M.Run()
 }
 
-// Google's SDK starts a goroutine when it is loaded.
-func TestMain(m *testing.M) { goleak.VerifyTestMain(closeIdle{m}, goleak.IgnoreCurrent()) }
+func TestMain(m *testing.M) { goleak.VerifyTestMain(closeIdle{m}) }
 
 type adapter struct {
 	name, provider, model string

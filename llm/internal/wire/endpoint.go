@@ -29,8 +29,8 @@ const (
 	maxBody      = 128 << 20
 )
 
-// An Endpoint is the way to one model. As an [http.RoundTripper] under a
-// vendor's SDK it ends silent requests and turns every failure, an error status
+// An Endpoint is the way to one model. As the [http.RoundTripper] under a
+// [Client] it ends silent requests and turns every failure, an error status
 // included, into an [*llm.Error].
 type Endpoint struct {
 	llm.Config
@@ -60,15 +60,12 @@ func NewImageEndpoint(config llm.Config) *Endpoint {
 // Name is "provider:model".
 func (e *Endpoint) Name() string { return strings.TrimSuffix(e.Provider+":"+e.Model, ":") }
 
-// Client returns an HTTP client that goes through the endpoint.
-func (e *Endpoint) Client() *http.Client { return &http.Client{Transport: e} }
-
 // Errorf returns a failure of this model.
 func (e *Endpoint) Errorf(kind llm.ErrorKind, format string, args ...any) *llm.Error {
 	return &llm.Error{Kind: kind, Model: e.Name(), Message: e.oneLine(fmt.Sprintf(format, args...))}
 }
 
-// Failure returns what a caller should see of err, which an SDK may have wrapped.
+// Failure returns what a caller should see of err, which net/http may have wrapped.
 func (e *Endpoint) Failure(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()

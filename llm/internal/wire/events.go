@@ -14,8 +14,8 @@ type Event struct {
 	Data []byte
 }
 
-// Events reads a stream of server-sent events. The SDKs' own readers lose the
-// errors that servers put outside the format, so this one yields an `error:`
+// Events reads a stream of server-sent events. Some servers put their
+// errors outside the format, so it yields an `error:`
 // line as an event named "error", and whatever else is no part of an event, such
 // as a JSON body in place of a stream, as a last event named "body".
 func Events(r io.Reader) iter.Seq2[Event, error] {
