@@ -30,7 +30,7 @@ linters:
     depguard:
       # The layers of docs/architecture.md, lowest first.
       rules:
-        base:
+        public-base:
           files: ["${config-path}/*.go", "${config-path}/ui/*.go", "${config-path}/llm/*.go", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/rind/rind$]
@@ -48,38 +48,111 @@ linters:
             - github.com/rind/rind$
             - github.com/rind/rind/llm$
             - github.com/google/jsonschema-go
-        core:
+        formats:
           files:
-            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,slug,unidiff,words}/**"
-            - "!$test"
-          deny:
-            - {pkg: github.com/rind/rind/internal/workspace, desc: imports point down}
-            - {pkg: github.com/rind/rind/internal/studio, desc: imports point down}
-            - {pkg: github.com/rind/rind/internal/mcpclient, desc: imports point down}
-        below-app:
-          files:
-            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,slug,unidiff,words}/**"
-            - "${config-path}/internal/{workspace,studio,mcpclient,hooks,workers,showui}/**"
+            - "${config-path}/internal/base/**"
             - "${config-path}/server/**"
             - "!$test"
-          deny:
-            - {pkg: github.com/rind/rind/internal/app, desc: imports point down}
-        below-front-ends:
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+        core:
           files:
-            - "${config-path}/internal/{catalog,control,disk,frontmatter,picture,plainjson,plaintext,policy,project,session,slug,unidiff,words}/**"
-            - "${config-path}/internal/{workspace,studio,mcpclient,hooks,workers,showui,app}/**"
+            - "${config-path}/internal/{catalog,project,policy}/**"
             - "!$test"
-          deny:
-            - {pkg: github.com/rind/rind/internal/tui, desc: imports point down}
-            - {pkg: github.com/rind/rind/internal/plain$, desc: imports point down}
-            - {pkg: github.com/rind/rind/internal/acp, desc: imports point down}
-            - {pkg: github.com/rind/rind/internal/mcpserve, desc: imports point down}
-            - {pkg: github.com/rind/rind/internal/webapp, desc: imports point down}
-            - {pkg: github.com/rind/rind/server, desc: imports point down}
-        below-cli:
-          files: ["$all", "!${config-path}/cmd/**", "!${config-path}/internal/cli/**", "!$test"]
-          deny:
-            - {pkg: github.com/rind/rind/internal/cli, desc: imports point down}
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+            - github.com/rind/rind/internal/catalog
+            - github.com/rind/rind/internal/project
+            - github.com/rind/rind/internal/policy
+        tool-sets:
+          files:
+            - "${config-path}/internal/{tools,studio}/**"
+            - "!$test"
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+            - github.com/rind/rind/internal/catalog
+            - github.com/rind/rind/internal/project
+            - github.com/rind/rind/internal/policy
+            - github.com/rind/rind/internal/tools
+            - github.com/rind/rind/internal/studio
+        conversation:
+          files:
+            - "${config-path}/internal/conversation/**"
+            - "!$test"
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+            - github.com/rind/rind/internal/catalog
+            - github.com/rind/rind/internal/project
+            - github.com/rind/rind/internal/policy
+            - github.com/rind/rind/internal/tools
+            - github.com/rind/rind/internal/studio
+            - github.com/rind/rind/internal/conversation
+        app:
+          files:
+            - "${config-path}/internal/app/**"
+            - "!$test"
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+            - github.com/rind/rind/internal/catalog
+            - github.com/rind/rind/internal/project
+            - github.com/rind/rind/internal/policy
+            - github.com/rind/rind/internal/tools
+            - github.com/rind/rind/internal/studio
+            - github.com/rind/rind/internal/conversation
+            - github.com/rind/rind/internal/app
+        front-ends:
+          files:
+            - "${config-path}/internal/front/**"
+            - "!$test"
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+            - github.com/rind/rind/internal/catalog
+            - github.com/rind/rind/internal/project
+            - github.com/rind/rind/internal/policy
+            - github.com/rind/rind/internal/tools
+            - github.com/rind/rind/internal/studio
+            - github.com/rind/rind/internal/conversation
+            - github.com/rind/rind/internal/app
+            - github.com/rind/rind/internal/front
+        cli:
+          files:
+            - "${config-path}/internal/cli/**"
+            - "${config-path}/cmd/**"
+            - "!$test"
+          list-mode: lax
+          deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]
+          allow:
+            - github.com/rind/rind/internal/base
+            - github.com/rind/rind/internal/catalog
+            - github.com/rind/rind/internal/project
+            - github.com/rind/rind/internal/policy
+            - github.com/rind/rind/internal/tools
+            - github.com/rind/rind/internal/studio
+            - github.com/rind/rind/internal/conversation
+            - github.com/rind/rind/internal/app
+            - github.com/rind/rind/internal/front
+            - github.com/rind/rind/internal/cli
+        no-layer:
+          # A new folder under internal/ has to be given a layer before it can import any.
+          files:
+            - "${config-path}/internal/**"
+            - "!${config-path}/internal/{base,catalog,project,policy,tools,studio,conversation,app,front,cli,dev}/**"
+          deny: [{pkg: github.com/rind/rind, desc: this folder is in no layer}]
+        server-is-a-front-end:
+          files: ["${config-path}/internal/**", "!${config-path}/internal/{front,cli,dev}/**", "!$test"]
+          deny: [{pkg: github.com/rind/rind/server, desc: imports point down}]
         vendor-sdks:
           files: ["$all", "!${config-path}/llm/internal/sdktest/*_test.go"]
           deny:

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/wiretest"
+	"github.com/rind/rind/internal/dev/wiretest"
 )
 
 func emitAll(run *rind.Run, events ...rind.Event) error {

@@ -18,7 +18,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/wiretest"
+	"github.com/rind/rind/internal/dev/wiretest"
 	"github.com/rind/rind/server"
 )
 

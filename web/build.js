@@ -2,7 +2,7 @@
 import { copyFileSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const [target, outdir = "../internal/webapp/dist"] = process.argv.slice(2);
+const [target, outdir = "../internal/front/webapp/dist"] = process.argv.slice(2);
 
 if (target === "test") {
   rmSync(".test", { recursive: true, force: true });

@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/mcpclient/mcptest"
+	"github.com/rind/rind/internal/tools/mcpclient/mcptest"
 	"github.com/rind/rind/llm/llmtest"
 )
 

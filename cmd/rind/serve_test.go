@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/wiretest"
+	"github.com/rind/rind/internal/dev/wiretest"
 	"github.com/rind/rind/llm/llmtest"
 	"github.com/rind/rind/server"
 	"github.com/rind/rind/ui"

@@ -15,13 +15,13 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/hooks"
-	"github.com/rind/rind/internal/mcpclient"
+	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/session"
 	"github.com/rind/rind/internal/studio/continuity"
-	"github.com/rind/rind/internal/workspace/index"
+	"github.com/rind/rind/internal/tools/hooks"
+	"github.com/rind/rind/internal/tools/mcpclient"
+	"github.com/rind/rind/internal/tools/workspace/index"
 	"github.com/rind/rind/llm"
 )
 

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/catalog"
-	"github.com/rind/rind/internal/control"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/skill"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/control"
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/session"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/llm"
 )

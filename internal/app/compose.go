@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/workspace/instructions"
+	"github.com/rind/rind/internal/tools/workspace/instructions"
 	"github.com/rind/rind/llm"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/workspace/shell"
+	"github.com/rind/rind/internal/tools/workspace/shell"
 	"github.com/rind/rind/llm"
 )
 

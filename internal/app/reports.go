@@ -8,9 +8,9 @@ import (
 	"text/tabwriter"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/caption"
-	"github.com/rind/rind/internal/control"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/plaintext"
 )
 
 // columns aligns lines whose cells end in tabs.

@@ -6,11 +6,11 @@ import (
 	"sync"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
-	"github.com/rind/rind/internal/session"
-	"github.com/rind/rind/internal/workers"
-	"github.com/rind/rind/internal/workspace/instructions"
+	"github.com/rind/rind/internal/tools/workers"
+	"github.com/rind/rind/internal/tools/workspace/instructions"
 	"github.com/rind/rind/llm"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/control"
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
-	"github.com/rind/rind/internal/words"
-	"github.com/rind/rind/internal/workspace/git"
+	"github.com/rind/rind/internal/tools/workspace/git"
 )
 
 const maxCompletions = 30

@@ -9,12 +9,12 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/session"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/studio/continuity"
-	"github.com/rind/rind/internal/workspace/shell"
-	"github.com/rind/rind/internal/workspace/undo"
+	"github.com/rind/rind/internal/tools/workspace/shell"
+	"github.com/rind/rind/internal/tools/workspace/undo"
 	"github.com/rind/rind/llm"
 )
 
@@ -129,7 +129,7 @@ func (t *thread) write(change func(*notes)) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change(&t.notes)
-	text, err := plainjson.Indent(t.notes)
+	text, err := humanjson.Indent(t.notes)
 	if err != nil {
 		return err
 	}

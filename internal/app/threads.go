@@ -7,7 +7,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/session"
+	"github.com/rind/rind/internal/conversation/session"
 )
 
 // maxOpenThreads is how many conversations stay in memory. Others are read

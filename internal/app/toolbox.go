@@ -6,16 +6,16 @@ import (
 	"sync/atomic"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
-	"github.com/rind/rind/internal/showui"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/skill"
-	"github.com/rind/rind/internal/workers"
-	"github.com/rind/rind/internal/workspace/files"
-	"github.com/rind/rind/internal/workspace/git"
-	"github.com/rind/rind/internal/workspace/search"
-	"github.com/rind/rind/internal/workspace/todo"
+	"github.com/rind/rind/internal/tools/showui"
+	"github.com/rind/rind/internal/tools/workers"
+	"github.com/rind/rind/internal/tools/workspace/files"
+	"github.com/rind/rind/internal/tools/workspace/git"
+	"github.com/rind/rind/internal/tools/workspace/search"
+	"github.com/rind/rind/internal/tools/workspace/todo"
 	"github.com/rind/rind/llm"
 )
 

@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/acp"
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/mcpclient"
+	"github.com/rind/rind/internal/front/acp"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/tools/mcpclient"
 )
 
 func (e *env) acpCommand() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/caption"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/artifact"
 )
 

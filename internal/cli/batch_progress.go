@@ -14,10 +14,10 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/caption"
-	"github.com/rind/rind/internal/highlight"
-	"github.com/rind/rind/internal/plain"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/plain"
+	"github.com/rind/rind/internal/front/render/highlight"
 	"github.com/rind/rind/internal/studio/batch"
 )
 

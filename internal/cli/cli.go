@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
 )

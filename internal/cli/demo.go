@@ -13,9 +13,9 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/caption"
-	"github.com/rind/rind/internal/demo"
-	"github.com/rind/rind/internal/plain"
+	"github.com/rind/rind/internal/app/demo"
+	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/artifact"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/highlight"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/render/highlight"
 )
 
 // A finding is the outcome of one check. A warning means that rind works, with something missing.

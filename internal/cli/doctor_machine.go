@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/rind/rind/internal/plain"
+	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/policy/sandbox"
 )

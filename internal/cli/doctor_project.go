@@ -14,10 +14,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/llm"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/studio/space"
 )
 

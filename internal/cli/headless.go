@@ -12,9 +12,9 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/draft"
-	"github.com/rind/rind/internal/plain"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/plain"
 )
 
 func (e *env) askCommands() []*cobra.Command {

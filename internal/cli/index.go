@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/workspace/index"
+	"github.com/rind/rind/internal/tools/workspace/index"
 )
 
 func (e *env) indexCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plain"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/project"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/mcpclient"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/tools/mcpclient"
 )
 
 func (e *env) mcpCommand() *cobra.Command {

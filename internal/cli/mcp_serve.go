@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/mcpserve"
+	"github.com/rind/rind/internal/front/mcpserve"
 )
 
 func (e *env) mcpServeCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/plain"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/plain"
 )
 
 // maxCell is the widest that a table's cell gets, unless it is a path.
@@ -57,7 +57,7 @@ func (e *env) labels(pairs ...string) {
 
 // printJSON prints a value on stdout, indented.
 func printJSON[T any](e *env, value T) error {
-	text, err := plainjson.Indent(value)
+	text, err := humanjson.Indent(value)
 	if err == nil {
 		_, err = e.out.Write(text)
 	}
@@ -69,7 +69,7 @@ func printJSONList[T any](e *env, list []T) error { return printJSON(e, append([
 
 // printJSONLine prints one value of a stream.
 func printJSONLine[T any](e *env, value T) {
-	line, _ := plainjson.Line(value) // rind's own values encode
+	line, _ := humanjson.Line(value) // rind's own values encode
 	_, _ = e.out.Write(line)         // a closed pipe ends the process by itself
 }
 

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/highlight"
-	"github.com/rind/rind/internal/plain"
-	"github.com/rind/rind/internal/plaintext"
-	"github.com/rind/rind/internal/workspace/content"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/plain"
+	"github.com/rind/rind/internal/front/render/highlight"
+	"github.com/rind/rind/internal/tools/workspace/content"
 )
 
 func (e *env) previewCommand() *cobra.Command {

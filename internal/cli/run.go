@@ -12,10 +12,10 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/plain"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/workspace/shell"
+	"github.com/rind/rind/internal/tools/workspace/shell"
 )
 
 // exitTimedOut is the status that timeout(1) uses.

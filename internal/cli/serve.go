@@ -17,7 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/webapp"
+	"github.com/rind/rind/internal/front/webapp"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/plaintext"
-	"github.com/rind/rind/internal/session"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/conversation/session"
 )
 
 const timeLayout = "2006-01-02 15:04:05"

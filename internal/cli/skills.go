@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/studio/skill"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"

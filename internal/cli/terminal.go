@@ -13,13 +13,13 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
-	"github.com/rind/rind/internal/control"
-	"github.com/rind/rind/internal/plain"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/plain"
+	"github.com/rind/rind/internal/front/tui"
+	"github.com/rind/rind/internal/front/wizard"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/provider"
-	"github.com/rind/rind/internal/tui"
-	"github.com/rind/rind/internal/wizard"
 )
 
 func (e *env) chatCommand() *cobra.Command {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/workspace/undo"
+	"github.com/rind/rind/internal/tools/workspace/undo"
 )
 
 func (e *env) undoCommand() *cobra.Command {

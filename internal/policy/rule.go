@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy/script"
 )
 

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plainjson"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
 )
 
 // Team is the content of a policy.json.
@@ -40,7 +40,7 @@ func LoadTeam(path string) (Team, error) {
 // checkLists refuses a list that is misspelt or given twice, whose rules would silently be lost.
 func checkLists(path string) error {
 	text, err := disk.ReadText(path)
-	members, _ := plainjson.Members([]byte(text)) // it has just been decoded
+	members, _ := humanjson.Members([]byte(text)) // it has just been decoded
 	seen := map[string]bool{}
 	for _, m := range members {
 		switch name := strings.ToLower(m.Name); {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/slug"
 )
 
 // Init makes dir a project, or registers the one that is there, changing only

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // homeFolder returns the user's folder, which may not exist yet.

@@ -11,7 +11,7 @@ import (
 	"maps"
 	"path/filepath"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/catalog"
-	"github.com/rind/rind/internal/disk"
 )
 
 // An Account is how the files and the environment say to reach a provider.

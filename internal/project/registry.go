@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // An Entry is a project that the user has worked in.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // A Key names a setting.

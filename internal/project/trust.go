@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // Trust lets the files of a folder and its subfolders configure rind in full.

@@ -1,4 +1,4 @@
-// What the routes of internal/webapp answer, as far as the app draws it.
+// What the routes of internal/front/webapp answer, as far as the app draws it.
 import type { Usage } from "rind/client";
 
 export interface Project {

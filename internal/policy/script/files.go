@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // places returns where a path leads from each folder that the shell may be in.

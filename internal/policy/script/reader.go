@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // reader classes a program that reads, and reports whether name is one.

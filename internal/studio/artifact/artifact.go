@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 

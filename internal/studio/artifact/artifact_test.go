@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/llm"

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/llm"
 )
@@ -73,7 +73,7 @@ func (s Store) write(name, file string, d Draft) (string, error) {
 		d.Record.Outputs = append(d.Record.Outputs, Output{promptName, Hash(prompt)})
 	}
 	var err error
-	if files[recordName], err = plainjson.Indent(d.Record); err != nil {
+	if files[recordName], err = humanjson.Indent(d.Record); err != nil {
 		return "", err
 	}
 	parent := filepath.Join(s.shelves()[0], name)

@@ -5,7 +5,7 @@ import (
 	"html"
 	"strings"
 
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
 )
 
 // The policy is a second line of defence: the page runs and fetches nothing.

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/llm"
 )
 

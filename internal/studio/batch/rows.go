@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/words"
 )
 
 // Limits: rows in a file, and bytes in a row.

@@ -14,8 +14,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/llm"
 )

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/unidiff"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/unidiff"
-	"github.com/rind/rind/internal/words"
 )
 
 func (s Studio) assetTools() []agent.Tool {

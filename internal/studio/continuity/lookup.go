@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/search"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/words"
 )
 
 // maxRows bounds a listing, so that a large library can't fill the prompt.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/words"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/picture"
 )
 
 type attemptKey struct{}

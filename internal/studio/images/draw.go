@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/catalog"
-	"github.com/rind/rind/internal/picture"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/llm"
 )

@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/plainjson"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/words"
 	"github.com/rind/rind/llm"
 )
 
@@ -59,7 +59,7 @@ func (d *drawing) create(folder, label string) error {
 }
 
 func (d *drawing) writeSidecar(write func(string, []byte, fs.FileMode) error) error {
-	text, err := plainjson.Indent(d.sidecar)
+	text, err := humanjson.Indent(d.sidecar)
 	if err != nil {
 		return err
 	}

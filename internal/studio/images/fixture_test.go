@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/images"

@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 )
 

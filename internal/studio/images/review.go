@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/llm"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/slug"
 	"github.com/rind/rind/internal/studio/artifact"
 )
 

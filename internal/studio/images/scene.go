@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/words"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/slug"
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/llm"
 )
 

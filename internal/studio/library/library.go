@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/words"
 )
 
 // A Kind is a part of the library.

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/studiotest"
-	"github.com/rind/rind/internal/words"
 )
 
 func must[T any](value T, err error) T {

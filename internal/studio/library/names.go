@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/words"
 )
 
 // names returns the item's slug, name and aliases.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/words"
 )
 
 const searchFile = ".search"

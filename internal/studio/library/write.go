@@ -15,12 +15,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/picture"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/words"
 )
 
 // MaxText is the most bytes in an item's name, description, aliases or traits.
@@ -220,7 +220,7 @@ func write(it Item, files map[string][]byte) error {
 	files[searchFile] = formatSearch(old, it.Description, it.Tags)
 	it.Description, it.Tags = "", nil
 	if !shelf.Occupied(it.Dir) {
-		if files[it.Kind.file()], err = plainjson.Indent(it); err != nil {
+		if files[it.Kind.file()], err = humanjson.Indent(it); err != nil {
 			return err
 		}
 		return shelf.Put(it.Dir, files)

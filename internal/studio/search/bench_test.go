@@ -9,7 +9,7 @@ import (
 
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/studiotest"
-	"github.com/rind/rind/internal/workspace/treetest"
+	"github.com/rind/rind/internal/tools/workspace/treetest"
 )
 
 // crowd makes a library of count characters, a quarter of whom findCrowd finds.

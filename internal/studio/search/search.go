@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/words"
 )
 
 // A Result is a record that a query found.

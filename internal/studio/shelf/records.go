@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // Occupied reports whether a folder holds anything but hidden files.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/frontmatter"
+	"github.com/rind/rind/internal/base/frontmatter"
 	"github.com/rind/rind/internal/project"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 const maxInstall = 64 << 20

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/plaintext"
 )
 
 const (

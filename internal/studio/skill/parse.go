@@ -8,9 +8,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/frontmatter"
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/frontmatter"
+	"github.com/rind/rind/internal/base/words"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/skill"
 )

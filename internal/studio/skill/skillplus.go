@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/rind/rind/internal/child"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/plaintext"
+	"github.com/rind/rind/internal/base/child"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/plaintext"
 )
 
 const (
@@ -93,5 +93,5 @@ func (c *Compiled) MarshalJSON() ([]byte, error) {
 		return c.raw, nil
 	}
 	type fields Compiled
-	return plainjson.Indent((*fields)(c))
+	return humanjson.Indent((*fields)(c))
 }

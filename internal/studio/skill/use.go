@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/words"
 )
 
 // Begin is called for each message from the user, with the skill that they

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -99,7 +99,7 @@ func (s Store) AddAsset(id string, a Asset) (Asset, error) {
 		if a.Files, err = s.keep(dir, nil, a.Files, files); err != nil {
 			return err
 		}
-		if files["asset.json"], err = plainjson.Indent(a); err != nil {
+		if files["asset.json"], err = humanjson.Indent(a); err != nil {
 			return err
 		}
 		return shelf.Put(dir, files)

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/words"
 )
 
 // Founding is the target of the decision that activated a space.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/words"
 )
 
 // Digest returns the state of a space as Markdown, for a person to read or to summarise.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
+	"github.com/rind/rind/internal/base/disk"
 )
 
 // A Document is one of a space's Markdown files.

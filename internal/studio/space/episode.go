@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -99,7 +99,7 @@ func (s Store) AddEpisode(id string, e Episode) (Episode, error) {
 		if e.Outputs, err = s.keep(dir, nil, e.Outputs, files); err != nil {
 			return err
 		}
-		if files["episode.json"], err = plainjson.Indent(e); err != nil {
+		if files["episode.json"], err = humanjson.Indent(e); err != nil {
 			return err
 		}
 		if e.Brief != "" {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/words"
 )
 
 // A Match is a space that a text may be about.

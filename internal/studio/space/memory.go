@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/words"
 )
 
 // A packet's size in bytes, as indented JSON. A budget below the minimum is raised to it.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/words"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/words"
 )
 
 // Section returns the text under a heading, without placeholders.

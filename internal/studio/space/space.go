@@ -16,11 +16,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rind/rind/internal/disk"
-	"github.com/rind/rind/internal/plainjson"
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/words"
 )
 
 // The statuses that rind acts on.
@@ -133,7 +133,7 @@ func (s Store) Create(draft Space, assumptions string) (Space, error) {
 	draft.Name, draft.Status = cmp.Or(words.Line(draft.Name), draft.ID), Draft
 	draft.CreatedAt = time.Now().UTC()
 	draft.UpdatedAt = draft.CreatedAt
-	record, err := plainjson.Indent(draft)
+	record, err := humanjson.Indent(draft)
 	if err != nil {
 		return Space{}, err
 	}

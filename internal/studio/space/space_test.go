@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/rind/rind/internal/slug"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/studiotest"
 )

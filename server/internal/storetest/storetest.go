@@ -20,7 +20,7 @@ import (
 	"testing"
 
 	"github.com/rind/rind"
-	"github.com/rind/rind/internal/wiretest"
+	"github.com/rind/rind/internal/dev/wiretest"
 	"github.com/rind/rind/server"
 )
 

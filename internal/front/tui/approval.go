@@ -1,0 +1,154 @@
+package tui
+
+import (
+	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/render/cells"
+)
+
+// armDelay is how long a new dialog takes no answer: longer than a person takes to stop typing.
+const armDelay = 400 * time.Millisecond
+
+// An approval is the dialog for one request.
+type approval struct {
+	rind.ApprovalRequest
+	agent string
+	// others counts the requests that wait behind this one.
+	others    int
+	decisions []rind.Decision
+	selected  int
+	// armed is set once keys may answer. guard tells its timer from older ones.
+	armed bool
+	guard int
+	// fresh is set when the input has been empty while armed, so that what is in
+	// it now was written for this dialog.
+	fresh bool
+
+	body         []string
+	drawn        int
+	offset, rows int
+}
+
+type armMsg struct {
+	dialog *approval
+	guard  int
+}
+
+func newApproval(requests []rind.Event) *approval {
+	a := &approval{agent: requests[0].Meta.Agent, others: len(requests) - 1, drawn: stale}
+	a.ApprovalRequest, _ = requests[0].Data.(rind.ApprovalRequest)
+	if a.decisions = []rind.Decision{rind.Yes, rind.No}; draft.OffersAlways(a.ApprovalRequest) {
+		a.decisions = []rind.Decision{rind.Yes, rind.Always, rind.No}
+	}
+	if a.Dangerous {
+		a.selected = len(a.decisions) - 1
+	}
+	return a
+}
+
+// disarm starts the wait before keys may answer.
+func (a *approval) disarm() tea.Cmd {
+	a.armed, a.fresh, a.guard = false, false, a.guard+1
+	msg := armMsg{a, a.guard}
+	return tea.Tick(armDelay, func(time.Time) tea.Msg { return msg })
+}
+
+// answer returns the response that a key gives, with text in the input.
+func (a *approval) answer(key, text string) (rind.ApprovalResponse, bool) {
+	response := rind.ApprovalResponse{ID: a.ID, Decision: rind.No}
+	switch {
+	case !a.armed:
+		return response, false
+	case key == "ctrl+y":
+		response.Decision = rind.Yes
+	case key == "ctrl+n" || key == "esc":
+		if a.fresh {
+			response.Note = text
+		}
+	case key == "enter" && text == "":
+		response.Decision = a.decisions[a.selected]
+	case key == "enter" && a.fresh:
+		if spelt, ok := draft.Answer(text, a.ApprovalRequest); ok && (spelt.Note == "" || spelt.Decision != rind.No) {
+			return spelt, true
+		}
+		response.Note = text
+	default:
+		return response, false
+	}
+	return response, true
+}
+
+func (a *approval) choose(by int) {
+	a.selected = max(min(a.selected+by, len(a.decisions)-1), 0)
+}
+
+// scroll moves the body, and reports whether it is long enough to move.
+func (a *approval) scroll(by int) bool {
+	a.offset = max(min(a.offset+by, len(a.body)-a.rows), 0)
+	return len(a.body) > a.rows
+}
+
+func (a *approval) drawBody(look *cells.Look, width int) []string {
+	var lines []string
+	if a.Summary != "" && a.Summary != a.Command {
+		lines = look.Wrap(look.Bold.Paint(plaintext.Reveal(a.Summary)), width)
+	}
+	if a.Command != "" {
+		command := look.Break(look.Code("bash", plaintext.Reveal(a.Command)), width-2)
+		lines = append(lines, cells.Hang(look.Muted.Paint("$ "), "  ", command)...)
+	}
+	if a.Reason != "" {
+		lines = append(lines, look.Wrap(look.Muted.Paint("Why: "+plaintext.Reveal(a.Reason)), width)...)
+	}
+	return append(lines, drawDiff(look, plaintext.Reveal(a.Diff), width, a.Summary == "")...)
+}
+
+// draw returns at most height lines. The body scrolls; the choices always show.
+func (a *approval) draw(c *canvas, width, height int) []string {
+	inner := width - 2*cells.FrameInset
+	if a.drawn != c.version {
+		a.body, a.drawn = a.drawBody(&c.Look, inner), c.version
+	}
+	border, title := c.Warn, "Allow "
+	if a.Dangerous {
+		border, title = c.Bad, "DANGEROUS: allow "
+	}
+	title = c.tag(a.agent) + (border + c.Bold).Paint(title+plaintext.Line(a.Tool, 80)+"?")
+	if a.others > 0 {
+		title += c.Muted.Paint(fmt.Sprintf(" %d more waiting", a.others))
+	}
+	a.rows = min(len(a.body), max(height-len(a.decisions)-3, 1))
+	position := ""
+	if a.scroll(0) {
+		position = c.Warn.Paint(fmt.Sprintf("lines %d–%d of %d", a.offset+1, a.offset+a.rows, len(a.body))) + c.Muted.Paint(" · pgup/pgdn")
+	}
+	lines := append(a.body[a.offset:a.offset+a.rows:a.offset+a.rows], c.Spread("", position, inner))
+	for i, decision := range a.decisions {
+		label, key := "Yes", "ctrl+y"
+		switch decision {
+		case rind.Always:
+			label, key = "Always, this session: "+plaintext.Line(plaintext.Reveal(a.Always), 400), ""
+		case rind.No:
+			label, key = "No", "ctrl+n"
+		}
+		switch {
+		case !a.armed:
+			label = c.Muted.Paint("  " + label)
+		case i == a.selected:
+			label = (border + c.Bold).Paint("❯ " + label)
+		default:
+			label = "  " + label
+		}
+		if key != "" {
+			label = c.Fit(label, 8) + c.Muted.Paint(key)
+		}
+		lines = append(lines, label)
+	}
+	return c.Frame(border, title, lines, width)
+}

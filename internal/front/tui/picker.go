@@ -1,0 +1,63 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/render/cells"
+)
+
+// A picker asks for one of some choices, narrowed by what is typed.
+type picker struct {
+	control.Choices
+	filter editor
+	menu   menu
+}
+
+func newPicker(look *cells.Look, choices control.Choices) *picker {
+	current := slices.IndexFunc(choices.Options, func(c control.Choice) bool { return c.Current })
+	return &picker{Choices: choices, filter: editor{Look: look}, menu: menu{rows: choices.Options, selected: max(current, 0)}}
+}
+
+// update takes a key or a paste, and returns the value once one is picked.
+func (p *picker) update(msg tea.Msg) (value string, picked bool) {
+	before := p.filter.text
+	switch msg := msg.(type) {
+	case tea.PasteMsg:
+		p.filter.insert(msg.Content)
+	case tea.KeyPressMsg:
+		if name := keyName(msg); name == "enter" && len(p.menu.rows) > 0 {
+			return p.menu.rows[p.menu.selected].Value, true
+		} else if !p.menu.key(name) {
+			p.filter.key(msg)
+		}
+	}
+	if query := strings.TrimSpace(p.filter.text); p.filter.text != before {
+		p.menu = menu{rows: matching(p.Options, query)}
+		exact := slices.IndexFunc(p.menu.rows, func(c control.Choice) bool { return c.Value == query })
+		if p.menu.selected = max(exact, 0); p.Custom && query != "" && exact < 0 {
+			p.menu.rows = append(p.menu.rows, control.Choice{Value: query, Detail: "use as typed"})
+		}
+	}
+	return "", false
+}
+
+// draw returns the picker in at most height lines, and the caret's place.
+func (p *picker) draw(width, height int) ([]string, tea.Position) {
+	look, inner := p.filter.Look, width-2*cells.FrameInset
+	lines, caret := p.filter.draw(inner-2, 1)
+	if p.filter.text == "" {
+		if lines[0] = look.Muted.Paint("Type to filter"); p.Custom {
+			lines[0] = look.Muted.Paint("Type to filter, or to name another")
+		}
+	}
+	lines = append(cells.Hang("  ", "", lines), p.menu.draw(look, inner, height-3)...)
+	if len(p.menu.rows) == 0 {
+		lines = append(lines, look.Muted.Paint("  Nothing matches"))
+	}
+	return look.Frame(look.Accent, look.Bold.Paint(plaintext.Line(p.Title, 200)), lines, width), tea.Position{X: caret.X + cells.FrameInset + 2, Y: 1}
+}

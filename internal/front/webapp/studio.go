@@ -1,0 +1,148 @@
+package webapp
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path/filepath"
+	"slices"
+
+	"github.com/rind/rind/internal/app"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/tools/showui"
+)
+
+// A listing names the broken records that it leaves out.
+type listing[T any] struct {
+	Items    []T      `json:"items"`
+	Problems []string `json:"problems,omitempty"`
+}
+
+// list starts a listing, and returns the shelves that report to it.
+func list[T any](s *Site) (*listing[T], shelf.Home) {
+	l, home := &listing[T]{Items: []T{}}, s.home()
+	home.Warn = func(err error) { l.Problems = append(l.Problems, err.Error()) }
+	return l, home
+}
+
+func (s *Site) home() shelf.Home {
+	return shelf.Home{Root: s.config.Project.Root, Dir: s.config.Project.ContentDir()}
+}
+
+type itemView struct {
+	library.Item
+	Images []string `json:"images,omitempty"`
+}
+
+func (s *Site) cast(*http.Request) (*listing[itemView], error) { return s.items(library.Character) }
+
+func (s *Site) references(*http.Request) (*listing[itemView], error) {
+	return s.items(library.Reference)
+}
+
+func (s *Site) items(kind library.Kind) (*listing[itemView], error) {
+	l, home := list[itemView](s)
+	items, err := library.Store{Home: home}.List(kind)
+	for _, item := range items {
+		images := item.Images()
+		for i, path := range images {
+			images[i], _ = home.Rel(path)
+		}
+		l.Items = append(l.Items, itemView{item, images})
+	}
+	return l, err
+}
+
+func (s *Site) spaces(*http.Request) (*listing[space.Space], error) {
+	l, home := list[space.Space](s)
+	spaces, err := space.Store{Home: home}.List()
+	l.Items = append(l.Items, spaces...)
+	return l, err
+}
+
+func (s *Site) space(r *http.Request) (space.Packet, error) {
+	return space.Store{Home: s.home()}.Whole(r.PathValue("id"))
+}
+
+func (s *Site) gallery(*http.Request) (listing[artifact.Artifact], error) {
+	return listing[artifact.Artifact]{Items: artifact.Store{Home: s.home()}.List()}, nil
+}
+
+type versionView struct {
+	artifact.Artifact
+	Text   string           `json:"text,omitempty"`
+	Checks []artifact.Check `json:"checks,omitempty"`
+	Inputs []inputView      `json:"inputs,omitempty"`
+}
+
+// An inputView has the path of the copy that was sent, since the source may have changed.
+type inputView struct {
+	Path string `json:"path"`
+	Kept string `json:"kept"`
+}
+
+// versions compares each with its record, so the page never vouches for a changed file.
+func (s *Site) versions(r *http.Request) (*listing[versionView], error) {
+	l, home := list[versionView](s)
+	store := artifact.Store{Home: home}
+	for _, a := range store.Versions(r.PathValue("slug")) {
+		v := versionView{Artifact: a}
+		var err error
+		if a.Provenance != nil {
+			v.Checks, err = store.Verify(a)
+			for _, in := range a.Provenance.Inputs {
+				v.Inputs = append(v.Inputs, inputView{in.Path, filepath.Join(string(store.Pool()), in.Kept)})
+			}
+		}
+		if err == nil && a.Kind == artifact.Text {
+			v.Text, err = s.text(store.File(a))
+		}
+		if err != nil {
+			v.Problem = cmp.Or(v.Problem, err.Error())
+		}
+		l.Items = append(l.Items, v)
+	}
+	if len(l.Items) == 0 {
+		return nil, fmt.Errorf("artifact %.100q: %w", r.PathValue("slug"), fs.ErrNotExist)
+	}
+	return l, nil
+}
+
+// text reads a file unless a link leads out of the project, or to a secret.
+func (s *Site) text(name string) (string, error) {
+	path, err := s.config.Agent.Policy().Resolve(name)
+	if err != nil {
+		return "", err
+	} else if path.Outside {
+		return "", fmt.Errorf("%s leads out of the project", filepath.Base(name))
+	}
+	data, err := disk.ReadFile(path.Abs, shelf.MaxFile)
+	return string(disk.Decode(data)), err
+}
+
+// image serves a picture in the project, or in its sessions, which lie in the
+// user's folder when there is no project. All refusals are alike, so that none
+// tells what exists.
+func (s *Site) image(w http.ResponseWriter, r *http.Request) {
+	path := s.home().Abs(r.FormValue("path"))
+	roots := []string{s.config.Project.Root, app.Sessions(s.config.Project).Dir}
+	at := slices.IndexFunc(roots, func(root string) bool { return disk.Within(root, path) })
+	if _, err := s.config.Agent.Policy().Resolve(path); at >= 0 && err == nil {
+		rel, _ := filepath.Rel(roots[at], path) // it is within
+		if file, mime, err := showui.OpenImage(roots[at], rel); err == nil {
+			defer file.Close()
+			if info, err := file.Stat(); err == nil {
+				w.Header().Set("Content-Type", mime)
+				w.Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
+				http.ServeContent(w, r, "", info.ModTime(), file)
+				return
+			}
+		}
+	}
+	refuse(w, http.StatusNotFound, "the project has no image at that path")
+}

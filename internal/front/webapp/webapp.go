@@ -1,0 +1,132 @@
+// Package webapp is what `rind serve` serves: a project's agent behind package
+// server, read-only routes for its studio, and the browser app built from web/.
+package webapp
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"path/filepath"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/internal/app"
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/server"
+)
+
+//go:embed dist
+var dist embed.FS
+
+const (
+	// maxBody leaves room for a few photographs in base64.
+	maxBody = 32 << 20
+	maxRuns = 32
+)
+
+// Config describes a site. Every field is required.
+type Config struct {
+	Project *project.Project
+	Agent   *app.App
+	Token   string
+	// Host is the name or address that the user asked to listen on.
+	Host string
+	Log  *slog.Logger
+}
+
+// A Site is an [http.Handler] for one project.
+type Site struct {
+	http.Handler
+	config Config
+	chat   *server.Server
+}
+
+// New returns a project's site.
+func New(c Config) *Site {
+	s := &Site{config: c}
+	threads := &sessionStore{
+		Store: server.NewFileStore(filepath.Join(c.Project.StateDir(), "threads")), sessions: app.Sessions(c.Project), replay: c.Agent.Replay,
+		prepare: c.Project.KeepPrivate,
+	}
+	s.chat = server.New(c.Agent, server.WithStore(threads), server.WithLogger(c.Log),
+		server.WithLimits(server.Limits{Body: maxBody, Runs: maxRuns}),
+		server.WithInputs(rind.TypeUserText, rind.TypeUserCommand, rind.TypeUIAction, rind.TypeApprovalResponse))
+
+	api := http.NewServeMux()
+	api.Handle("/", s.chat)
+	api.Handle("GET /api/project", view(s.project))
+	api.Handle("GET /api/completions", view(s.completions))
+	api.Handle("GET /api/cast", view(s.cast))
+	api.Handle("GET /api/references", view(s.references))
+	api.Handle("GET /api/spaces", view(s.spaces))
+	api.Handle("GET /api/spaces/{id}", view(s.space))
+	api.Handle("GET /api/gallery", view(s.gallery))
+	api.Handle("GET /api/gallery/{slug}", view(s.versions))
+	api.HandleFunc("GET /api/image", s.image)
+
+	// The page holds nothing of the project's, and is what asks for the token.
+	page, _ := fs.Sub(dist, "dist") // the name is valid
+	mux := http.NewServeMux()
+	mux.Handle("/", http.FileServerFS(page))
+	mux.Handle("/healthz", s.chat)
+	mux.Handle("/api/", server.RequireToken(c.Token, api))
+	s.Handler = guard(c.Host, mux)
+	return s
+}
+
+// Shutdown is [server.Server.Shutdown].
+func (s *Site) Shutdown(ctx context.Context) error { return s.chat.Shutdown(ctx) }
+
+type projectView struct {
+	control.Status
+	Commands []control.Command `json:"commands"`
+	// Problem says why a message can't be answered yet.
+	Problem string `json:"problem,omitempty"`
+}
+
+func (s *Site) project(r *http.Request) (projectView, error) {
+	v := projectView{Status: s.config.Agent.Status(r.FormValue("thread"))}
+	for _, command := range control.Commands() {
+		if command.Name != control.Exit {
+			v.Commands = append(v.Commands, command)
+		}
+	}
+	if err := s.config.Agent.Ready(); err != nil {
+		v.Problem = err.Error()
+	}
+	return v, nil
+}
+
+func (s *Site) completions(r *http.Request) ([]control.Choice, error) {
+	return append([]control.Choice{}, s.config.Agent.Complete(r.FormValue("prefix"))...), nil
+}
+
+// view answers with what read returns, as JSON.
+func view[T any](read func(*http.Request) (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		switch value, err := read(r); {
+		case errors.Is(err, fs.ErrNotExist):
+			refuse(w, http.StatusNotFound, err.Error())
+		case err != nil:
+			refuse(w, http.StatusInternalServerError, err.Error())
+		default:
+			reply(w, http.StatusOK, value)
+		}
+	}
+}
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	reply(w, status, struct {
+		Error string `json:"error"`
+	}{message})
+}
+
+func reply[T any](w http.ResponseWriter, status int, value T) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // fails only when the client has left
+}

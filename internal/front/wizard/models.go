@@ -1,0 +1,109 @@
+package wizard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/catalog"
+	"github.com/rind/rind/internal/project"
+)
+
+const noImages = "none"
+
+// pickText offers the presets, or what the server has if it isn't the provider's own.
+func (w *Wizard) pickText(ctx context.Context, provider catalog.Provider, served []string) error {
+	names := provider.TextModels
+	if len(served) > 0 && (len(names) == 0 || w.Project.Account(provider.Name).BaseURL != "") {
+		names = served
+	}
+	choices := control.Choices{Title: "Text model", Custom: true}
+	usual := max(slices.Index(names, w.Project.TextModel().Model), 0)
+	for i, name := range names {
+		choice := control.Choice{Value: name, Current: i == usual}
+		if info, _ := catalog.Lookup(provider.Name, name); info.Price != nil {
+			choice.Detail = fmt.Sprintf("$%g in, $%g out a million tokens", info.Price.Input, info.Price.Output)
+		}
+		choices.Options = append(choices.Options, choice)
+	}
+	name, err := answered(w.Choose(ctx, choices))
+	if err != nil {
+		return err
+	}
+	ref := w.Project.SplitModel(name)
+	if ref.Provider != provider.Name {
+		ref = project.ModelRef{Provider: provider.Name, Model: name}
+	}
+	w.Say("✓ Text model " + ref.String())
+	return w.saveModel(project.Provider, project.Model, ref)
+}
+
+// pickImage offers the provider's presets and the first of each other's, whose
+// key it then asks for.
+func (w *Wizard) pickImage(ctx context.Context, text catalog.Provider) error {
+	providers := catalog.Providers()
+	var own, others []control.Choice
+	for _, p := range providers {
+		for i, name := range p.ImageModels {
+			choice := control.Choice{Value: p.Name + ":" + name}
+			if _, each := catalog.ImageCost(p.Name, name); each > 0 {
+				choice.Detail = fmt.Sprintf("about $%.2f an image", each)
+			}
+			if p.Name == text.Name {
+				own = append(own, choice)
+			} else if i == 0 {
+				others = append(others, choice)
+			}
+		}
+	}
+	options := slices.Concat(own, []control.Choice{{Value: noImages, Detail: "skip; /model-image adds one later"}}, others)
+	current := w.Project.ImageModel().String()
+	if current != "" && !slices.ContainsFunc(options, func(c control.Choice) bool { return c.Value == current }) {
+		options = slices.Insert(options, 0, control.Choice{Value: current})
+	}
+	options[max(slices.IndexFunc(options, func(c control.Choice) bool { return c.Value == current }), 0)].Current = true
+
+	name, err := answered(w.Choose(ctx, control.Choices{Title: "Image model", Options: options, Custom: true}))
+	if err != nil {
+		return err
+	}
+	if name == noImages || name == "skip" {
+		return w.saveModel(project.ImageProvider, project.ImageModel, project.ModelRef{})
+	}
+	ref := w.Project.SplitModel(name)
+	if ref.Provider == "" {
+		ref.Provider = text.Name
+	}
+	for _, p := range providers {
+		if p.Name == ref.Provider && p.NeedsKey && w.Project.Account(p.Name).Key == "" {
+			if _, err := w.connect(ctx, p); err != nil {
+				return err
+			}
+		}
+	}
+	w.Say("✓ Image model " + ref.String())
+	return w.saveModel(project.ImageProvider, project.ImageModel, ref)
+}
+
+// saveModel makes a model the user's default, and this project's too if one of
+// its files names another.
+func (w *Wizard) saveModel(providerKey, modelKey project.Key, ref project.ModelRef) error {
+	values := project.Values{providerKey: ref.Provider, modelKey: ref.Model}
+	if err := w.Project.SetIn(w.Project.ConfigPath(), values); err != nil {
+		return err
+	}
+	files, err := w.Project.Reload(providerKey, modelKey)
+	if err != nil {
+		return err
+	}
+	if files.Get(modelKey).Value != ref.Model || ref.Model != "" && files.Get(providerKey).Value != ref.Provider {
+		if _, err := files.Set(values); err != nil {
+			return err
+		}
+	}
+	if modelKey == project.Model {
+		return w.reload(providerKey, modelKey) // the flag's model was the one that couldn't be reached
+	}
+	return w.reload()
+}

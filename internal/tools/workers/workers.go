@@ -1,0 +1,125 @@
+// Package workers defines the agents that a manager can hand tasks to: the
+// built-in ones, and those that users write as Markdown files.
+package workers
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rind/rind/internal/base/disk"
+)
+
+const maxFiles = 50
+
+var (
+	//go:embed explorer.md
+	explorerPrompt string
+	//go:embed illustrator.md
+	illustratorPrompt string
+)
+
+// A Definition describes a worker.
+type Definition struct {
+	Name string
+	// Description tells the manager when to pick the worker.
+	Description string
+	Prompt      string
+	// Tools are names, which may hold *. Nil means all of the manager's.
+	Tools []string
+	// Model is as the user wrote it; empty means the manager's.
+	Model string
+}
+
+// Uses reports whether the worker gets a tool, if its manager has it.
+func (d Definition) Uses(tool string) bool {
+	return d.Tools == nil || slices.ContainsFunc(d.Tools, func(pattern string) bool {
+		matched, _ := path.Match(pattern, strings.ToLower(tool)) // parse checked it
+		return matched
+	})
+}
+
+func lookUps() []string {
+	return []string{"read_file", "search", "list_characters", "get_character", "list_references", "get_reference", "list_spaces", "get_context_packet"}
+}
+
+// ReadOnlyTools names the built-in tools that only look.
+func ReadOnlyTools() []string {
+	return append(lookUps(), "list_files", "search_files", "git_status", "git_diff")
+}
+
+// builtin returns the explorer and, where there is an image model, the illustrator.
+func builtin(canDraw bool) []Definition {
+	workers := []Definition{{
+		Name:        "explorer",
+		Description: "Read-only. Searches the project and reports what it found, with paths.",
+		Prompt:      explorerPrompt,
+		Tools:       ReadOnlyTools(),
+	}}
+	if canDraw {
+		workers = append(workers, Definition{
+			Name:        "illustrator",
+			Description: "Draws one picture that keeps to the cast and canon, and reports its path.",
+			Prompt:      illustratorPrompt,
+			Tools:       append(lookUps(), "compile_skill", "generate_image", "save_artifact"),
+		})
+	}
+	return workers
+}
+
+// Load returns the built-in workers and those of the folders' *.md files, in
+// the order of their names. A later folder's worker replaces an earlier or
+// built-in one. A file that can't be used costs a warning, and is left out.
+func Load(canDraw bool, dirs ...string) (workers []Definition, warnings []string) {
+	workers = builtin(canDraw)
+	for _, dir := range dirs {
+		found, problems := read(dir)
+		for _, worker := range found {
+			workers = append(slices.DeleteFunc(workers, func(d Definition) bool { return d.Name == worker.Name }), worker)
+		}
+		warnings = append(warnings, problems...)
+	}
+	slices.SortFunc(workers, func(a, b Definition) int { return strings.Compare(a.Name, b.Name) })
+	return workers, warnings
+}
+
+func read(dir string) (workers []Definition, warnings []string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, []string{err.Error()}
+	}
+	for _, entry := range entries {
+		stem, isMarkdown := strings.CutSuffix(strings.ToLower(entry.Name()), ".md")
+		if !isMarkdown || stem == "readme" || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if len(workers) == maxFiles {
+			return workers, append(warnings, fmt.Sprintf("%s has over %d workers; those from %s on are left out", dir, maxFiles, entry.Name()))
+		}
+		file := filepath.Join(dir, entry.Name())
+		worker, err := readFile(file, stem)
+		if err == nil && slices.ContainsFunc(workers, func(d Definition) bool { return d.Name == worker.Name }) {
+			err = fmt.Errorf("another file there is already named %s; change its name line", worker.Name)
+		}
+		if err != nil {
+			warnings = append(warnings, fmt.Sprintf("the worker in %s is left out: %v", file, err))
+			continue
+		}
+		workers = append(workers, worker)
+	}
+	return workers, warnings
+}
+
+func readFile(file, stem string) (Definition, error) {
+	text, err := disk.ReadText(file)
+	if err != nil {
+		return Definition{}, err
+	}
+	return parse(stem, text)
+}

@@ -1,0 +1,125 @@
+// Package files provides the tools that read, write and edit a user's files.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/tools/workspace/instructions"
+	"github.com/rind/rind/internal/tools/workspace/undo"
+)
+
+type tools struct {
+	policy  *policy.Policy
+	journal *undo.Journal
+	seen    ledger
+	nested  instructions.Nested
+
+	// changing lets one change finish before the next looks at the file.
+	changing sync.Mutex
+}
+
+// Tools returns read_file, write_file and edit_file, in that order, for one
+// conversation. What its model has read is kept in conversationDir, which is
+// made when first needed and must be the same after a resume.
+func Tools(p *policy.Policy, journal *undo.Journal, conversationDir string) []agent.Tool {
+	t := &tools{
+		policy: p, journal: journal,
+		seen:   ledger{dir: filepath.Join(conversationDir, "read")},
+		nested: instructions.NewNested(p, conversationDir),
+	}
+	read := agent.NewPlannedTool("read_file",
+		"Read a text file or see an image. offset is the first line, from 1; limit is a number of lines.", t.planRead)
+	read.Concurrent = true
+	return []agent.Tool{
+		read,
+		agent.NewPlannedTool("write_file",
+			"Create a file, or replace all of one that you have read. Prefer edit_file for changes.", t.planWrite),
+		agent.NewPlannedTool("edit_file",
+			"Replace old_text in a file. It must match exactly, indentation too, and only once unless replace_all is set.", t.planEdit),
+	}
+}
+
+// find resolves a path. If nothing is there, it takes the one name in that
+// folder that looks the same, since a model can't tell the two apart.
+func find(resolve func(string) (policy.Path, error), name string) (policy.Path, error) {
+	if strings.TrimSpace(name) == "" {
+		return policy.Path{}, errors.New("path is empty; name a file")
+	}
+	path, err := resolve(name)
+	if err != nil {
+		return path, err
+	}
+	if _, err := os.Lstat(path.Abs); errors.Is(err, fs.ErrNotExist) {
+		if twin := lookalike(path.Abs); twin != "" {
+			return resolve(twin)
+		}
+	}
+	return path, nil
+}
+
+// lookalike returns the existing path that looks like abs, or "".
+func lookalike(abs string) string {
+	dir, name := filepath.Dir(abs), filepath.Base(abs)
+	if !strings.ContainsFunc(abs, func(r rune) bool { return r == ' ' || r == '\'' || r > unicode.MaxASCII }) {
+		return ""
+	}
+	if _, err := os.Lstat(dir); err != nil {
+		if dir == abs {
+			return ""
+		}
+		if dir = lookalike(dir); dir == "" {
+			return ""
+		}
+	}
+	want := appearance(name)
+	if twins := namesIn(dir, func(other string) bool { return appearance(other) == want }); len(twins) == 1 {
+		return filepath.Join(dir, twins[0])
+	}
+	return ""
+}
+
+func appearance(name string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Zs, r):
+			return ' '
+		case r == '‘' || r == '’':
+			return '\''
+		}
+		return r
+	}, norm.NFC.String(name))
+}
+
+func namesIn(dir string, wanted func(name string) bool) (names []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if wanted(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// missing is the error for a file that isn't there.
+func (t *tools) missing(path policy.Path) error {
+	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name))) }
+	dir, want := filepath.Dir(path.Abs), stem(filepath.Base(path.Abs))
+	similar := namesIn(dir, func(name string) bool {
+		return want != "" && stem(name) == want && !t.policy.Protected(filepath.Join(dir, name))
+	})
+	if len(similar) > 0 && !path.Outside {
+		return fmt.Errorf("%s does not exist, but its folder has %s", path.Rel, strings.Join(similar[:min(len(similar), 5)], ", "))
+	}
+	return fmt.Errorf("%s does not exist; list_files with a glob can find it", path.Rel)
+}

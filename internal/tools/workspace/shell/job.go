@@ -1,0 +1,172 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/rind/rind/internal/base/child"
+	"github.com/rind/rind/internal/policy"
+)
+
+const (
+	// grace lets a program remove its lock files before it is killed.
+	grace = 500 * time.Millisecond
+	// drainWait bounds the wait for output when a process that lives on holds the pipe.
+	drainWait  = 200 * time.Millisecond
+	daemonWait = 1500 * time.Millisecond
+	poll       = 20 * time.Millisecond
+	slowPoll   = time.Second
+)
+
+// A job is a shell and all the processes that it starts.
+type job struct {
+	output output
+	// exited is closed when the shell has exited and code is set; gone, when no process is left.
+	exited, gone chan struct{}
+	code         int
+
+	once     sync.Once
+	stopping chan struct{}
+	reason   string
+}
+
+func happened(event <-chan struct{}) bool {
+	select {
+	case <-event:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Shell) start(ctx context.Context, command string, confined bool, limit time.Duration) (*job, error) {
+	if err := s.makeRoom(); err != nil {
+		return nil, err
+	}
+	root := s.policy.Root()
+	if _, err := os.Stat(root); err != nil {
+		return nil, fmt.Errorf("the project's folder is gone (%w); no command can start until the user restores it", err)
+	}
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer writer.Close()
+	cmd := child.Command(context.WithoutCancel(ctx), policy.Shell(), "-c", "--", command)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = root, s.policy.CommandEnviron(), writer, writer
+	if confined {
+		err = s.policy.Confine(ctx, cmd, command)
+	} else {
+		err = cmd.Start()
+	}
+	var g *group
+	if err == nil {
+		if g, err = tether(cmd.Process.Pid); err != nil {
+			_ = child.Kill(cmd)
+			_ = cmd.Wait()
+		}
+	}
+	if err != nil {
+		reader.Close()
+		return nil, fmt.Errorf("start %s: %w", cmd.Path, err)
+	}
+	j := &job{exited: make(chan struct{}), gone: make(chan struct{}), stopping: make(chan struct{})}
+	drained, waited := make(chan struct{}), make(chan struct{})
+	lines := &echo{to: s.Echo, redact: s.policy.Redact}
+	go func() {
+		defer close(drained)
+		var to io.Writer = &j.output
+		if s.Echo != nil {
+			to = io.MultiWriter(to, lines)
+		}
+		_, _ = io.Copy(to, reader)
+	}()
+	go func() {
+		defer close(waited)
+		_ = cmd.Wait()
+		j.code = exitCode(cmd.ProcessState)
+	}()
+	go j.supervise(g, limit, waited, func(last bool) {
+		wait := drainWait
+		if last { // only a daemon that left the session can still hold the pipe
+			wait = daemonWait
+			defer lines.flush()
+			defer reader.Close()
+		}
+		for waiting := true; waiting; waiting = lines.writing.Load() {
+			select {
+			case <-drained:
+				return
+			case <-time.After(wait):
+			}
+		}
+	})
+	return j, nil
+}
+
+// supervise waits for the shell, not for its pipe, and then for what the shell left running.
+func (j *job) supervise(g *group, limit time.Duration, waited <-chan struct{}, drain func(last bool)) {
+	var expired <-chan time.Time
+	if limit > 0 {
+		expired = time.After(limit)
+	}
+	select {
+	case <-waited:
+	case <-j.stopping:
+	case <-expired:
+		j.request(fmt.Sprintf("timed out after %v; raise timeout_seconds, or use background", limit))
+	}
+	if !happened(j.stopping) && g.alive() {
+		drain(false)
+	}
+	lingers := !happened(j.stopping) && g.alive()
+	if lingers {
+		close(j.exited)
+	}
+	for !happened(j.stopping) && g.alive() {
+		select {
+		case <-j.stopping:
+		case <-time.After(slowPoll):
+		}
+	}
+	if happened(j.stopping) {
+		g.terminate()
+		for deadline := time.Now().Add(grace); g.alive() && time.Now().Before(deadline); {
+			time.Sleep(poll)
+		}
+	}
+	g.close()
+	<-waited
+	drain(true)
+	close(j.gone)
+	if !lingers {
+		close(j.exited)
+	}
+}
+
+func (j *job) request(reason string) {
+	j.once.Do(func() {
+		j.reason = reason
+		close(j.stopping)
+	})
+}
+
+// end stops the job and waits until it is gone.
+func (j *job) end(reason string) {
+	j.request(reason)
+	<-j.gone
+	<-j.exited
+}
+
+func (j *job) stop() { j.end("") }
+
+func (j *job) failure() string {
+	if happened(j.stopping) {
+		return j.reason
+	}
+	return ""
+}
