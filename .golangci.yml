@@ -95,6 +95,7 @@ linters:
             - github.com/rind/rind/internal/tools
             - github.com/rind/rind/internal/studio
             - github.com/rind/rind/internal/conversation
+            - github.com/rind/rind/internal/app/control # only types, for the events that conversations emit
         app:
           files:
             - "${config-path}/internal/app/**"

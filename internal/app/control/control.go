@@ -73,11 +73,15 @@ type Choices struct {
 	Options []Choice `json:"options"`
 	// Custom is set when a value that isn't listed may be typed.
 	Custom bool `json:"custom,omitempty"`
+	// Preview, if set, is what the choice would change. It is shown with the options.
+	Preview *Review `json:"preview,omitempty"`
 }
 
 // A Choice is one row of a picker or a completion list.
 type Choice struct {
-	Value   string `json:"value"`
+	Value string `json:"value"`
+	// Label, if set, is shown in place of Value.
+	Label   string `json:"label,omitempty"`
 	Detail  string `json:"detail,omitempty"`
 	Current bool   `json:"current,omitempty"`
 }
