@@ -136,7 +136,7 @@ func (a *Agent) Invoke(run *rind.Run, call llm.ToolCall) (result Result, err err
 			return err
 		}
 		result = t.redacted(job.result)
-		t.tell(resultEvent(call, result.Content, result.IsError, job.shown(result, "")).Event())
+		t.tell(resultEvent(call, result.Content, result.IsError, job.shown(result, result.Diff)).Event())
 		return nil
 	})
 	return result, err

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/rind/rind"
@@ -101,10 +100,8 @@ func (t *turn) runGroup(calls []llm.ToolCall) ([]*job, error) {
 }
 
 func (t *turn) tool(name string) Tool {
-	if i := slices.IndexFunc(t.tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
-		return t.tools[i]
-	}
-	return Tool{}
+	tool, _ := findTool(t.tools, name)
+	return tool
 }
 
 // announce shows a call to the interceptors and the reader, unless an earlier run has.
@@ -112,7 +109,8 @@ func (t *turn) announce(call llm.ToolCall) (*job, error) {
 	if err := t.run.Context().Err(); err != nil {
 		return nil, err
 	}
-	j := &job{call: Call{ToolCall: call, turn: t}, tool: t.tool(call.Name)}
+	tool := t.tool(call.Name)
+	j := &job{call: Call{ToolCall: call, Traits: tool.Traits, turn: t}, tool: tool}
 	if e, ok := t.conversation.asked(func(a Asked) bool { return a.Call.ID == call.ID }); ok {
 		j.asked, j.call.Arguments = e.Asked, e.Asked.Call.Arguments
 	} else if t.conversation.started(call.ID) {
@@ -166,9 +164,11 @@ func (t *turn) work(j *job) (err error) {
 		return nil
 	case ctx.Err() != nil:
 		j.fail(mayHaveRun)
+		j.result.Diff = result.Diff
 		return ctx.Err()
 	}
 	j.fail("%v", err)
+	j.result.Diff = result.Diff
 	if errors.Is(err, ErrOverBudget) {
 		return err
 	}
@@ -184,8 +184,8 @@ func (t *turn) commit(j *job) error {
 		return nil
 	}
 	j.result = t.redacted(j.result)
-	diff := ""
-	if !j.result.IsError {
+	diff := j.result.Diff
+	if diff == "" && !j.result.IsError {
 		diff = t.Redact(j.action.Diff)
 	}
 	message := llm.Message{Role: llm.RoleTool, ToolCallID: j.call.ID, Content: j.result.Content, Images: j.result.Images, IsError: j.result.IsError}
@@ -208,7 +208,7 @@ func (t *turn) commit(j *job) error {
 }
 
 func (t *turn) redacted(result Result) Result {
-	result.Content, result.Summary = t.Redact(result.Content), t.Redact(result.Summary)
+	result.Content, result.Summary, result.Diff = t.Redact(result.Content), t.Redact(result.Summary), t.Redact(result.Diff)
 	return result
 }
 

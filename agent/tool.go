@@ -18,6 +18,7 @@ import (
 // it becomes the tool's result, and the run goes on.
 type Tool struct {
 	llm.Tool
+	Traits Traits
 	// Concurrent lets calls run at the same time as the calls beside them that
 	// are also concurrent. All other calls run one at a time, in order.
 	Concurrent bool
@@ -58,6 +59,9 @@ type Result struct {
 	IsError bool
 	// Summary is one line for people.
 	Summary string
+	// Diff is a change that is known only after the call ran, such as a command's.
+	// It is shown in place of the action's, also when the result is an error.
+	Diff string
 	// ImagePaths are images that the call made, for front ends to show.
 	ImagePaths []string
 	// Artifacts are saved files, to be listed when the run finishes.
@@ -108,7 +112,7 @@ func NewPlannedTool[Args any](name, description string, plan func(ctx context.Co
 // Call plans the tool with the arguments and carries it out with no gate and
 // no model, as a test of the tool would.
 func (t Tool) Call(ctx context.Context, arguments string) (Result, error) {
-	action, err := t.Plan(ctx, &Call{ToolCall: llm.ToolCall{Name: t.Name, Arguments: json.RawMessage(arguments)}})
+	action, err := t.Plan(ctx, &Call{ToolCall: llm.ToolCall{Name: t.Name, Arguments: json.RawMessage(arguments)}, Traits: t.Traits})
 	if err != nil {
 		return Result{}, err
 	}
@@ -119,6 +123,8 @@ func (t Tool) Call(ctx context.Context, arguments string) (Result, error) {
 // hand has no run: it drops events, and has no budget.
 type Call struct {
 	llm.ToolCall
+	// Traits are those of the tool that is called.
+	Traits Traits
 	// Verdict is the gate's ruling. It is set between Plan and Do, and its
 	// Ruling is still [Ask] when a person approved.
 	Verdict Verdict

@@ -171,9 +171,9 @@ func (t *turn) refreshTools() {
 		t.tools = slices.Concat(t.tools, t.MoreTools(t.run.Context(), messages))
 	}
 	switch {
-	case t.worker != nil && t.worker.Uses != nil:
-		t.tools = slices.DeleteFunc(slices.Clone(t.tools), func(tool Tool) bool { return !t.worker.Uses(tool.Name) })
-	case t.worker == nil && len(t.Workers) > 0:
+	case t.worker != nil:
+		t.tools = slices.DeleteFunc(slices.Clone(t.tools), func(tool Tool) bool { return !t.worker.gets(tool) })
+	case len(t.Workers) > 0:
 		t.tools = append(slices.Clip(t.tools), t.delegateTool())
 	}
 }

@@ -26,8 +26,21 @@ type Worker struct {
 	System string
 	// Uses picks those of the manager's tools that it gets; nil means all.
 	Uses func(tool string) bool
+	// Picks narrows them further, by anything that a tool says of itself; nil means all.
+	Picks func(Tool) bool
 	// Model is the manager's if nil.
 	Model llm.Model
+}
+
+func (w *Worker) gets(tool Tool) bool {
+	return !tool.Traits.ManagerOnly && (w.Uses == nil || w.Uses(tool.Name)) && (w.Picks == nil || w.Picks(tool))
+}
+
+const delegateName = "delegate_task"
+
+// delegateTraits describe the call itself. Each call that the worker makes has its own.
+func delegateTraits() Traits {
+	return Traits{Writes: WritesNothing, Spends: true, Kind: KindThink, ManagerOnly: true}
 }
 
 // content is the data of a worker's input and output events.
@@ -46,7 +59,7 @@ func (t *turn) delegateTool() Tool {
 		for _, w := range t.Workers {
 			description += "\n" + w.Name + ": " + w.Description
 		}
-		t.delegate = NewPlannedTool("delegate_task", description, t.planDelegation)
+		t.delegate = NewPlannedTool(delegateName, description, t.planDelegation).With(delegateTraits())
 		t.delegate.Concurrent, t.delegate.resumable = true, true
 	})
 	return t.delegate

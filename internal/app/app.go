@@ -65,6 +65,7 @@ type App struct {
 	options  Options
 	runtime  *rind.App
 	policy   *policy.Policy
+	traits   func(tool string) (agent.Traits, bool)
 	budget   *agent.Budget
 	sessions session.Store
 	studio   continuity.Studio
@@ -96,6 +97,7 @@ func Open(p *project.Project, options Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.traits = config.Traits
 	config.ReadOnly, config.Judge = options.ReadOnly, a.judge
 	if a.policy, err = policy.New(config); err != nil {
 		return nil, err

@@ -34,5 +34,5 @@ func (a *App) finishTool() agent.Tool {
 		}{args.Summary, paths, true}, "Done")
 		result.Final, result.Answer, result.Artifacts = true, args.Summary, paths
 		return result, err
-	})
+	}).With(agent.Traits{Writes: agent.WritesNothing, EndsTurn: true})
 }

@@ -14,7 +14,7 @@ func CheckRules(rules []string) error {
 	if len(rules) == 0 {
 		return nil
 	}
-	_, err := policy.New(policy.Config{Root: ".", Allow: rules})
+	_, err := policy.New(policy.Config{Root: ".", Allow: rules, Traits: builtinTraits()})
 	return err
 }
 
@@ -30,6 +30,7 @@ func NewPolicy(p *project.Project) (*policy.Policy, error) {
 // policyConfig also lists what it ignored for want of trust.
 func policyConfig(p *project.Project, allow []string) (config policy.Config, ignored []string, err error) {
 	config = policy.Config{Root: p.Root, OwnDirs: p.OwnDirs(), Mode: policy.Mode(p.Get(project.Mode).Value), Secrets: p.Secrets()}
+	config.Traits = builtinTraits()
 	config.Allow = append(config.Allow, allow...)
 	for _, path := range p.TeamPaths("policy.json") {
 		team, err := policy.LoadTeam(path)

@@ -163,9 +163,7 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 		return slices.Concat(box.optional(), t.app.mcp.Tools(history))
 	}
 	for _, d := range s.workers {
-		worker := agent.Worker{Name: d.Name, Description: d.Description, System: d.Prompt, Uses: func(tool string) bool {
-			return tool != "show_ui" && d.Uses(tool) // the user's answer would go to the manager
-		}}
+		worker := agent.Worker{Name: d.Name, Description: d.Description, System: d.Prompt, Picks: d.Uses}
 		if d.Model != "" {
 			if worker.Model, err = s.text(s.project.ParseModel(d.Model)); err != nil {
 				t.app.warn("The worker " + d.Name + " is left out: " + err.Error())

@@ -11,7 +11,6 @@ import (
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/skill"
 	"github.com/rind/rind/internal/tools/showui"
-	"github.com/rind/rind/internal/tools/workers"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/git"
 	"github.com/rind/rind/internal/tools/workspace/search"
@@ -51,16 +50,11 @@ func (t *thread) newToolbox(s *setup) *toolbox {
 		Project: s.project, Profile: a.options.ModelProfile, Environ: a.policy.Environ,
 		ImageModel: func() string { return s.project.ImageModel().String() },
 	}}
-	base := slices.Concat(files.Tools(a.policy, t.undo, t.dir), search.Tools(a.policy), t.shell.Tools(), git.New(a.policy).Tools(),
+	fileTools, shellTools := files.Tools(a.policy, t.undo, t.dir), t.shell.Tools()
+	box.readFile = fileTools[0]
+	shellTools[0] = t.undo.Guard(shellTools[0])
+	base := slices.Concat(fileTools, search.Tools(a.policy), shellTools, git.New(a.policy).Tools(),
 		[]agent.Tool{todo.Tool(), a.finishTool(), a.studio.CreateSpace()})
-	for i, tool := range base {
-		switch tool.Name {
-		case "bash":
-			base[i] = t.undo.Guard(tool)
-		case "read_file":
-			box.readFile = tool
-		}
-	}
 	if a.options.ShowUI {
 		base = append(base, showui.Tool(s.project.Root))
 	}
@@ -100,8 +94,7 @@ func (a *App) permitted(tools []agent.Tool) []agent.Tool {
 	if !a.options.ReadOnly {
 		return tools
 	}
-	reading := append(workers.ReadOnlyTools(), "finish")
-	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !slices.Contains(reading, tool.Name) })
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !tool.Traits.OnlyLooks() && !tool.Traits.EndsTurn })
 }
 
 func (t *thread) imageConfig(box *toolbox) images.Config {

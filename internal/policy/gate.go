@@ -21,7 +21,7 @@ func (p *Policy) Gate(ctx context.Context, call *agent.Call, action agent.Action
 	if err != nil {
 		return block(err.Error())
 	}
-	if r, found := p.denied(call.Name, action.Effect, paths); found {
+	if r, found := p.denied(call, paths); found {
 		return deniedBy(r)
 	}
 	switch {
@@ -56,18 +56,27 @@ func (p *Policy) resolveAll(action agent.Action) ([]Path, error) {
 	return paths, nil
 }
 
-func (p *Policy) denied(tool string, effect agent.Effect, paths []Path) (rule, bool) {
+func (p *Policy) denied(call *agent.Call, paths []Path) (rule, bool) {
 	for _, r := range p.deny {
-		if r.pattern == "" && r.names(tool) {
+		if r.pattern == "" && r.names(call.Name) {
 			return r, true
 		}
-		// Either file tool can make any change, so a path denied to one is denied to both.
-		applies := r.names(tool) || effect == Write && (r.tool == "write_file" || r.tool == "edit_file")
-		if r.pattern != "" && applies && slices.ContainsFunc(paths, func(path Path) bool { return r.covers(path, true) }) {
+		covered := r.pattern != "" && slices.ContainsFunc(paths, func(path Path) bool { return r.covers(path, true) })
+		if covered && (r.names(call.Name) || p.bothWritePaths(call, r.tool)) {
 			return r, true
 		}
 	}
 	return rule{}, false
+}
+
+// bothWritePaths reports whether the call's tool and the other are both file tools.
+// Either can make any change, so a path that is denied to one is denied to both.
+func (p *Policy) bothWritePaths(call *agent.Call, other string) bool {
+	if call.Traits.Writes != agent.WritesPaths {
+		return false
+	}
+	traits, _ := p.config.Traits(other)
+	return traits.Writes == agent.WritesPaths
 }
 
 // allowRules returns the rules and grants that name the call's tool.

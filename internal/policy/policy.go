@@ -30,6 +30,9 @@ const (
 	External agent.Effect = "external"
 )
 
+// ForDrawing is the tag, in [agent.Traits], of the tools that drawing one picture takes.
+const ForDrawing = "drawing"
+
 // A Mode says how much runs without a question.
 type Mode string
 
@@ -55,6 +58,8 @@ type Config struct {
 	Secrets []string
 	// ReadOnly blocks every call that changes anything, whatever the mode.
 	ReadOnly bool
+	// Traits looks up the tool that a rule names. Without it, no tool is known by its traits.
+	Traits func(tool string) (agent.Traits, bool)
 	// Judge asks a model. Without one, a command the parser can't class asks the user.
 	Judge func(ctx context.Context, call *agent.Call, system, prompt string) (string, error)
 }
@@ -79,6 +84,9 @@ func New(config Config) (*Policy, error) {
 	root, err := filepath.Abs(config.Root)
 	if err != nil {
 		return nil, err
+	}
+	if config.Traits == nil {
+		config.Traits = func(string) (agent.Traits, bool) { return agent.Traits{}, false }
 	}
 	p := &Policy{config: config, secrets: worthRedacting(config.Secrets)}
 	if p.root, err = follow(root); err != nil {

@@ -51,8 +51,16 @@ func git(t testing.TB, dir string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+func toolTraits(tool string) (agent.Traits, bool) {
+	if tool == "write_file" || tool == "edit_file" {
+		return agent.Traits{Writes: agent.WritesPaths}, true
+	}
+	return agent.Traits{}, tool == "todo"
+}
+
 func newPolicy(t testing.TB, config policy.Config) *policy.Policy {
 	t.Helper()
+	config.Traits = toolTraits
 	p, err := policy.New(config)
 	if err != nil {
 		t.Fatal(err)
@@ -61,7 +69,8 @@ func newPolicy(t testing.TB, config policy.Config) *policy.Policy {
 }
 
 func gate(t testing.TB, p *policy.Policy, tool string, action agent.Action, grants ...string) agent.Verdict {
-	return p.Gate(t.Context(), &agent.Call{ToolCall: llm.ToolCall{Name: tool}, Grants: grants}, action)
+	traits, _ := toolTraits(tool)
+	return p.Gate(t.Context(), &agent.Call{ToolCall: llm.ToolCall{Name: tool}, Traits: traits, Grants: grants}, action)
 }
 
 func bash(t testing.TB, p *policy.Policy, command string, grants ...string) agent.Verdict {

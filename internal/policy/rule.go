@@ -11,6 +11,7 @@ import (
 	"github.com/rind/rind/internal/policy/script"
 )
 
+// shellTool is the word by which a rule speaks of commands.
 const shellTool = "bash"
 
 // A rule is a tool's name, with or without a pattern for its command or paths.
@@ -50,7 +51,7 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 		r.tool = shellTool
 	}
 	// A rule such as curl or Read(.env) would silently cover nothing.
-	if !strings.ContainsAny(r.tool, "_*") && !slices.Contains([]string{shellTool, "todo", "finish", "search"}, r.tool) {
+	if !p.mayBeTool(r.tool) {
 		return rule{}, fmt.Errorf("there is no tool %s; write a command as bash(curl *), and a path as read_file(PATH) or write_file(PATH)", r.tool)
 	}
 	if !open {
@@ -67,6 +68,15 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 		r.path, err = p.parsePathPattern(r.pattern)
 	}
 	return r, err
+}
+
+// mayBeTool takes any name with an underscore, since servers add tools later.
+func (p *Policy) mayBeTool(name string) bool {
+	if name == shellTool || strings.ContainsAny(name, "_*") {
+		return true
+	}
+	_, known := p.config.Traits(name)
+	return known
 }
 
 func (r rule) names(tool string) bool { return wildcard(r.tool, strings.ToLower(tool)) }

@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/rpcline"
 	"github.com/rind/rind/internal/tools/mcpclient"
@@ -30,6 +31,8 @@ type Agent interface {
 	control.Agent
 	// SetMode holds from the next call on, even in a run, and is not saved.
 	SetMode(mode string) error
+	// ToolTraits describes a tool by its name, even one that is no longer on offer.
+	ToolTraits(name string) agent.Traits
 	Close() error
 }
 

@@ -29,7 +29,7 @@ type session struct {
 func newSession(id sdk.SessionId, agent Agent, editor *sdk.AgentSideConnection) *session {
 	s := &session{id: id, agent: agent, editor: editor}
 	s.closing, s.stop = context.WithCancel(context.Background())
-	s.view = view{root: s.status().Root, send: s.send, open: map[sdk.ToolCallId]string{}}
+	s.view = view{root: s.status().Root, traits: agent.ToolTraits, send: s.send, open: map[sdk.ToolCallId]string{}}
 	return s
 }
 

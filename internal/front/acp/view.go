@@ -11,6 +11,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/plaintext"
@@ -19,8 +20,9 @@ import (
 
 // A view draws the agent's events as the protocol's updates.
 type view struct {
-	root string
-	send func(sdk.SessionUpdate)
+	root   string
+	traits func(tool string) agent.Traits
+	send   func(sdk.SessionUpdate)
 	// open holds the title of each call that has been shown and has no result yet.
 	open map[sdk.ToolCallId]string
 	// spoken is set while the editor's last entry is the agent's text, to which it would join more.
@@ -116,7 +118,7 @@ func (v *view) start(worker string, call rind.ToolCall) {
 	v.open[id] = titled(worker, plaintext.Line(call.Name+" "+caption.Arguments(call, 100), 200))
 	v.spoken = false
 
-	options := []sdk.ToolCallStartOpt{sdk.WithStartKind(kind(call.Name)), sdk.WithStartStatus(sdk.ToolCallStatusInProgress)}
+	options := []sdk.ToolCallStartOpt{sdk.WithStartKind(v.kind(call.Name)), sdk.WithStartStatus(sdk.ToolCallStatusInProgress)}
 	var args struct{ Path string }
 	if json.Unmarshal(call.Arguments, &args) == nil && args.Path != "" {
 		options = append(options, sdk.WithStartLocations([]sdk.ToolCallLocation{{Path: absolute(v.root, args.Path)}}))
@@ -145,7 +147,7 @@ func (v *view) question(worker string, request rind.ApprovalRequest) sdk.ToolCal
 	return sdk.ToolCallUpdate{
 		ToolCallId: sdk.ToolCallId(call.ID),
 		Title:      sdk.PatchSet(titled(worker, title)),
-		Kind:       sdk.PatchSet(kind(request.Tool)),
+		Kind:       sdk.PatchSet(v.kind(request.Tool)),
 		Status:     sdk.PatchSet(sdk.ToolCallStatusPending),
 		Content:    sdk.PatchSet(content),
 	}
@@ -169,20 +171,8 @@ func (v *view) finish(worker string, result rind.ToolResult) {
 	v.send(sdk.UpdateToolCall(id, sdk.WithUpdateTitle(title), sdk.WithUpdateStatus(status), sdk.WithUpdateContent(content)))
 }
 
-func kind(tool string) sdk.ToolKind {
-	switch {
-	case tool == "write_file" || tool == "edit_file":
-		return sdk.ToolKindEdit
-	case tool == "bash" || tool == "git_commit":
-		return sdk.ToolKindExecute
-	case tool == "todo" || tool == "delegate_task":
-		return sdk.ToolKindThink
-	case strings.HasPrefix(tool, "search") || strings.HasPrefix(tool, "list_"):
-		return sdk.ToolKindSearch
-	case tool == "read_file" || strings.HasPrefix(tool, "get_") || strings.HasPrefix(tool, "git_"):
-		return sdk.ToolKindRead
-	}
-	return sdk.ToolKindOther
+func (v *view) kind(tool string) sdk.ToolKind {
+	return cmp.Or(sdk.ToolKind(v.traits(tool).Kind), sdk.ToolKindOther)
 }
 
 func absolute(root, name string) string {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
@@ -44,12 +45,13 @@ func (s Studio) Tools() []agent.Tool {
 }
 
 // lookup makes a tool that only reads.
-func lookup[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
+func lookup[Args any](kind agent.Kind, name, description string, do func(Args) (agent.Result, error)) agent.Tool {
 	tool := harmless(name, description, do)
 	tool.Concurrent = true
-	return tool
+	return tool.With(agent.Traits{Writes: agent.WritesNothing, Kind: kind, Tags: []string{policy.ForDrawing}})
 }
 
+// harmless makes a tool that needs no consent. It keeps the zero traits, since it may write in the studio.
 func harmless[Args any](name, description string, do func(Args) (agent.Result, error)) agent.Tool {
 	return agent.NewTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Result, error) { return do(args) })
 }

@@ -36,14 +36,19 @@ type slugArgs struct {
 
 func (s Studio) lookupTools() []agent.Tool {
 	return []agent.Tool{
-		lookup("list_characters", "List characters.", func(a filterArgs) (agent.Result, error) { return s.list(library.Character, a.Query) }),
-		lookup("get_character", "Get traits and portraits.", func(a slugArgs) (agent.Result, error) { return s.get(library.Character, a.Slug) }),
-		lookup("list_references", "List reference images.", func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) }),
-		lookup("get_reference", "Get a reference's images.", func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) }),
-		lookup("search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`, s.search),
-		lookup("list_spaces", "List spaces (series).", s.listSpaces),
-		lookup("plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow),
-		lookup("get_context_packet", "Get a space's canon and history, if not attached.", s.packet),
+		lookup(agent.KindSearch, "list_characters", "List characters.",
+			func(a filterArgs) (agent.Result, error) { return s.list(library.Character, a.Query) }),
+		lookup(agent.KindRead, "get_character", "Get traits and portraits.",
+			func(a slugArgs) (agent.Result, error) { return s.get(library.Character, a.Slug) }),
+		lookup(agent.KindSearch, "list_references", "List reference images.",
+			func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) }),
+		lookup(agent.KindRead, "get_reference", "Get a reference's images.",
+			func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) }),
+		lookup(agent.KindSearch, "search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`, s.search),
+		lookup(agent.KindSearch, "list_spaces", "List spaces (series).", s.listSpaces),
+		lookup("", "plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow).
+			With(agent.Traits{Writes: agent.WritesNothing}),
+		lookup(agent.KindRead, "get_context_packet", "Get a space's canon and history, if not attached.", s.packet),
 	}
 }
 

@@ -69,12 +69,15 @@ func Tools(config Config) []agent.Tool {
 	}
 	save := agent.NewPlannedTool("save_artifact",
 		"Keep an image or a text for good, with its provenance, and add it to an episode if given.", s.planSave)
+	save.Traits = agent.Traits{Writes: agent.WritesAnything, Tags: []string{policy.ForDrawing}}
 	if config.Model == nil {
 		return []agent.Tool{save}
 	}
 	generate := agent.NewPlannedTool("generate_image",
 		"Draw one image. Adds the portraits, traits and style of the characters, references (slugs) and space itself.", s.planGenerate)
 	edit := agent.NewPlannedTool("edit_image", "Change one thing in an image, as a new image.", s.planEdit)
+	generate.Traits = agent.Traits{Writes: agent.WritesAnything, Spends: true, Tags: []string{policy.ForDrawing}}
+	edit.Traits = agent.Traits{Writes: agent.WritesAnything, Spends: true}
 	generate.Concurrent, edit.Concurrent = true, true
 	return []agent.Tool{watched(generate), watched(edit), save}
 }

@@ -81,5 +81,5 @@ func (s *Set) Tool() agent.Tool {
 				return agent.JSON(compiled, "Loaded the skill "+compiled.Name())
 			}
 			return action, nil
-		})
+		}).With(agent.Traits{Writes: agent.WritesAnything, Tags: []string{policy.ForDrawing}}) // a skill's compiler is another program
 }

@@ -98,7 +98,7 @@ func loader(rest []remoteTool) agent.Tool {
 			content += "\nAlso matching, to load by name: " + names(others, 30)
 		}
 		return agent.Result{Content: content, Summary: loadedMark + " " + names(loaded, maxFound)}, nil
-	})
+	}).With(agent.Traits{Writes: agent.WritesNothing})
 }
 
 func names(tools []remoteTool, limit int) string {

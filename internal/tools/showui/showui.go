@@ -51,7 +51,7 @@ func Tool(root string) agent.Tool {
 			return agent.Result{Content: "Shown. The user's answer is the next message.", Summary: "Asked for your answer", Final: true}, nil
 		}
 		return agent.Result{Content: "Shown.", Summary: "Drew a " + node.Type()}, nil
-	})
+	}).With(agent.Traits{Writes: agent.WritesNothing, ManagerOnly: true}) // the user's answer would go to the manager
 }
 
 // prepare refuses what a model may not draw, and completes controls that would

@@ -13,7 +13,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/policy"
 )
 
 const maxFiles = 50
@@ -35,23 +37,19 @@ type Definition struct {
 	Tools []string
 	// Model is as the user wrote it; empty means the manager's.
 	Model string
+	// picks chooses a built-in worker's tools by their traits, in place of Tools.
+	picks func(agent.Traits) bool
 }
 
 // Uses reports whether the worker gets a tool, if its manager has it.
-func (d Definition) Uses(tool string) bool {
+func (d Definition) Uses(tool agent.Tool) bool {
+	if d.picks != nil {
+		return d.picks(tool.Traits)
+	}
 	return d.Tools == nil || slices.ContainsFunc(d.Tools, func(pattern string) bool {
-		matched, _ := path.Match(pattern, strings.ToLower(tool)) // parse checked it
+		matched, _ := path.Match(pattern, strings.ToLower(tool.Name)) // parse checked it
 		return matched
 	})
-}
-
-func lookUps() []string {
-	return []string{"read_file", "search", "list_characters", "get_character", "list_references", "get_reference", "list_spaces", "get_context_packet"}
-}
-
-// ReadOnlyTools names the built-in tools that only look.
-func ReadOnlyTools() []string {
-	return append(lookUps(), "list_files", "search_files", "git_status", "git_diff")
 }
 
 // builtin returns the explorer and, where there is an image model, the illustrator.
@@ -60,14 +58,14 @@ func builtin(canDraw bool) []Definition {
 		Name:        "explorer",
 		Description: "Read-only. Searches the project and reports what it found, with paths.",
 		Prompt:      explorerPrompt,
-		Tools:       ReadOnlyTools(),
+		picks:       agent.Traits.OnlyLooks,
 	}}
 	if canDraw {
 		workers = append(workers, Definition{
 			Name:        "illustrator",
 			Description: "Draws one picture that keeps to the cast and canon, and reports its path.",
 			Prompt:      illustratorPrompt,
-			Tools:       append(lookUps(), "compile_skill", "generate_image", "save_artifact"),
+			picks:       func(traits agent.Traits) bool { return slices.Contains(traits.Tags, policy.ForDrawing) },
 		})
 	}
 	return workers

@@ -8,7 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workers"
+	"github.com/rind/rind/llm"
 )
 
 func load(t *testing.T, files map[string]string) (map[string]workers.Definition, string) {
@@ -76,6 +79,14 @@ func TestABadFileCostsOneWarning(t *testing.T) {
 	}
 }
 
+func named(name string) agent.Tool {
+	traits := map[string]agent.Traits{
+		"read_file":      {Writes: agent.WritesNothing, Kind: agent.KindRead},
+		"generate_image": {Spends: true, Tags: []string{policy.ForDrawing}},
+	}
+	return agent.Tool{Tool: llm.Tool{Name: name}, Traits: traits[name]}
+}
+
 func TestWhichToolsAWorkerGets(t *testing.T) {
 	got, _ := load(t, map[string]string{
 		"all.md":    "---\ndescription: d\nmodel: inherit\n---\np",
@@ -84,7 +95,7 @@ func TestWhichToolsAWorkerGets(t *testing.T) {
 	})
 	offered := []string{"read_file", "write_file", "bash", "generate_image", "record_decision", "mcp__GitHub__getIssue"}
 	for name, want := range map[string][]string{"all": offered, "none": {}, "github": {"mcp__GitHub__getIssue"}, "explorer": {"read_file"}} {
-		uses := slices.DeleteFunc(slices.Clone(offered), func(tool string) bool { return !got[name].Uses(tool) })
+		uses := slices.DeleteFunc(slices.Clone(offered), func(tool string) bool { return !got[name].Uses(named(tool)) })
 		if !slices.Equal(uses, want) || got[name].Model != "" {
 			t.Errorf("%s uses %v and the model %q", name, uses, got[name].Model)
 		}
@@ -92,7 +103,7 @@ func TestWhichToolsAWorkerGets(t *testing.T) {
 }
 
 func TestBuiltInWorkers(t *testing.T) {
-	if list, _ := workers.Load(true); len(list) != 2 || list[1].Name != "illustrator" || !list[1].Uses("generate_image") {
+	if list, _ := workers.Load(true); len(list) != 2 || list[1].Name != "illustrator" || !list[1].Uses(named("generate_image")) {
 		t.Errorf("with an image model: %+v", list)
 	}
 	if got, _ := load(t, map[string]string{"explorer.md": "---\ndescription: mine\n---\np"}); len(got) != 1 || got["explorer"].Description != "mine" {

@@ -41,12 +41,14 @@ func Tools(p *policy.Policy, journal *undo.Journal, conversationDir string) []ag
 	read := agent.NewPlannedTool("read_file",
 		"Read a text file or see an image. offset is the first line, from 1; limit is a number of lines.", t.planRead)
 	read.Concurrent = true
+	read.Traits = agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindRead, Tags: []string{policy.ForDrawing}}
+	edits := agent.Traits{Writes: agent.WritesPaths, Kind: agent.KindEdit}
 	return []agent.Tool{
 		read,
 		agent.NewPlannedTool("write_file",
-			"Create a file, or replace all of one that you have read. Prefer edit_file for changes.", t.planWrite),
+			"Create a file, or replace all of one that you have read. Prefer edit_file for changes.", t.planWrite).With(edits),
 		agent.NewPlannedTool("edit_file",
-			"Replace old_text in a file. It must match exactly, indentation too, and only once unless replace_all is set.", t.planEdit),
+			"Replace old_text in a file. It must match exactly, indentation too, and only once unless replace_all is set.", t.planEdit).With(edits),
 	}
 }
 

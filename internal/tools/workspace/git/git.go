@@ -30,8 +30,11 @@ func (g *Git) Tools() []agent.Tool {
 	status := agent.NewTool("git_status", "Branch and changed files.", g.statusTool)
 	diff := agent.NewPlannedTool("git_diff", "Unstaged changes, or staged ones.", g.planDiff)
 	status.Concurrent, diff.Concurrent = true, true
-	return []agent.Tool{status, diff,
-		agent.NewPlannedTool("git_commit", "Commit paths; without them what is staged, else every change. Only when asked to.", g.planCommit)}
+	commit := agent.NewPlannedTool("git_commit",
+		"Commit paths; without them what is staged, else every change. Only when asked to.", g.planCommit)
+	commit.Traits = agent.Traits{Writes: agent.WritesAnything, Kind: agent.KindExecute} // git's hooks may change any file
+	reads := agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindRead}
+	return []agent.Tool{status.With(reads), diff.With(reads), commit}
 }
 
 func (g *Git) open(ctx context.Context) (*safegit.Repo, error) {

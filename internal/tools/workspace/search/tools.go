@@ -29,7 +29,8 @@ func Tools(p *policy.Policy) []agent.Tool {
 	search := agent.NewPlannedTool("search_files",
 		"Find lines that match an RE2 regular expression; start with (?i) to ignore case. path and glob narrow it, as for list_files.", t.planSearch)
 	list.Concurrent, search.Concurrent = true, true
-	return []agent.Tool{list, search}
+	traits := agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindSearch}
+	return []agent.Tool{list.With(traits), search.With(traits)}
 }
 
 // A scope is the files that a call covers.

@@ -49,8 +49,10 @@ func New(p *policy.Policy) *Shell { return &Shell{policy: p, jobs: map[int]*job{
 func (s *Shell) Tools() []agent.Tool {
 	return []agent.Tool{
 		agent.NewPlannedTool("bash", "Run a command in the project root: a new shell each time, no stdin. "+
-			"Default timeout 120 s. Use background for servers. Prefer the file tools to read, search and edit.", s.plan),
-		agent.NewTool("bash_job", "Get a background job's new output, or stop it.", s.inspect),
+			"Default timeout 120 s. Use background for servers. Prefer the file tools to read, search and edit.", s.plan).
+			With(agent.Traits{Writes: agent.WritesAnything, Kind: agent.KindExecute}),
+		agent.NewTool("bash_job", "Get a background job's new output, or stop it.", s.inspect).
+			With(agent.Traits{Writes: agent.WritesAnything}), // the job runs on while the call waits
 	}
 }
 

@@ -22,7 +22,8 @@ type arguments struct {
 
 // Tool returns todo. It holds nothing: each call carries the whole list.
 func Tool() agent.Tool {
-	return agent.NewTool("todo", "Replace your task list, shown to the user. For work of several steps.", replace)
+	return agent.NewTool("todo", "Replace your task list, shown to the user. For work of several steps.", replace).
+		With(agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindThink})
 }
 
 func replace(_ context.Context, call *agent.Call, args arguments) (agent.Result, error) {
