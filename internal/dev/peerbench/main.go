@@ -64,6 +64,11 @@ func run(ctx context.Context) error {
 		}
 	}
 	printFigures(benches)
+	binary, err := os.Stat(*rindPath)
+	if err != nil {
+		return err
+	}
+	printBinarySize(binary.Size())
 	long, err := benches[0].converse(ctx, longSteps)
 	if err != nil {
 		return fmt.Errorf("rind, over %d steps: %w", longSteps, err)

@@ -51,7 +51,7 @@ func printFigures(benches []*bench) {
 		figure
 		peer   string
 		factor float64
-	}{{startTime, "Codex", 8}, {stepTime, "pi", 2}, {memory, "pi", 4}, {boxTime, "Codex", 4}, {requestSize, "", 0}} {
+	}{{startTime, "Codex", 14}, {stepTime, "pi", 5}, {memory, "pi", 7}, {boxTime, "Codex", 4}, {requestSize, "", 0}} {
 		fmt.Printf("| %s |", row.figure)
 		target := ""
 		for _, b := range benches {
@@ -63,6 +63,11 @@ func printFigures(benches []*bench) {
 		}
 		fmt.Printf(" %s |\n", target)
 	}
+}
+
+func printBinarySize(bytes int64) {
+	const limit = 45e6
+	fmt.Printf("\nrind's binary is %.1f MB; at most %.0f MB: %s\n", float64(bytes)/1e6, limit/1e6, verdict(bytes <= limit))
 }
 
 // printGrowth compares the end of a long conversation with its first tenth. A
