@@ -3,17 +3,14 @@ package markdown
 
 import (
 	"fmt"
-	"html"
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/front/render/cells"
@@ -27,7 +24,7 @@ const minWidth = 8
 const maxNesting = 100
 
 var sharedParser = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList)).Parser()
+	return parser.New(parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.TaskListItemParser))
 })
 
 // Render returns source as lines of at most width cells. The source may hold anything.
@@ -48,13 +45,12 @@ func (r *renderer) parse(source string) ast.Node {
 	for line := range strings.Lines(source) {
 		marks := line[:len(line)-len(strings.TrimLeft(line, ">-*+.0123456789 "))]
 		if strings.Count(marks, ">")+len(strings.Fields(marks)) > maxNesting {
-			document, raw := ast.NewDocument(), ast.NewCodeBlock()
-			raw.Lines().Append(text.NewSegment(0, len(source)))
-			document.AppendChild(document, raw)
+			document := ast.NewDocument()
+			document.AppendChild(ast.NewCodeBlock(ast.CodeBlockKindIndented, text.NewLinesFromString(source)))
 			return document
 		}
 	}
-	return sharedParser().Parse(text.NewReader(r.source))
+	return sharedParser().Parse(r.source)
 }
 
 // blocks draws the siblings from first up to end, with gaps between if spaced.
@@ -80,22 +76,18 @@ func (r *renderer) block(node ast.Node, width int) []string {
 		if n.Level <= 2 {
 			style += r.Accent
 		}
-		return r.Wrap(style.Paint(r.inlines(n)), width)
-	case *ast.Paragraph, *ast.TextBlock:
-		if !n.HasChildren() {
+		return r.Wrap(style.Paint(r.checkbox(n)+r.inlines(n)), width)
+	case *ast.Paragraph:
+		checkbox := r.checkbox(n)
+		if checkbox == "" && !n.HasChildren() {
 			return nil
 		}
-		return r.Wrap(r.inlines(n), width)
-	case *ast.FencedCodeBlock:
-		return r.code(string(n.Language(r.source)), r.raw(n), width)
+		return r.Wrap(checkbox+r.inlines(n), width)
 	case *ast.CodeBlock:
-		return r.code("", r.raw(n), width)
+		language, _ := n.Language(r.source)
+		return r.code(language, r.raw(n.Value), width)
 	case *ast.HTMLBlock:
-		raw := r.raw(n)
-		if n.HasClosure() {
-			raw += "\n" + strings.TrimSuffix(string(n.ClosureLine.Value(r.source)), "\n")
-		}
-		return r.Wrap(raw, width)
+		return r.Wrap(r.raw(n.Value), width)
 	case *ast.ThematicBreak:
 		return []string{r.Faint.Paint(cells.Rule(width))}
 	case *ast.Blockquote:
@@ -111,8 +103,8 @@ func (r *renderer) block(node ast.Node, width int) []string {
 	return r.blocks(node.FirstChild(), nil, width, true)
 }
 
-func (r *renderer) raw(node ast.Node) string {
-	return strings.TrimSuffix(string(node.Lines().Value(r.source)), "\n")
+func (r *renderer) raw(lines text.Lines) string {
+	return strings.TrimSuffix(string(lines.Bytes(r.source)), "\n")
 }
 
 // code has no border, so that it can be selected and copied as it is.
@@ -152,6 +144,18 @@ func (r *renderer) list(list *ast.List, width int) []string {
 	return lines
 }
 
+// checkbox returns the mark of a task, if the block is the first in one.
+func (r *renderer) checkbox(block ast.Node) string {
+	status, isTask := extension.TaskStatusOf(block.Parent())
+	switch {
+	case !isTask || block.PreviousSibling() != nil:
+		return ""
+	case status == extension.TaskStatusCompleted:
+		return r.Good.Paint("✓ ")
+	}
+	return r.Muted.Paint("○ ")
+}
+
 func (r *renderer) inlines(parent ast.Node) string {
 	var out strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
@@ -163,45 +167,36 @@ func (r *renderer) inlines(parent ast.Node) string {
 func (r *renderer) inline(node ast.Node) string {
 	switch n := node.(type) {
 	case *ast.Text:
-		value := n.Value(r.source)
-		if n.IsRaw() {
-			return strings.ReplaceAll(string(value), "\n", " ")
-		}
 		// An entity can spell a control character.
-		words := plaintext.Clean(html.UnescapeString(string(util.UnescapePunctuations(value))))
+		words := plaintext.Clean(n.Value.Value(r.source))
 		if n.SoftLineBreak() || n.HardLineBreak() {
 			words += "\n" // models mean their line breaks
 		}
 		return words
 	case *ast.CodeSpan:
+		code := n.Value.Value(r.source)
 		if r.Type == "" {
-			return "`" + r.inlines(n) + "`"
+			return "`" + code + "`"
 		}
-		return r.Type.Paint(r.inlines(n))
+		return r.Type.Paint(code)
+	case *ast.Strong:
+		return r.Bold.Paint(r.inlines(n))
 	case *ast.Emphasis:
-		if n.Level > 1 {
-			return r.Bold.Paint(r.inlines(n))
-		}
 		return r.Italic.Paint(r.inlines(n))
 	case *gfm.Strikethrough:
 		return r.Strike.Paint(r.inlines(n))
 	case *ast.Link:
-		return r.link(r.inlines(n), string(n.Destination))
+		return r.link(r.inlines(n), n.Destination.Str(r.source))
 	case *ast.Image:
-		return r.link(r.inlines(n), string(n.Destination))
+		return r.link(r.inlines(n), n.Destination.Str(r.source))
 	case *ast.AutoLink:
-		return r.link("", string(n.Label(r.source)))
+		return r.link("", n.Label.Str(r.source))
 	case *ast.RawHTML:
-		tag := string(n.Segments.Value(r.source))
+		tag := n.Value.Str(r.source)
 		if strings.Trim(tag, "</ >") == "br" {
 			return "\n"
 		}
 		return tag
-	case *gfm.TaskCheckBox:
-		if n.IsChecked {
-			return r.Good.Paint("✓ ")
-		}
-		return r.Muted.Paint("○ ")
 	}
 	return r.inlines(node)
 }

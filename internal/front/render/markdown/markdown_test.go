@@ -18,6 +18,9 @@ func TestRender(t *testing.T) {
 	for source, want := range map[string]string{
 		"a &amp; \\*b\\* <T> `x*y`":                "a & *b* <T> `x*y`",
 		"9. a\n10. b\n    - [x] c":                 " 9. a\n10. b\n    • ✓ c",
+		"- [ ] a\n\n  b\n- [x]":                    "• ○ a\n  \n  b\n\n• ✓",
+		"|a|\n|-|":                                 "╭────╮\n│ a  │\n╰────╯",
+		"<!-- a\nb -->":                            "<!-- a\nb -->",
 		"> quoted\n> on":                           "▎ quoted\n▎ on",
 		"[here](https://a.b)":                      "here (https://a.b)",
 		"```\n\tx  y\n```":                         "      x  y",
@@ -33,7 +36,10 @@ func TestRender(t *testing.T) {
 
 func TestAStreamDrawsWhatTheWholeTextWould(t *testing.T) {
 	look := &cells.Look{Theme: highlight.Dark()}
-	pieces := []string{"\n", "\n\n", "\n\n", "words ", "汉字", "# ", "- ", "1", ". ", "  ", "    ", "> ", "```", "**", "|a|b|\n", "|-|-|\n", "---", "<div>"}
+	pieces := []string{
+		"\n", "\n\n", "\n\n", "words ", "汉字", "# ", "- ", "1", ". ", "  ", "    ", "> ",
+		"```", "**", "|a|b|\n", "|-|-|\n", "---", "<div>",
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		var stream markdown.Stream
 		var source string
@@ -44,6 +50,18 @@ func TestAStreamDrawsWhatTheWholeTextWould(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestATableAboveAnUnderlineStreamsOnce(t *testing.T) {
+	look := new(cells.Look)
+	var stream markdown.Stream
+	var source string
+	for line := range strings.Lines("\n|a|b|\n|a|b|\n|-|-|\nwords\n-\n\n") {
+		source += line
+		if got, want := stream.Render(look, source, 30), markdown.Render(look, source, 30); !slices.Equal(got, want) {
+			t.Fatalf("%q\nstreamed %q\nwhole    %q", source, got, want)
+		}
+	}
 }
 
 func TestALongCodeBlockStreamsWhole(t *testing.T) {

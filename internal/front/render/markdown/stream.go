@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/yuin/goldmark/v2/ast"
+
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/front/render/cells"
 )
@@ -30,14 +32,25 @@ func (s *Stream) Render(look *cells.Look, source string, width int) []string {
 	r := renderer{Look: look, colour: look.Code}
 	document := r.parse(s.tail)
 	open := document.FirstChild()
-	// Until its first line is whole, a block may yet join the one before it.
-	if last := document.LastChild(); last != open && last.HasBlankPreviousLines() && last.Pos() > 0 && bytes.IndexByte(r.source[last.Pos():], '\n') >= 0 {
+	if last := document.LastChild(); last != open && r.standsApart(last) {
 		s.settled = join(s.settled, r.blocks(open, last, width, true), true)
 		s.tail = string(r.source[bytes.LastIndexByte(r.source[:last.Pos()], '\n')+1:])
 		s.coloured, open = nil, last
 	}
 	r.colour = func(language, code string) string { return s.colour(look, language, code) }
 	return join(s.settled, r.blocks(open, nil, width, true), true)
+}
+
+// standsApart reports whether a block can no longer join the one before it:
+// a blank line lies between them, and its own first line is whole.
+func (r *renderer) standsApart(node ast.Node) bool {
+	block, ok := node.(ast.BlockNode)
+	if !ok || !block.HasBlankPreviousLines() {
+		return false
+	}
+	// When a table cuts a heading's paragraph short, the parser puts the heading after the table.
+	inOrder := block.Pos() > max(0, block.PreviousSibling().Pos())
+	return inOrder && bytes.IndexByte(r.source[block.Pos():], '\n') >= 0
 }
 
 func (s *Stream) colour(look *cells.Look, language, code string) string {

@@ -4,16 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
 
 	"github.com/rind/rind/internal/front/render/cells"
 )
 
 func (r *renderer) table(table *gfm.Table, width int) []string {
 	var rows [][]string
-	widths := make([]int, len(table.Alignments))
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+	alignments := alignmentsOf(table)
+	widths := make([]int, len(alignments))
+	for _, row := range rowsOf(table) {
 		texts := r.cellsOf(row, len(widths))
 		for i, text := range texts {
 			widths[i] = max(widths[i], 2, r.Widest(strings.Split(text, "\n")))
@@ -32,7 +33,7 @@ func (r *renderer) table(table *gfm.Table, width int) []string {
 	}
 	drawn := make([][]string, len(rows))
 	for i, row := range rows {
-		drawn[i] = r.row(row, widths, table.Alignments)
+		drawn[i] = r.row(row, widths, alignments)
 	}
 	wrapped := slices.ContainsFunc(drawn[1:], func(row []string) bool { return len(row) > 1 })
 	lines := []string{rule("╭", "┬", "╮")}
@@ -43,6 +44,26 @@ func (r *renderer) table(table *gfm.Table, width int) []string {
 		lines = append(lines, row...)
 	}
 	return append(lines, rule("╰", "┴", "╯"))
+}
+
+// rowsOf returns the header, then the rows of the body if there is one.
+func rowsOf(table *gfm.Table) []ast.Node {
+	header := table.FirstChild()
+	rows := []ast.Node{header}
+	if body := header.NextSibling(); body != nil {
+		rows = slices.AppendSeq(rows, body.Children())
+	}
+	return rows
+}
+
+func alignmentsOf(table *gfm.Table) []gfm.Alignment {
+	var alignments []gfm.Alignment
+	for node := range table.FirstChild().Children() {
+		if cell, ok := node.(*gfm.TableCell); ok {
+			alignments = append(alignments, cell.Alignment)
+		}
+	}
+	return alignments
 }
 
 func (r *renderer) cellsOf(row ast.Node, columns int) []string {
