@@ -26,9 +26,10 @@ const (
 	anywhereGrant = " outside the project too"
 )
 
-func (p *Policy) analyze(ctx context.Context, command string, hasty bool) (script.Script, error) {
+func (p *Policy) analyze(ctx context.Context, command string, skipSlowChecks bool) (script.Script, error) {
 	return script.Analyze(ctx, command, script.Project{
-		Root: p.root, Home: p.home, Env: p.CommandEnviron(), POSIX: Shell() == "sh", Hasty: hasty, Protected: p.Protected,
+		Root: p.root, Home: p.home, Env: p.CommandEnviron(), POSIX: Shell() == "sh", Protected: p.Protected,
+		SkipSlowChecks: skipSlowChecks,
 		Locate: func(path string) script.Place {
 			resolved, err := p.Resolve(path)
 			if err != nil {

@@ -61,7 +61,7 @@ func commandName(written string) string {
 	return name
 }
 
-// program classes a program's run.
+// program sets the class of a part that runs a program.
 func (a *analyzer) program(part *Part, words []word) (moved []string) {
 	first, args := words[0], words[1:]
 	name := commandName(first.value)
@@ -82,7 +82,9 @@ func (a *analyzer) program(part *Part, words []word) (moved []string) {
 		part.raise(ReadOnly, "")
 		part.Family = spell(words)
 	case a.starter(part, name, args):
+		// starter has set the class.
 	case installed && a.reader(part, first.value[strings.LastIndexByte(first.value, '/')+1:], args):
+		// reader has set the class.
 	default:
 		if changesThings(name) {
 			part.raise(Other, name+" can change files or use the network")
@@ -160,7 +162,8 @@ func (a *analyzer) family(program, name string, args []word) string {
 	}
 	depth := 1
 	switch sub := args[0].value; {
-	case sub == "run" && oneOf(name, "npm pnpm yarn"), oneOf(name, "gh aws az gcloud"), oneOf(sub, "compose container image volume mod tool"),
+	case sub == "run" && oneOf(name, "npm pnpm yarn"), oneOf(name, "gh aws az gcloud"),
+		oneOf(sub, "compose container image volume mod tool"),
 		name == "git" && oneOf(sub, "remote submodule worktree bisect") && len(args) > 1:
 		depth = 2
 	}

@@ -76,11 +76,12 @@ func isSystem(name string, args []word) bool {
 		return len(args) > 0 && isDisk(args[len(args)-1].value)
 	}
 	return strings.HasPrefix(name, "mkfs") || strings.HasPrefix(name, "newfs") || oneOf(name,
-		`sudo sudoedit su doas pkexec run0 runas gsudo chroot mke2fs mkswap wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted diskpart bcdedit
+		`sudo sudoedit su doas pkexec run0 runas gsudo chroot mke2fs mkswap wipefs blkdiscard fdisk
+		sfdisk cfdisk gdisk sgdisk parted diskpart bcdedit
 		shutdown reboot halt poweroff kexec stop-computer restart-computer format-volume clear-disk`)
 }
 
-// mayHideOptions keeps wildcard rules from a command that a variable could make destructive.
+// mayHideOptions stops wildcard rules from allowing a command that a variable could make destructive.
 func mayHideOptions(part *Part, args []word) {
 	for _, arg := range args {
 		if arg.value == "--" {
@@ -154,7 +155,8 @@ func gitDanger(part *Part, sub string, args []word) {
 			sub == "restore" && arg.value == "." && (!hasOption(args, "S", "staged") || hasOption(args, "W", "worktree")),
 			sub == "branch" && hasOption(one, "DM"), sub == "stash" && oneOf(arg.value, "drop clear"):
 			part.exceed(arg.source, "it discards work")
-		case len(arg.value) > 4 && hasOption(one, "", "upload-pack", "receive-pack", "exec", "extcmd"), sub == "rebase" && hasOption(one, "x"):
+		case len(arg.value) > 4 && hasOption(one, "", "upload-pack", "receive-pack", "exec", "extcmd"),
+			sub == "rebase" && hasOption(one, "x"):
 			part.exceed(arg.source, arg.value+" runs another program")
 		}
 	}

@@ -32,7 +32,8 @@ func (a *analyzer) places(path string) []Place {
 func (a *analyzer) place(path string) Place {
 	end := 0
 	for name := range strings.SplitSeq(path, "/") {
-		if end += len(name) + 1; oneOf(name, "self thread-self fd") && strings.HasPrefix(a.Locate(path[:end-1]).Abs, "/proc/") {
+		end += len(name) + 1
+		if oneOf(name, "self thread-self fd") && strings.HasPrefix(a.Locate(path[:end-1]).Abs, "/proc/") {
 			return Place{Abs: path, Outside: true, Protected: a.Locate(path).Protected}
 		}
 	}
@@ -79,8 +80,8 @@ func (a *analyzer) secret(part *Part, w word) {
 	}
 }
 
-// changes checks a path that the part may change. Consent to a program doesn't
-// reach the files that would let it widen that consent.
+// changes checks a path that the part may change. Consent to run a program doesn't
+// cover the files that say what may run, or the program could allow itself more.
 func (a *analyzer) changes(part *Part, w word) {
 	if !w.dynamic && slices.ContainsFunc(a.places(w.value), func(place Place) bool { return place.Governs }) {
 		part.exceed(w.source, w.value+" says what git or rind may run")
@@ -146,7 +147,8 @@ func (s search) skips(name string) bool {
 
 // readsTree checks a path that the part reads with all that is under it.
 func (a *analyzer) readsTree(part *Part, w word, s search) {
-	if a.reads(part, w); part.Class > ReadOnly || a.Hasty || isStream(w.value) {
+	a.reads(part, w)
+	if part.Class > ReadOnly || a.SkipSlowChecks || isStream(w.value) {
 		return
 	}
 	for _, place := range a.places(w.value) {
@@ -154,7 +156,8 @@ func (a *analyzer) readsTree(part *Part, w word, s search) {
 			if err != nil {
 				return nil // the command can't read it either
 			}
-			switch a.entries++; {
+			a.entries++
+			switch {
 			case a.entries > maxEntries || a.ctx.Err() != nil:
 				part.exceed(w.source, w.value+" holds too many files to check")
 			case entry.IsDir():
@@ -184,7 +187,8 @@ func (a *analyzer) ripgrepReads(part *Part, w word, args arguments) {
 		a.readsTree(part, w, search{})
 		return
 	}
-	if a.reads(part, w); part.Class > ReadOnly || a.Hasty || isStream(w.value) {
+	a.reads(part, w)
+	if part.Class > ReadOnly || a.SkipSlowChecks || isStream(w.value) {
 		return
 	}
 	probe := []string{"--files", "--null", "--no-messages"}
@@ -196,7 +200,7 @@ func (a *analyzer) ripgrepReads(part *Part, w word, args arguments) {
 			probe = append(probe, option+"="+o.value.value)
 		}
 	}
-	ctx, cancel := context.WithTimeout(a.ctx, probePatience)
+	ctx, cancel := context.WithTimeout(a.ctx, probeTimeout)
 	defer cancel()
 	places := a.places(w.value)
 	for i, dir := range a.dirs {

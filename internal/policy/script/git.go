@@ -20,6 +20,7 @@ func (a *analyzer) git(part *Part, args []word) {
 		skip := 1
 		switch option := args[0]; {
 		case oneOf(option.value, "--no-pager -P --no-optional-locks"):
+			// These options are harmless.
 		case option.value == "--version" && len(args) == 1:
 			part.raise(ReadOnly, "")
 			part.Family = ""
@@ -33,7 +34,8 @@ func (a *analyzer) git(part *Part, args []word) {
 			a.dirs, skip = moved, 2
 		default:
 			plain = false
-			if part.exceed(option.source, "git's "+option.value+" can start a program"); oneOf(option.value, "-c --git-dir --work-tree --namespace --config-env") {
+			part.exceed(option.source, "git's "+option.value+" can start a program")
+			if oneOf(option.value, "-c --git-dir --work-tree --namespace --config-env") {
 				skip = 2
 			}
 		}
@@ -45,7 +47,8 @@ func (a *analyzer) git(part *Part, args []word) {
 		return
 	}
 	short := part.Family + " " + spell(args)
-	if part.Aliases = append(part.Aliases, "git "+spell(args)); plain && part.Class == Neutral {
+	part.Aliases = append(part.Aliases, "git "+spell(args))
+	if plain && part.Class == Neutral {
 		part.Forms = append(part.Forms, short)
 	}
 	part.Family = a.family(part.Family, "git", args)
@@ -54,7 +57,8 @@ func (a *analyzer) git(part *Part, args []word) {
 		a.mentions(part, args[1:])
 	}
 	gitDanger(part, args[0].value, args[1:])
-	if i := slices.IndexFunc(args, func(w word) bool { return oneOf(w.value, "foreach run") }); i > 0 && oneOf(args[0].value, "submodule bisect") {
+	i := slices.IndexFunc(args, func(w word) bool { return oneOf(w.value, "foreach run") })
+	if i > 0 && oneOf(args[0].value, "submodule bisect") {
 		part.exceed(args[i].source, "it runs another command")
 		rest := args[i+1:]
 		for len(rest) > 0 && rest[0].isOption() {
@@ -67,9 +71,11 @@ func (a *analyzer) git(part *Part, args []word) {
 const (
 	gitPatchOptions = "patch unified word-diff color-words function-context check "
 	gitNameOptions  = "stat numstat shortstat name-only name-status summary compact-summary dirstat no-patch quiet "
-	gitDiffOptions  = gitPatchOptions + gitNameOptions + `cached staged color no-color no-ext-diff no-textconv exit-code diff-filter find-renames no-renames
+	gitDiffOptions  = gitPatchOptions + gitNameOptions + `cached staged color no-color no-ext-diff no-textconv
+		exit-code diff-filter find-renames no-renames
 		ignore-all-space ignore-space-change ignore-blank-lines minimal patience histogram merge-base `
-	gitLogOptions = `oneline graph decorate no-decorate all branches tags remotes format pretty abbrev abbrev-commit reverse first-parent merges no-merges
+	gitLogOptions = `oneline graph decorate no-decorate all branches tags remotes format pretty abbrev abbrev-commit
+		reverse first-parent merges no-merges
 		follow left-right count topo-order date-order date: max-count: skip: since: until: after: before: author: committer: grep: `
 	gitListOptions = "list all remotes verbose show-current merged no-merged contains points-at color no-color sort: format:"
 )
@@ -90,11 +96,21 @@ func gitUsage(sub string) (u usage, listing, ok bool) {
 	case "blame":
 		u = usage{short: "wselL:", long: "porcelain line-porcelain date:"}
 	case "grep":
-		u = usage{short: "nilLcwvEFPIhHoqA:B:C:e:", long: "line-number ignore-case count cached name-only files-with-matches fixed-strings extended-regexp word-regexp"}
+		u = usage{
+			short: "nilLcwvEFPIhHoqA:B:C:e:",
+			long:  "line-number ignore-case count cached name-only files-with-matches fixed-strings extended-regexp word-regexp",
+		}
 	case "ls-files", "ls-tree":
-		u = usage{short: "cdmoistrlz", long: "cached deleted modified others ignored stage exclude-standard name-only full-name error-unmatch"}
+		u = usage{
+			short: "cdmoistrlz",
+			long:  "cached deleted modified others ignored stage exclude-standard name-only full-name error-unmatch",
+		}
 	case "rev-parse", "merge-base", "describe", "show-ref", "check-ignore":
-		u = usage{short: "qv", long: "abbrev-ref short verify quiet show-toplevel show-prefix git-dir is-inside-work-tree is-ancestor tags heads always long abbrev"}
+		u = usage{
+			short: "qv",
+			long: "abbrev-ref short verify quiet show-toplevel show-prefix " +
+				"git-dir is-inside-work-tree is-ancestor tags heads always long abbrev",
+		}
 	case "branch", "tag":
 		u, listing = usage{short: "arvl", long: gitListOptions}, true
 		if sub == "tag" {
@@ -130,11 +146,13 @@ func (a *analyzer) gitReader(part *Part, sub string, words []word) bool {
 	content := oneOf(sub, "blame grep") || oneOf(sub, "diff show log") && args.has("p u U S G "+gitPatchOptions) ||
 		oneOf(sub, "diff show") && !args.has("s "+gitNameOptions)
 	for _, operand := range operands {
-		if a.names(part, operand); content || sub == "show" {
+		a.names(part, operand)
+		if content || sub == "show" {
 			a.secret(part, operand)
 		}
 	}
-	if part.raise(ReadOnly, ""); part.Class > ReadOnly || a.Hasty {
+	part.raise(ReadOnly, "")
+	if part.Class > ReadOnly || a.SkipSlowChecks {
 		return true
 	}
 	for _, dir := range a.dirs {
@@ -160,12 +178,12 @@ type gitRead struct {
 	content bool
 }
 
-// probePatience bounds a program that is asked what a command would read.
-const probePatience = 10 * time.Second
+// probeTimeout is the time limit for a program that is asked what a command would read.
+const probeTimeout = 10 * time.Second
 
 // repository checks what a reading command would start or show there.
 func (a *analyzer) repository(part *Part, dir string, read gitRead) {
-	ctx, cancel := context.WithTimeout(a.ctx, probePatience)
+	ctx, cancel := context.WithTimeout(a.ctx, probeTimeout)
 	defer cancel()
 	repo, err := safegit.Open(ctx, dir, a.Env)
 	if err != nil {
@@ -235,7 +253,8 @@ func shownFiles(ctx context.Context, repo *safegit.Repo, dir string, read gitRea
 		if end < 0 {
 			end = len(words)
 		}
-		probe = slices.Concat([]string{read.sub}, words[:end], safegit.DiffOptions(), []string{"--format=", "--name-only", "--no-renames", "-z"}, words[end:])
+		namesOnly := []string{"--format=", "--name-only", "--no-renames", "-z"}
+		probe = slices.Concat([]string{read.sub}, words[:end], safegit.DiffOptions(), namesOnly, words[end:])
 	}
 	names, err := repo.Output(ctx, probe...)
 	for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 || r == '\n' }) {

@@ -76,8 +76,11 @@ func (a *analyzer) scan(part *Part, u usage, words []word) (args arguments) {
 		}
 		rest, long := strings.CutPrefix(w.value[1:], "-")
 		for rest != "" {
-			name, value, joined := rest[:1], rest[1:], len(rest) > 1
-			if rest = value; long {
+			name := rest[:1]
+			value := rest[1:]
+			joined := len(rest) > 1
+			rest = value
+			if long {
 				name, value, joined = strings.Cut(w.value[2:], "=")
 				rest = ""
 			}
@@ -88,7 +91,8 @@ func (a *analyzer) scan(part *Part, u usage, words []word) (args arguments) {
 			}
 			o := option{name: name}
 			if kind == ':' || kind == '<' || kind == '?' || long {
-				o.value, rest = w.with(value), ""
+				o.value = w.with(value)
+				rest = ""
 			}
 			if (kind == ':' || kind == '<') && !joined && i+1 < len(words) {
 				i++

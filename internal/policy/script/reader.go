@@ -19,14 +19,17 @@ func (a *analyzer) reader(part *Part, name string, args []word) bool {
 			part.raise(Other, "it changes how later programs run")
 		}
 		return true
-	case "echo", "sleep", "seq", "yes", "tr", "basename", "dirname", "pwd", "whoami", "id", "uname", "nproc", "which", "type", "command", "expr":
+	case "echo", "sleep", "seq", "yes", "tr", "basename", "dirname", "pwd",
+		"whoami", "id", "uname", "nproc", "which", "type", "command", "expr":
+		// Their arguments are not files to read.
 	case "printf":
-		if len(args) > 0 && (args[0].dynamic || args[0].isOption() && args[0].value != "--" || setsVariable(args[0].value) || args[0].value == "--" && len(args) > 1 && (args[1].dynamic || setsVariable(args[1].value))) {
+		if printfMayAssign(args) {
 			part.exceed(args[0].source, "printf can set a variable")
 		}
 	case "test", "[":
 		for _, arg := range args {
-			if a.names(part, arg); oneOf(arg.value, "-v -R") {
+			a.names(part, arg)
+			if oneOf(arg.value, "-v -R") {
 				part.exceed(arg.source, "testing a variable's name can run a command")
 			}
 		}
@@ -54,12 +57,29 @@ func (a *analyzer) reader(part *Part, name string, args []word) bool {
 // One in the home folder may be a version manager's, which the project can steer.
 func (a *analyzer) asksVersion(name string, args []word) bool {
 	asks := len(args) == 1 && (name == "go" && args[0].value == "version" || name == "java" && args[0].value == "-version" ||
-		args[0].value == "--version" && oneOf(name, "bash node python python3 ruby perl java gcc g++ clang make cmake rg jq grep sed tar curl"))
+		args[0].value == "--version" &&
+			oneOf(name, "bash node python python3 ruby perl java gcc g++ clang make cmake rg jq grep sed tar curl"))
 	if !asks {
 		return false
 	}
 	found, _ := a.lookPath(name)
 	return !disk.Within(a.Home, found)
+}
+
+// printfMayAssign reports whether printf's arguments could set a variable: by
+// an option such as -v, or by a format that has %n or isn't known yet.
+func printfMayAssign(args []word) bool {
+	if len(args) == 0 {
+		return false
+	}
+	first := args[0]
+	if first.dynamic || setsVariable(first.value) {
+		return true
+	}
+	if first.value != "--" {
+		return first.isOption()
+	}
+	return len(args) > 1 && (args[1].dynamic || setsVariable(args[1].value))
 }
 
 // setsVariable looks for %n in a format.
@@ -81,7 +101,11 @@ func fileReader(name string) (u usage, ok bool) {
 	case "wc":
 		u = usage{short: "clmwL", long: "bytes chars lines words max-line-length"}
 	case "ls":
-		u = usage{short: "aAbBcCdfFgGhHiklmnNopqQrRsStuUvxX", long: "all almost-all color classify directory human-readable recursive reverse sort: time-style: group-directories-first full-time"}
+		u = usage{
+			short: "aAbBcCdfFgGhHiklmnNopqQrRsStuUvxX",
+			long: "all almost-all color classify directory human-readable " +
+				"recursive reverse sort: time-style: group-directories-first full-time",
+		}
 	case "tree":
 		u = usage{short: "adfFhipsCDnL:I:P:", long: "dirsfirst noreport gitignore prune du charset:", apart: true}
 	case "du":
@@ -93,7 +117,10 @@ func fileReader(name string) (u usage, ok bool) {
 	case "realpath", "readlink":
 		u = usage{short: "efmnqs", long: "canonicalize relative-to<"}
 	case "sort":
-		u = usage{short: "bcCdfghiMnrRsuVzk:t:", long: "reverse unique numeric-sort human-numeric-sort version-sort ignore-case stable key: field-separator:"}
+		u = usage{
+			short: "bcCdfghiMnrRsuVzk:t:",
+			long:  "reverse unique numeric-sort human-numeric-sort version-sort ignore-case stable key: field-separator:",
+		}
 	case "uniq":
 		u = usage{short: "cdDiuf:s:w:", long: "count repeated unique ignore-case"}
 	case "cut":
@@ -106,6 +133,7 @@ func fileReader(name string) (u usage, ok bool) {
 	case "nl":
 		u = usage{short: "b:n:s:v:w:"}
 	case "tac", "rev", "comm", "cksum", "md5sum", "sha1sum", "sha256sum", "sha512sum":
+		// These take files, and no option of theirs is known.
 	case "shasum":
 		u = usage{short: "a:"}
 	case "fold":
@@ -121,11 +149,18 @@ func fileReader(name string) (u usage, ok bool) {
 	case "cmp":
 		u = usage{short: "bls", long: "silent quiet"}
 	case "diff":
-		u = usage{short: "abBciNpqrsuwyU:", long: "brief recursive unified color new-file side-by-side ignore-all-space ignore-case strip-trailing-cr"}
+		u = usage{
+			short: "abBciNpqrsuwyU:",
+			long:  "brief recursive unified color new-file side-by-side ignore-all-space ignore-case strip-trailing-cr",
+		}
 	case "date":
 		u = usage{short: "uRI?", long: "utc iso-8601 rfc-3339: date:"}
 	case "jq":
-		u = usage{short: "acCeMnrRjsS", long: "raw-output raw-input compact-output slurp sort-keys null-input exit-status tab indent:", permutes: true}
+		u = usage{
+			short:    "acCeMnrRjsS",
+			long:     "raw-output raw-input compact-output slurp sort-keys null-input exit-status tab indent:",
+			permutes: true,
+		}
 	default:
 		return u, false
 	}
@@ -141,7 +176,8 @@ func (a *analyzer) operands(part *Part, name string, args arguments) {
 				part.exceed(operand.source, "it sets the clock")
 			}
 		case name == "jq" && i == 0:
-			for piece := range strings.FieldsFuncSeq(operand.value, func(r rune) bool { return r != '.' && (r|0x20 < 'a' || r|0x20 > 'z') }) {
+			separates := func(r rune) bool { return r != '.' && (r|0x20 < 'a' || r|0x20 > 'z') }
+			for piece := range strings.FieldsFuncSeq(operand.value, separates) {
 				if first, _, _ := strings.Cut(piece, "."); oneOf(first, "env ENV import include modulemeta") {
 					part.exceed(operand.source, "the filter reads more than its input")
 				}
@@ -162,13 +198,17 @@ func (a *analyzer) operands(part *Part, name string, args arguments) {
 }
 
 func (a *analyzer) grep(part *Part, name string, words []word) {
-	const shared = `ignore-case invert-match word-regexp line-regexp fixed-strings count files-with-matches files-without-match only-matching
-		quiet line-number with-filename no-filename no-messages text null byte-offset regexp: file< max-count: after-context: before-context: `
+	const shared = `ignore-case invert-match word-regexp line-regexp fixed-strings count
+		files-with-matches files-without-match only-matching
+		quiet line-number with-filename no-filename no-messages text null byte-offset
+		regexp: file< max-count: after-context: before-context: `
 	u := usage{permutes: true, short: "abcEFGhHiIlLnoPqrRsvwxzZA:B:C:e:f<m:",
-		long: shared + "context= color colour recursive extended-regexp perl-regexp line-buffered binary-files: include: exclude: exclude-dir:"}
+		long: shared +
+			"context= color colour recursive extended-regexp perl-regexp line-buffered binary-files: include: exclude: exclude-dir:"}
 	if name == "rg" {
 		u.short = "abcFHiIlLnNopPqsSuUvwx0.A:B:C:e:f<g:m:M:r:t:T:d:"
-		u.long = shared + `context: color: smart-case case-sensitive hidden no-ignore follow heading no-heading no-line-number column vimgrep json files
+		u.long = shared + `context: color: smart-case case-sensitive hidden no-ignore follow heading no-heading
+			no-line-number column vimgrep json files
 			multiline pcre2 stats trim count-matches glob: iglob: type: type-not: max-depth: max-columns: sort: replace:`
 	}
 	args := a.scan(part, u, words)
@@ -188,7 +228,8 @@ func (a *analyzer) grep(part *Part, name string, words []word) {
 	for _, file := range files {
 		switch {
 		case args.has("files"):
-			if a.names(part, file); s.followLinks {
+			a.names(part, file)
+			if s.followLinks {
 				part.exceed(file.source, "it follows links")
 			}
 		case name == "rg" && !s.followLinks:
@@ -211,10 +252,14 @@ func (a *analyzer) find(part *Part, args []word) {
 	}
 	for i := paths; i < len(args); i++ {
 		switch arg := args[i]; {
-		case oneOf(arg.value, `( ) ! , -not -a -and -o -or -print -print0 -ls -prune -quit -empty -depth -xdev -readable -writable -executable -true -false`):
-		case oneOf(arg.value, `-name -iname -path -ipath -wholename -regex -iregex -regextype -type -maxdepth -mindepth -size -perm -user -group
+		case oneOf(arg.value, `( ) ! , -not -a -and -o -or -print -print0 -ls -prune
+			-quit -empty -depth -xdev -readable -writable -executable -true -false`):
+			// These are harmless and take no value.
+		case oneOf(arg.value, `-name -iname -path -ipath -wholename -regex -iregex -regextype -type
+			-maxdepth -mindepth -size -perm -user -group
 			-mtime -mmin -atime -amin -ctime -cmin -newermt -links -printf -newer`):
-			if i++; i < len(args) && (args[i].dynamic || arg.value == "-newer") {
+			i++
+			if i < len(args) && (args[i].dynamic || arg.value == "-newer") {
 				a.names(part, args[i])
 			}
 		case oneOf(arg.value, "-exec -execdir -ok -okdir"):

@@ -1,6 +1,6 @@
 // Package script says what a shell command would do, from a parse of every part of it.
 //
-// It errs one way: a part is read-only only when its program, options and
+// It errs on the safe side: a part is read-only only when its program, options and
 // files are all known.
 package script
 
@@ -45,7 +45,7 @@ type Part struct {
 	Forms []string
 	// Aliases are looser spellings, fit for denying but not for allowing.
 	Aliases []string
-	// Family is the program and subcommand. It is empty when consent can't reach past this very command.
+	// Family is the program and subcommand. It is empty when consent can cover only this exact command.
 	Family string
 	// Beyond are the words that make this more than an ordinary use of the program.
 	Beyond []string
@@ -119,9 +119,9 @@ type Project struct {
 	Env        []string
 	// POSIX is set when the shell is not bash.
 	POSIX bool
-	// Hasty skips the slow checks of folders and repositories. Only the classes
+	// SkipSlowChecks leaves folders and repositories unchecked. Only the classes
 	// Destructive and System can then be relied on.
-	Hasty bool
+	SkipSlowChecks bool
 	// Locate resolves the links of an absolute path.
 	Locate func(path string) Place
 	// Protected judges a path by name.
@@ -224,7 +224,8 @@ func (a *analyzer) nested(analyse func()) []Part {
 
 // step counts work, and reports whether there may be more.
 func (a *analyzer) step() bool {
-	if a.steps++; a.steps > maxSteps && a.err == nil {
+	a.steps++
+	if a.steps > maxSteps && a.err == nil {
 		a.err = fmt.Errorf("the command has more than %d parts; put it in a file and run that", maxSteps)
 	}
 	return a.err == nil

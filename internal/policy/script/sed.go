@@ -4,7 +4,8 @@ import "strings"
 
 func (a *analyzer) sed(part *Part, words []word) {
 	args := a.scan(part, usage{short: "nErsuze:i?", long: "quiet silent regexp-extended expression: in-place"}, words)
-	programs, files := args.all("e expression"), args.operands
+	programs := args.all("e expression")
+	files := args.operands
 	if len(programs) == 0 && len(files) > 0 {
 		programs, files = []string{files[0].value}, files[1:]
 		if args.operands[0].dynamic {
@@ -37,7 +38,8 @@ func sedOnlyPrints(program string) bool {
 			rest, ok = pastDelimiter(rest[1:], c, true)
 		case c == 's' && len(rest) > 1 && strings.IndexByte("/|#,:@!_", rest[1]) >= 0:
 			delimiter := rest[1]
-			if rest, ok = pastDelimiter(rest[2:], delimiter, true); ok {
+			rest, ok = pastDelimiter(rest[2:], delimiter, true)
+			if ok {
 				rest, ok = pastDelimiter(rest, delimiter, false)
 			}
 			rest = strings.TrimLeft(rest, "gpiI0123456789")

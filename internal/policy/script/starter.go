@@ -19,7 +19,9 @@ func (a *analyzer) starter(part *Part, name string, args []word) bool {
 			a.evaluate(part, args[i+1:], name)
 		}
 	case oneOf(family, `python pypy ipython node nodejs deno bun ruby irb perl php lua luajit tclsh wish rscript r julia java groovy scala
-		awk gawk mawk nawk ed ex expect osascript gdb guile racket sbcl erl elixir ghci runghc m dc npx bunx uvx tsx ts-node source ssh`) || name == ".":
+		awk gawk mawk nawk ed ex expect osascript gdb guile racket sbcl erl elixir ghci runghc
+		m dc npx bunx uvx tsx ts-node source ssh`) || name == ".":
+		// An interpreter: its code can't be analysed, so it gets the class below.
 	case name == "command" && len(args) > 0 && oneOf(args[0].value, "-v -V"):
 		return false
 	default:
@@ -38,6 +40,7 @@ func (a *analyzer) shell(part *Part, args []word) {
 		case oneOf(arg.value, "--rcfile --init-file"):
 			i++
 		case strings.HasPrefix(arg.value, "--"):
+			// Other long options take no value.
 		case arg.isOption() || strings.HasPrefix(arg.value, "+"):
 			inline = inline || strings.Contains(arg.value, "c")
 			i += strings.Count(strings.ToLower(arg.value), "o")
@@ -60,7 +63,8 @@ func (a *analyzer) evaluate(part *Part, args []word, name string) {
 	texts := values(args)
 	for i, arg := range args {
 		if arg.dynamic {
-			part.Opaque, texts[i] = true, strings.Trim(arg.source, `"`)
+			part.Opaque = true
+			texts[i] = strings.Trim(arg.source, `"`)
 		}
 	}
 	part.Inner = append(part.Inner, a.nested(func() { a.parse(strings.Join(texts, " ")) })...)
@@ -84,7 +88,8 @@ func wrapperSyntax(name string) (valued string, operands int, ok bool) {
 		return "-a", 0, true
 	case "flock", "taskset", "chrt":
 		return "-w -E --timeout", 1, true
-	case "command", "builtin", "nohup", "setsid", "busybox", "toybox", "unshare", "setpriv", "fakeroot", "caffeinate", "unbuffer", "valgrind", "xvfb-run", "script", "wsl":
+	case "command", "builtin", "nohup", "setsid", "busybox", "toybox", "unshare",
+		"setpriv", "fakeroot", "caffeinate", "unbuffer", "valgrind", "xvfb-run", "script", "wsl":
 		return "", 0, true
 	}
 	return "", 0, false
@@ -105,11 +110,15 @@ func (a *analyzer) wrapper(part *Part, name string, args []word) bool {
 			break
 		}
 		if arg.isOption() || name == "env" && (arg.value == "-" || strings.Contains(arg.value, "=")) {
-			if bare = false; oneOf(arg.value, valued) && (name != "strace" || arg.value != "-f") {
+			bare = false
+			if oneOf(arg.value, valued) && (name != "strace" || arg.value != "-f") {
 				skip = 2
 			}
-		} else if operands--; operands < 0 {
-			break
+		} else {
+			operands--
+			if operands < 0 {
+				break
+			}
 		}
 		bare = bare && !arg.dynamic
 		rest = rest[min(skip, len(rest)):]

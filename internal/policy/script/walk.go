@@ -63,12 +63,15 @@ func (a *analyzer) statement(s *syntax.Stmt) (onSuccess []string) {
 	for _, comment := range s.Comments {
 		a.comment(comment)
 	}
-	input, piped := "", s == a.afterPipe && !slices.ContainsFunc(s.Redirs, func(r *syntax.Redirect) bool { return r.N == nil || r.N.Value != "2" })
+	onlyStderrRedirected := !slices.ContainsFunc(s.Redirs, func(r *syntax.Redirect) bool { return r.N == nil || r.N.Value != "2" })
+	piped := s == a.afterPipe && onlyStderrRedirected
+	input := ""
 	for _, redirect := range s.Redirs {
 		input += a.redirect(redirect)
 	}
 	switch command := s.Cmd.(type) {
 	case nil:
+		// The statement has only redirections.
 	case *syntax.CallExpr:
 		onSuccess = a.call(command, input, piped)
 	case *syntax.BinaryCmd:
@@ -109,7 +112,7 @@ func (a *analyzer) binary(command *syntax.BinaryCmd) (onSuccess []string) {
 	return onSuccess
 }
 
-// union gives up past a few folders, and stands the top of the disk for them all.
+// union merges lists of folders. If there are more than a few, the top of the disk stands for them all.
 func (a *analyzer) union(x, y []string) []string {
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(x, y))))
 	if len(all) > maxDirs {
@@ -224,7 +227,9 @@ func (a *analyzer) redirect(r *syntax.Redirect) (input string) {
 		case target.dynamic:
 			part.exceed(target.source, "it redirects to a file that is only known when it runs")
 		case isStream(target.value):
+			// A stream is not a file to check.
 		case (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (target.value == "-" || isNumber(target.value)):
+			// This copies or closes a descriptor.
 		case r.Op == syntax.RdrIn:
 			a.reads(&part, target)
 			if slices.ContainsFunc(a.places(target.value), Place.isDir) {

@@ -98,13 +98,15 @@ func (a *analyzer) fields(part *Part, node *syntax.Word, dir string) (fields []s
 			part.exceed(a.text(node), "it lists "+place.Abs+", outside the project")
 		}
 		entries, err := os.ReadDir(path)
-		if a.entries += len(entries) + 1; a.entries > maxEntries {
+		a.entries += len(entries) + 1
+		if a.entries > maxEntries {
 			return nil, tooMany
 		}
 		return entries, err
 	}}
 	for field, err := range expand.FieldsSeq(config, node) {
-		if a.entries++; err != nil || len(fields) >= maxWords || a.entries > maxEntries && len(fields) > 0 {
+		a.entries++
+		if err != nil || len(fields) >= maxWords || a.entries > maxEntries && len(fields) > 0 {
 			return nil, tooMany
 		}
 		fields = append(fields, field)
@@ -119,6 +121,7 @@ func (a *analyzer) static(parts []syntax.WordPart) bool {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
+			// Plain text is always static.
 		case *syntax.SglQuoted:
 			if part.Dollar && strings.Contains(part.Value, `\c`) {
 				return false
@@ -128,7 +131,8 @@ func (a *analyzer) static(parts []syntax.WordPart) bool {
 				return false
 			}
 		case *syntax.ParamExp:
-			if part.Param == nil || part.Excl || part.Length || part.Index != nil || part.Slice != nil || part.Repl != nil || part.Exp != nil {
+			modified := part.Excl || part.Length || part.Index != nil || part.Slice != nil || part.Repl != nil || part.Exp != nil
+			if part.Param == nil || modified {
 				return false
 			}
 			value, bound := a.bound[part.Param.Value]
@@ -142,15 +146,16 @@ func (a *analyzer) static(parts []syntax.WordPart) bool {
 	return true
 }
 
-// unsure finds what shells expand differently, or from what the parser can't
-// see: another user's ~, and a pattern that may match or pass through "..".
+// unsure finds expansions that differ between shells or depend on what the parser
+// can't see: another user's ~, and a pattern that may match or pass through "..".
 func unsure(node *syntax.Word) bool {
 	var bare, whole strings.Builder
 	for _, part := range node.Parts {
 		syntax.Walk(part, func(inner syntax.Node) bool {
 			switch inner := inner.(type) {
 			case *syntax.Lit:
-				if whole.WriteString(inner.Value); syntax.Node(part) == syntax.Node(inner) {
+				whole.WriteString(inner.Value)
+				if syntax.Node(part) == syntax.Node(inner) {
 					bare.WriteString(inner.Value)
 				}
 			case *syntax.SglQuoted:
