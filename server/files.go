@@ -147,7 +147,8 @@ type fileClaim struct {
 }
 
 func (c *fileClaim) open() (err error) {
-	if c.record, err = readRecord(c.store.path(c.id, recordFile)); err != nil && !errors.Is(err, ErrNotFound) {
+	c.record, err = readRecord(c.store.path(c.id, recordFile))
+	if err != nil && !errors.Is(err, ErrNotFound) {
 		return err
 	}
 	if err := os.Remove(c.store.path(c.id, cancelFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -160,7 +161,8 @@ func (c *fileClaim) open() (err error) {
 		c.count++
 		c.size += int64(len(event)) + 1
 	}
-	if c.log, err = os.OpenFile(c.store.path(c.id, eventsFile), os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
+	c.log, err = os.OpenFile(c.store.path(c.id, eventsFile), os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
 		return err
 	}
 	if err := c.log.Truncate(c.size); err != nil {
@@ -192,7 +194,8 @@ func (c *fileClaim) Write(_ context.Context, events []json.RawMessage, record *R
 		lines = append(append(lines, event...), '\n')
 	}
 	n, err := c.log.WriteAt(lines, c.size)
-	if c.size += int64(n); err != nil || record == nil {
+	c.size += int64(n)
+	if err != nil || record == nil {
 		return err
 	}
 	if err := c.log.Sync(); err != nil {

@@ -97,7 +97,8 @@ func (j *journal) write(events []rind.Event, thread *Thread) ([]json.RawMessage,
 	lines := make([]json.RawMessage, 0, len(events))
 	for i := 0; i < len(events) && j.fault == nil; i++ {
 		line, err := encodeEvent(&events[i])
-		if j.fault = err; err != nil {
+		j.fault = err
+		if err != nil {
 			j.stop()
 		} else {
 			lines = append(lines, line)
@@ -128,7 +129,8 @@ func encodeEvent(e *rind.Event) (line json.RawMessage, err error) {
 }
 
 func (j *journal) publish(events []json.RawMessage, err error) {
-	if j.err = err; err != nil {
+	j.err = err
+	if err != nil {
 		j.stop()
 	} else {
 		for j.tailSize > tailBytes {
@@ -137,7 +139,8 @@ func (j *journal) publish(events []json.RawMessage, err error) {
 		for _, event := range events {
 			j.tailSize += len(event)
 		}
-		j.tail, j.end = append(j.tail, events...), j.end+len(events)
+		j.tail = append(j.tail, events...)
+		j.end = j.end + len(events)
 	}
 	if j.changed != nil {
 		close(j.changed)
@@ -170,7 +173,8 @@ func (j *journal) close(events []rind.Event, thread *Thread, freed func()) error
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.closed = true
-	if j.publish(lines, err); err != nil {
+	j.publish(lines, err)
+	if err != nil {
 		return err
 	}
 	return releaseErr

@@ -137,11 +137,13 @@ func (t *memoryThread) Release(context.Context) error {
 	defer m.mu.Unlock()
 	for at := m.recent.Back(); at != nil && m.size > m.budget; {
 		old := at.Value.(*memoryThread)
-		if at = at.Prev(); old.cancel == nil {
+		at = at.Prev()
+		if old.cancel == nil {
 			m.forget(old)
 		}
 	}
-	if t.cancel = nil; t.place == nil {
+	t.cancel = nil
+	if t.place == nil {
 		m.forget(t)
 	}
 	return nil

@@ -132,6 +132,7 @@ func nestsDeeper(text []byte, limit int) bool {
 		case quoted && c == '\\':
 			i++
 		case quoted:
+			// Brackets inside a string are not nesting.
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
@@ -184,7 +185,8 @@ func (s *Server) decodeMessage(body []byte, thread string) (m message, err error
 		body = wire.Event
 	}
 	m = message{thread: cmp.Or(wire.ThreadID, thread, newThreadID()), after: wire.After}
-	if m.event, err = s.readEvent(body); err != nil {
+	m.event, err = s.readEvent(body)
+	if err != nil {
 		return m, err
 	}
 	return m, checkThreadID(m.thread)
@@ -192,7 +194,7 @@ func (s *Server) decodeMessage(body []byte, thread string) (m message, err error
 
 func newThreadID() string { return strings.ToLower(rand.Text()) }
 
-// readEvent drops the event's meta, which is the server's to say.
+// readEvent drops the event's meta, which only the server may set.
 func (s *Server) readEvent(text []byte) (rind.Event, error) {
 	var e rind.Event
 	if err := json.Unmarshal(text, &e); err != nil {
@@ -206,7 +208,8 @@ func (s *Server) readEvent(text []byte) (rind.Event, error) {
 			e.Data = data
 		}
 	}
-	e.ID, e.Meta = cmp.Or(e.ID, rand.Text()), rind.Meta{}
+	e.ID = cmp.Or(e.ID, rand.Text())
+	e.Meta = rind.Meta{}
 	return e, s.admit(e)
 }
 

@@ -80,7 +80,7 @@ func (s *Server) local(id string) *run {
 	return s.runs[id]
 }
 
-// claim is patient for a moment: another process may have shown its client the
+// claim retries for a moment: another process may have shown its client the
 // end of a run and not yet released the thread.
 func (s *Server) claim(ctx context.Context, id string, stop func()) (*run, error) {
 	for wait := 10 * time.Millisecond; ; wait *= 2 {
@@ -118,12 +118,13 @@ func (s *Server) tryClaim(ctx context.Context, id string, stop func()) (*run, er
 	return r, nil
 }
 
-// begin stores that a run has started. An approval is struck off before the
-// agent hears of it, which is why it can't act twice.
+// begin stores that a run has started. An approval stops being pending before
+// the agent gets the answer, so it can't be used twice.
 func (r *run) begin(input rind.Event) error {
 	if response, ok := input.Data.(rind.ApprovalResponse); ok {
 		if !r.strike(func(p rind.ApprovalRequest) bool { return p.ID == response.ID }) {
-			return refuse(http.StatusConflict, "approval %.100q isn't pending on this thread; it may have been answered already", response.ID)
+			return refuse(http.StatusConflict, "approval %.100q isn't pending on this thread; it may have been answered already",
+				response.ID)
 		}
 	}
 	r.thread.Status = Running
@@ -138,7 +139,8 @@ func (r *run) strike(match func(rind.ApprovalRequest) bool) bool {
 }
 
 func (r *run) play(ctx context.Context, inputs []rind.Event) {
-	s, started := r.server, time.Now()
+	s := r.server
+	started := time.Now()
 	defer s.playing.Done()
 	defer r.stop()
 	defer context.AfterFunc(s.aborted, r.stop)()
@@ -155,7 +157,8 @@ func (r *run) play(ctx context.Context, inputs []rind.Event) {
 func (r *run) end(last []rind.Event, started time.Time) {
 	s := r.server
 	if r.sync() == nil && r.fault != nil {
-		last, r.fault = r.fail(r.fault), nil
+		last = r.fail(r.fault)
+		r.fault = nil
 	}
 	s.mu.Lock()
 	delete(s.runs, r.thread.ID)
@@ -184,7 +187,10 @@ func (r *run) playOne(ctx context.Context, input *rind.Event) (last []rind.Event
 		changed := r.observe(&e)
 		if e.Type == rind.TypeRunFinished {
 			last = []rind.Event{e}
-		} else if r.add(&e); changed {
+			continue
+		}
+		r.add(&e)
+		if changed {
 			r.save(r.thread)
 		}
 	}
@@ -205,7 +211,8 @@ func (r *run) observe(e *rind.Event) (save bool) {
 	}
 	switch e.Type {
 	case rind.TypeUserText:
-		if text, _ := rind.Decode[rind.UserText](*e); r.thread.Title == "" {
+		text, _ := rind.Decode[rind.UserText](*e)
+		if r.thread.Title == "" {
 			r.thread.Title = fmt.Sprintf("%.200s", strings.Join(strings.Fields(fmt.Sprintf("%.1000s", text.Content)), " "))
 		}
 		r.thread.Pending = nil
@@ -228,7 +235,8 @@ func (r *run) observe(e *rind.Event) (save bool) {
 		e.Data = retry
 	case rind.TypeRunFinished:
 		finished, _ := rind.Decode[rind.RunFinished](*e)
-		if r.thread.Status = finished.Status; finished.Session != "" {
+		r.thread.Status = finished.Status
+		if finished.Session != "" {
 			r.thread.Session = finished.Session
 		}
 	}

@@ -8,7 +8,9 @@ import (
 )
 
 var credentials = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:sk-[\w*-]{8,}|AIza[\w-]{20,})|(?i:(\bbearer )[\w.~+/=-]{12,}|([?&](?:api_?)?(?:key|token)=|\bpassword=)[^\s&"]+)|(://[^\s/:@]*:)[^\s/@]+(@)`)
+	return regexp.MustCompile(`\b(?:sk-[\w*-]{8,}|AIza[\w-]{20,})` +
+		`|(?i:(\bbearer )[\w.~+/=-]{12,}|([?&](?:api_?)?(?:key|token)=|\bpassword=)[^\s&"]+)` +
+		`|(://[^\s/:@]*:)[^\s/@]+(@)`)
 })
 
 var secretName = sync.OnceValue(func() *regexp.Regexp {

@@ -26,7 +26,7 @@ type Thread struct {
 	Title   string      `json:"title"`
 	Updated time.Time   `json:"updated"`
 	Status  rind.Status `json:"status"`
-	// Session is what the last run:finished to name one said.
+	// Session is the session id from the latest run:finished event that had one.
 	Session string `json:"session,omitempty"`
 	// Pending are the approvals that may be answered.
 	Pending []rind.ApprovalRequest `json:"pending,omitempty"`

@@ -80,7 +80,8 @@ func (st *stream) buffer() *[]byte {
 
 func (st *stream) add(cursor int, event json.RawMessage) error {
 	out := st.buffer()
-	if *out = st.frame(*out, cursor, event); len(*out) >= flushBytes {
+	*out = st.frame(*out, cursor, event)
+	if len(*out) >= flushBytes {
 		return st.flush()
 	}
 	return nil
@@ -94,7 +95,8 @@ func (st *stream) flush() error {
 	if out := st.out; out != nil {
 		_, err = st.w.Write(*out)
 		st.quiet.Reset(st.server.limits.Heartbeat)
-		if *out, st.out = (*out)[:0], nil; cap(*out) <= 2*flushBytes {
+		*out, st.out = (*out)[:0], nil
+		if cap(*out) <= 2*flushBytes {
 			frameBuffers.Put(out)
 		}
 	}

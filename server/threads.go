@@ -72,7 +72,8 @@ func (s *Server) listThreads(w http.ResponseWriter, req *http.Request) error {
 	}
 	threads := make([]Thread, len(stored))
 	for i, thread := range stored {
-		if threads[i], err = s.settle(req.Context(), thread); err != nil {
+		threads[i], err = s.settle(req.Context(), thread)
+		if err != nil {
 			return err
 		}
 	}

@@ -44,7 +44,8 @@ type aguiInterrupt struct {
 	Metadata       rind.ApprovalRequest `json:"metadata"`
 }
 
-const decisionSchema = `{"type":"object","properties":{"decision":{"enum":["yes","always","no"]},"note":{"type":"string"}},"required":["decision"]}`
+const decisionSchema = `{"type":"object","properties":{"decision":{"enum":["yes","always","no"]},` +
+	`"note":{"type":"string"}},"required":["decision"]}`
 
 type aguiMessage struct {
 	ID         string     `json:"id"`
@@ -173,7 +174,8 @@ func (t *translator) closeMessages() {
 // retract takes back the reply in progress.
 func (t *translator) retract() {
 	kept := len(t.sent)
-	if t.closeMessages(); len(t.sent) == kept {
+	t.closeMessages()
+	if len(t.sent) == kept {
 		return
 	}
 	t.sent = t.sent[:kept]
@@ -193,7 +195,8 @@ func (t *translator) call(data rind.ToolCall) {
 		t.sent = append(t.sent, aguiMessage{ID: rand.Text(), Role: "assistant"})
 	}
 	parent, call := &t.sent[len(t.sent)-1], aguiCall{ID: data.ID, Type: "function"}
-	call.Function.Name, call.Function.Arguments = data.Name, string(data.Arguments)
+	call.Function.Name = data.Name
+	call.Function.Arguments = string(data.Arguments)
 	parent.ToolCalls = append(parent.ToolCalls, call)
 	t.emit(aguiEvent{Type: "TOOL_CALL_START", ToolCallID: data.ID, ToolCallName: data.Name, ParentMessageID: parent.ID})
 	t.emit(aguiEvent{Type: "TOOL_CALL_ARGS", ToolCallID: data.ID, Delta: cmp.Or(call.Function.Arguments, "{}")})
@@ -223,7 +226,13 @@ func (t *translator) finish(out []byte, thread Thread) []byte {
 		return dataFrame(out, encode(e))
 	}
 	for _, request := range thread.Pending {
-		interrupt := aguiInterrupt{ID: request.ID, Reason: "approval", Message: request.Summary, ResponseSchema: json.RawMessage(decisionSchema), Metadata: request}
+		interrupt := aguiInterrupt{
+			ID:             request.ID,
+			Reason:         "approval",
+			Message:        request.Summary,
+			ResponseSchema: json.RawMessage(decisionSchema),
+			Metadata:       request,
+		}
 		if t.awaits(request.CallID) {
 			interrupt.ToolCallID = request.CallID
 		}

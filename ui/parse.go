@@ -53,7 +53,8 @@ func (p *parser) root(text []byte) (Node, error) {
 func (p *parser) node(text []byte, path string) (Node, error) {
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.nodes++; p.nodes > maxNodes {
+	p.nodes++
+	if p.nodes > maxNodes {
 		return Node{}, fmt.Errorf("node: more than %d nodes; show less at once", maxNodes)
 	}
 	if p.depth > maxDepth {
@@ -65,7 +66,8 @@ func (p *parser) node(text []byte, path string) (Node, error) {
 		Children []json.RawMessage `json:"children"`
 	}
 	if err := json.Unmarshal(text, &wire); err != nil || wire.Type == "" {
-		return Node{}, fmt.Errorf(`%s: a node is {"type": string, "props": {…}, "children": [nodes]}; text is {"type":"text","props":{"value":"…"}}`, path)
+		return Node{}, fmt.Errorf(`%s: a node is {"type": string, "props": {…}, "children": [nodes]}; `+
+			`text is {"type":"text","props":{"value":"…"}}`, path)
 	}
 	if p.strict {
 		if err := checkKeys(text, path); err != nil {
@@ -240,7 +242,8 @@ func describe(t reflect.Type) string {
 }
 
 func describeField(field reflect.StructField) string {
-	t, words := field.Type, strings.Join(tokens(field), ", ")
+	t := field.Type
+	words := strings.Join(tokens(field), ", ")
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}

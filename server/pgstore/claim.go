@@ -86,7 +86,9 @@ func (c *claim) Write(ctx context.Context, events []json.RawMessage, record *ser
 		if err != nil {
 			return err
 		}
-		thread, state, updated = text(encoded), text(record.State), &record.Updated
+		thread = text(encoded)
+		state = text(record.State)
+		updated = &record.Updated
 	}
 	var held int
 	if err := c.store.pool.QueryRow(ctx, write, c.id, c.number, lines, thread, state, updated).Scan(&held); err != nil {

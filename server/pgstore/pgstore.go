@@ -99,7 +99,8 @@ func (s *Store) Thread(ctx context.Context, id string) (server.Thread, error) {
 
 // Threads implements [server.Store].
 func (s *Store) Threads(ctx context.Context, limit int) ([]server.Thread, error) {
-	rows, _ := s.pool.Query(ctx, `SELECT thread FROM rind_threads WHERE updated IS NOT NULL ORDER BY updated DESC LIMIT $1`, limit) // rows carry the error
+	// A failed query reports its error through rows.
+	rows, _ := s.pool.Query(ctx, `SELECT thread FROM rind_threads WHERE updated IS NOT NULL ORDER BY updated DESC LIMIT $1`, limit)
 	return pgx.CollectRows(rows, pgx.RowTo[server.Thread])
 }
 
@@ -107,7 +108,9 @@ func (s *Store) Threads(ctx context.Context, limit int) ([]server.Thread, error)
 func (s *Store) Events(ctx context.Context, id string, after int) iter.Seq2[json.RawMessage, error] {
 	return func(yield func(json.RawMessage, error) bool) {
 		for at := after; ; at += pageSize {
-			rows, _ := s.pool.Query(ctx, `SELECT event FROM rind_events WHERE thread = $1 AND seq > $2 ORDER BY seq LIMIT $3`, id, at, pageSize) // rows carry the error
+			// A failed query reports its error through rows.
+			rows, _ := s.pool.Query(ctx, `SELECT event FROM rind_events WHERE thread = $1 AND seq > $2 ORDER BY seq LIMIT $3`,
+				id, at, pageSize)
 			page, err := pgx.CollectRows(rows, pgx.RowTo[[]byte])
 			if err != nil {
 				yield(nil, err)

@@ -116,7 +116,8 @@ func remembers(_ *testing.T, f *fixture) {
 	f.a.Get("/api/threads/t/events").Expect(">hi turn1 [completed] >again turn2 [completed]")
 	f.a.Get("/api/threads/t/events?after=4").Expect("turn2 [completed]")
 	f.a.Get("/api/threads/t/events?after=99").Expect("")
-	f.a.Do("POST", "/api/chat", `{"threadId":"t","after":5,"event":{"type":"user:text","data":{"content":"3"}}}`).Expect("[completed] >3 turn3 [completed]")
+	f.a.Do("POST", "/api/chat",
+		`{"threadId":"t","after":5,"event":{"type":"user:text","data":{"content":"3"}}}`).Expect("[completed] >3 turn3 [completed]")
 }
 
 // picksUp drops the connection again and again, changing replica each time.
