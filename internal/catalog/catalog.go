@@ -51,7 +51,8 @@ func Lookup(provider, model string) (Info, bool) {
 func ImageCost(provider, model string) (price *llm.Price, estimate float64) {
 	if vendor, id, ok := strings.Cut(model, "/"); ok && provider == "openrouter" {
 		// OpenRouter passes on the vendors' prices, and reports the real charge afterwards.
-		if provider, model = vendor, id; vendor == "google" {
+		provider, model = vendor, id
+		if vendor == "google" {
 			provider = "gemini"
 		}
 	}

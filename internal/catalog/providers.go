@@ -31,7 +31,10 @@ func Providers() []Provider {
 	return []Provider{
 		{
 			Name: "openrouter", Label: "OpenRouter", API: "chat", BaseURL: "https://openrouter.ai/api/v1", NeedsKey: true,
-			TextModels:  []string{"anthropic/claude-sonnet-5", "anthropic/claude-opus-5", "openai/gpt-5.6-sol", "openai/gpt-5.6-luna", "google/gemini-3.7-flash"},
+			TextModels: []string{
+				"anthropic/claude-sonnet-5", "anthropic/claude-opus-5",
+				"openai/gpt-5.6-sol", "openai/gpt-5.6-luna", "google/gemini-3.7-flash",
+			},
 			ImageModels: []string{"google/gemini-nano-banana-2.1", "google/gemini-3-pro-image", "openai/gpt-image-2"},
 		},
 		{

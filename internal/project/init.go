@@ -29,19 +29,23 @@ func Init(dir string, info Info) (*Project, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	if dir, err = realFolder(dir); err != nil {
+	dir, err = realFolder(dir)
+	if err != nil {
 		return nil, err
 	}
 	own := cmp.Or(folderIn(dir), filepath.Join(dir, ownFolder))
 	var entry Entry
 	err = disk.UpdateJSON(filepath.Join(own, "project.json"), 0o600, func(f *projectFile) error {
 		if f.ID == "" {
-			f.ID, f.CreatedAt, f.Version = cmp.Or(info.ID, freeID(home, dir)), time.Now().UTC(), formatVersion
+			f.ID = cmp.Or(info.ID, freeID(home, dir))
+			f.CreatedAt = time.Now().UTC()
+			f.Version = formatVersion
 			f.Name = cmp.Or(f.Name, info.ID, filepath.Base(dir))
 		} else if info.ID != "" && info.ID != f.ID {
 			return fmt.Errorf("%s is already the project %q; run `rind init` with no id to register it", dir, f.ID)
 		}
-		f.Name, f.Description = cmp.Or(info.Name, f.Name), cmp.Or(info.Description, f.Description)
+		f.Name = cmp.Or(info.Name, f.Name)
+		f.Description = cmp.Or(info.Description, f.Description)
 		entry = Entry{ID: f.ID, Name: f.Name, Workdir: dir, CreatedAt: f.CreatedAt}
 		return nil
 	})

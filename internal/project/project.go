@@ -62,7 +62,8 @@ func Load(dir string, flags Values) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = realFolder(dir); err != nil {
+	dir, err = realFolder(dir)
+	if err != nil {
 		return nil, err
 	}
 	p := &Project{Home: home, flags: flags}

@@ -43,7 +43,8 @@ func (p *Project) ProviderNames() []string {
 // CheckProvider says what is wrong with a provider's name, if anything.
 func (p *Project) CheckProvider(name string) error {
 	if names := p.ProviderNames(); !slices.Contains(names, name) {
-		return fmt.Errorf("unknown provider %q; use %s, or define it under \"providers\" in %s", name, strings.Join(names, ", "), p.ConfigPath())
+		return fmt.Errorf("unknown provider %q; use %s, or define it under \"providers\" in %s",
+			name, strings.Join(names, ", "), p.ConfigPath())
 	}
 	return nil
 }
@@ -102,7 +103,8 @@ func SetKey(dir, provider, key string) error {
 		if f.APIKeys == nil {
 			f.APIKeys = map[string]string{}
 		}
-		if f.APIKeys[provider] = key; key == "" {
+		f.APIKeys[provider] = key
+		if key == "" {
 			delete(f.APIKeys, provider)
 		}
 		return nil

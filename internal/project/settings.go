@@ -34,7 +34,9 @@ const (
 
 // Keys lists the settings in the order they are shown.
 func Keys() []Key {
-	return []Key{Provider, Model, ImageProvider, ImageModel, VisionModel, Effort, Locale, Mode, MaxContextFiles, UI, Watch, ImageReview, PacketBytes}
+	return []Key{
+		Provider, Model, ImageProvider, ImageModel, VisionModel, Effort, Locale, Mode, MaxContextFiles, UI, Watch, ImageReview, PacketBytes,
+	}
 }
 
 // Choices lists the values that a setting takes, if they are few.

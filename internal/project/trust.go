@@ -19,7 +19,8 @@ func Trust(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if dir, err = realFolder(dir); err != nil {
+	dir, err = realFolder(dir)
+	if err != nil {
 		return "", err
 	}
 	return dir, updateConfig(home, func(f *configFile) error {
@@ -37,7 +38,7 @@ func trusted(dirs []string, root string) bool {
 	})
 }
 
-// distrust removes what a stranger's files could do harm with.
+// distrust removes the settings that could do harm in a stranger's files.
 func (p *Project) distrust() {
 	modes := Mode.Choices()
 	usual := slices.Index(modes, cmp.Or(p.config.Settings.Mode, Mode.fallback()))

@@ -24,21 +24,25 @@ func ReadJSON[T any](path string) (T, error) {
 
 func readJSON[T any](path string) (value T, data []byte, err error) {
 	text, err := ReadUTF8(path)
-	if data = []byte(text); err != nil || strings.TrimSpace(text) == "" {
+	data = []byte(text)
+	if err != nil || strings.TrimSpace(text) == "" {
 		return value, nil, err
 	}
 	if err = json.Unmarshal(data, &value); err == nil {
 		return value, data, nil
 	}
-	offset, cause := int64(0), err.Error()
+	offset := int64(0)
+	cause := err.Error()
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset - 1
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		// The field's path may hold the names of embedded Go types, which the file doesn't have.
 		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
-		offset, cause = wrong.Offset-1, fmt.Sprintf("%q must be %s, not %s", field, jsonName(wrong.Type), wrong.Value)
+		offset = wrong.Offset - 1
+		cause = fmt.Sprintf("%q must be %s, not %s", field, jsonName(wrong.Type), wrong.Value)
 	} else if date, ok := errors.AsType[*time.ParseError](err); ok {
-		offset, cause = int64(bytes.Index(data, []byte(strconv.Quote(date.Value)))), fmt.Sprintf("%q must be a time such as 2026-03-01T08:00:00Z", date.Value)
+		offset = int64(bytes.Index(data, []byte(strconv.Quote(date.Value))))
+		cause = fmt.Sprintf("%q must be a time such as 2026-03-01T08:00:00Z", date.Value)
 	}
 	line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
 	return value, nil, fmt.Errorf("%s: line %d: %s; mend the file, which rind has left as it is", path, line, cause)

@@ -45,7 +45,8 @@ func AppendLine[T any](path string, record T) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if data = Decode(data); len(data) > 0 && data[len(data)-1] != '\n' {
+	data = Decode(data)
+	if len(data) > 0 && data[len(data)-1] != '\n' {
 		data = append(data, '\n')
 	}
 	return Write(path, append(data, line...), 0o644)

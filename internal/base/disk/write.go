@@ -54,7 +54,8 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 	if err = os.Link(temp, path); err != nil && !errors.Is(err, fs.ErrExist) {
 		// Some file systems have no hard links: reserve the name, then fill it.
 		var reserved *os.File
-		if reserved, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, perm); err == nil {
+		reserved, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, perm)
+		if err == nil {
 			err = errors.Join(reserved.Close(), os.Rename(temp, path))
 		}
 	}
@@ -75,7 +76,8 @@ func stage(path string, data []byte, perm fs.FileMode, sync bool) (string, error
 	if _, err = file.Write(data); err == nil && sync {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
+	closeErr := file.Close()
+	if err == nil {
 		err = closeErr
 	}
 	if err != nil {

@@ -56,7 +56,8 @@ func quoteDescription(front string) string {
 	lines := strings.Split(front, "\n")
 	for i, line := range lines {
 		key, value, _ := strings.Cut(line, ":")
-		if value = strings.TrimSpace(value); !strings.EqualFold(key, "description") || value == "" || strings.IndexByte(`"'|>`, value[0]) >= 0 {
+		value = strings.TrimSpace(value)
+		if !strings.EqualFold(key, "description") || value == "" || strings.IndexByte(`"'|>`, value[0]) >= 0 {
 			continue
 		}
 		end := i + 1

@@ -81,7 +81,9 @@ func longSide(m image.Image) int { return max(m.Bounds().Dx(), m.Bounds().Dy()) 
 // shrink halves step by step, which averages every pixel in at a fraction of
 // the time and memory that a wide kernel takes.
 func shrink(m image.Image, side int) *image.RGBA {
-	w, h, long := m.Bounds().Dx(), m.Bounds().Dy(), longSide(m)
+	w := m.Bounds().Dx()
+	h := m.Bounds().Dy()
+	long := longSide(m)
 	for size := long; ; {
 		size = min(size, max(side, (size+1)/2))
 		next := image.NewRGBA(image.Rect(0, 0, scaled(w, size, long), scaled(h, size, long)))

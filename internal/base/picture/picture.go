@@ -80,7 +80,8 @@ func decode(data []byte) (image.Image, error) {
 		return nil, broken(errors.New("it has no pixels"))
 	}
 	if config.Width > MaxPixels/config.Height {
-		return nil, fmt.Errorf("the image is %d×%d, over %d megapixels; save a smaller copy", config.Width, config.Height, MaxPixels/1_000_000)
+		return nil, fmt.Errorf("the image is %d×%d, over %d megapixels; save a smaller copy",
+			config.Width, config.Height, MaxPixels/1_000_000)
 	}
 	full, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {

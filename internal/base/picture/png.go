@@ -25,7 +25,8 @@ func withoutDamagedMetadata(data []byte) []byte {
 		sum := at + 8 + int(length)
 		optional := data[at+4]&0x20 != 0
 		if optional && crc32.ChecksumIEEE(data[at+4:sum]) != binary.BigEndian.Uint32(data[sum:]) {
-			mended, kept = append(mended, data[kept:at]...), sum+4
+			mended = append(mended, data[kept:at]...)
+			kept = sum + 4
 		}
 		at = sum + 4
 	}

@@ -24,7 +24,7 @@ import (
 // MaxLine is the longest message taken, in bytes. It is under both SDKs' own limits.
 const MaxLine = 10_000_000
 
-// ending is enough of a message's end to hold its id.
+// ending is how many bytes to keep from the end of a cut message: enough to hold its id.
 const ending = 256
 
 // lastAnswers is how long requests in progress get once the input has ended,
@@ -153,7 +153,8 @@ func remains(line []byte) (m message) {
 	for err == nil {
 		var name json.Token
 		var value json.RawMessage
-		if name, err = decoder.Token(); err == nil {
+		name, err = decoder.Token()
+		if err == nil {
 			err = decoder.Decode(&value)
 		}
 		switch name {

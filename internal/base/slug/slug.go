@@ -41,7 +41,8 @@ func Check(what, s string) error {
 // From makes a slug of any text. Where letters had to be left out, as Chinese
 // ones are, a hash of the text keeps different texts apart.
 func From(text string) string {
-	folded, suffix := fold(text), ""
+	folded := fold(text)
+	suffix := ""
 	if strings.ContainsFunc(folded, func(r rune) bool { return unicode.IsLetter(r) && !plain(r) }) {
 		sum := sha256.Sum256([]byte(folded))
 		suffix = fmt.Sprintf("-%x", sum[:3])
@@ -85,7 +86,8 @@ func Stamp(t time.Time) string { return t.UTC().Format(StampLayout) }
 func Tags(typed []string) ([]string, error) {
 	var tags []string
 	for _, tag := range words.List(strings.Join(typed, ",")) {
-		if tag = words.Kebab(tag); len(tag) > MaxLength {
+		tag = words.Kebab(tag)
+		if len(tag) > MaxLength {
 			return nil, fmt.Errorf("the tag %.20q… is over %d bytes; put long text in the description", tag, MaxLength)
 		} else if tag != "" && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)

@@ -146,7 +146,8 @@ func filler(term string) bool {
 func List(text string) []string {
 	var list []string
 	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' || r == '，' || r == '；' || r == '、' }) {
-		if entry = strings.TrimSpace(entry); entry != "" && !slices.Contains(list, entry) {
+		entry = strings.TrimSpace(entry)
+		if entry != "" && !slices.Contains(list, entry) {
 			list = append(list, entry)
 		}
 	}

@@ -42,7 +42,8 @@ func table() string {
 				id = suffix.ReplaceAllString(id, "")
 			}
 			for _, id := range slices.Compact([]string{m.ID, id}) {
-				rows = append(rows, fmt.Sprintf("%s %s %d %d %t%s\n", name, id, m.ContextWindow, m.DefaultMaxTokens, m.SupportsImages, prices(name, m)))
+				row := fmt.Sprintf("%s %s %d %d %t%s\n", name, id, m.ContextWindow, m.DefaultMaxTokens, m.SupportsImages, prices(name, m))
+				rows = append(rows, row)
 			}
 		}
 	}
@@ -59,7 +60,8 @@ func prices(provider string, m catwalk.Model) string {
 	if m.CostPer1MIn <= 0 && !strings.HasSuffix(m.ID, ":free") {
 		return ""
 	}
-	read, write := m.CostPer1MIn, max(m.CostPer1MIn, m.CostPer1MInCached)
+	read := m.CostPer1MIn
+	write := max(m.CostPer1MIn, m.CostPer1MInCached)
 	if m.CostPer1MOutCached > 0 {
 		read = min(read, m.CostPer1MOutCached)
 	}
