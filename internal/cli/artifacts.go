@@ -68,7 +68,8 @@ func (e *env) artifactCommand() *cobra.Command {
 		Example: "  rind artifact verify\n  rind artifact verify lamb-skewers", RunE: e.inGallery(e.verifyArtifacts),
 	}, reproduce}
 	for _, cmd := range commands {
-		if e.withJSON(cmd); cmd.Name() != "list" {
+		e.withJSON(cmd)
+		if cmd.Name() != "list" {
 			cmd.ValidArgsFunction = e.completeArtifacts
 		}
 	}

@@ -33,7 +33,8 @@ func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error 
 			list = append(list, g.Versions(slug)...)
 		}
 		all := len(list)
-		if list = slices.DeleteFunc(list, func(a artifact.Artifact) bool { return a.Provenance == nil && a.Problem == "" }); len(list) < all {
+		list = slices.DeleteFunc(list, func(a artifact.Artifact) bool { return a.Provenance == nil && a.Problem == "" })
+		if len(list) < all {
 			e.warnf("not checked: %s with no provenance", plaintext.Count(all-len(list), "version"))
 		}
 	}
@@ -41,11 +42,13 @@ func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error 
 	failed := 0
 	for _, a := range list {
 		checks, err := g.Verify(a)
-		v := verdict{Artifact: a.Ref(), Checks: checks, OK: err == nil && !slices.ContainsFunc(checks, func(c artifact.Check) bool { return !c.OK })}
+		mismatch := slices.ContainsFunc(checks, func(c artifact.Check) bool { return !c.OK })
+		v := verdict{Artifact: a.Ref(), Checks: checks, OK: err == nil && !mismatch}
 		if err != nil {
 			v.Error = err.Error()
 		}
-		if verdicts = append(verdicts, v); !v.OK {
+		verdicts = append(verdicts, v)
+		if !v.OK {
 			failed++
 		}
 	}

@@ -47,7 +47,8 @@ func (e *env) batchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if work.Dir = batch.Folder(p.StateDir(), p.Root, file); dryRun {
+			work.Dir = batch.Folder(p.StateDir(), p.Root, file)
+			if dryRun {
 				return e.previewBatch(work, rows)
 			}
 			return e.runBatch(cmd.Context(), p, work, rows)
@@ -128,9 +129,11 @@ func (r rowRun) inputs(row batch.Row, drawn []string) []rind.Event {
 	if row.Space != "" {
 		inputs = append(inputs, rind.UserCommand{Name: "space", Args: row.Space}.Event())
 	}
-	text := row.Text() + "\n\nThis is one row of a batch. No one can answer questions: decide for yourself, and keep the result with save_artifact."
+	text := row.Text() +
+		"\n\nThis is one row of a batch. No one can answer questions: decide for yourself, and keep the result with save_artifact."
 	if len(drawn) > 0 {
-		text += "\nAn earlier try was cut short, and these images are paid for. Look at them with read_file, save them, and draw only what is missing:\n" +
+		text += "\nAn earlier try was cut short, and these images are paid for. " +
+			"Look at them with read_file, save them, and draw only what is missing:\n" +
 			strings.Join(r.short(drawn), "\n")
 	}
 	return append(inputs, rind.UserText{Content: text}.Event())
@@ -149,7 +152,8 @@ func (r rowRun) do(ctx context.Context, row batch.Row, drawn []string) (batch.Ou
 			r.progress.observe(row, event)
 			switch data := event.Data.(type) {
 			case rind.ToolResult:
-				unsaved, needs = append(unsaved, data.Images...), cmp.Or(needs, data.Needs)
+				unsaved = append(unsaved, data.Images...)
+				needs = cmp.Or(needs, data.Needs)
 			case rind.RunFinished:
 				finished = data
 			}

@@ -59,7 +59,8 @@ func (p *progress) update(change func()) {
 	if p.terminal != nil {
 		fmt.Fprint(p.terminal, clearLine)
 	}
-	if change(); p.clock != nil {
+	change()
+	if p.clock != nil {
 		p.clock.Stop()
 	}
 	if p.terminal != nil {
@@ -70,7 +71,8 @@ func (p *progress) update(change func()) {
 
 func (p *progress) draw() {
 	width, _, _ := term.GetSize(int(p.terminal.Fd()))
-	theme, ended := highlight.For(p.terminal), p.counts[batch.Done]+p.counts[batch.Earlier]+p.counts[batch.Failed]
+	theme := highlight.For(p.terminal)
+	ended := p.counts[batch.Done] + p.counts[batch.Earlier] + p.counts[batch.Failed]
 	parts := []string{fmt.Sprintf("%d/%d", ended, p.total), fmt.Sprint(p.running, " running")}
 	if failed := p.counts[batch.Failed]; failed > 0 {
 		parts = append(parts, theme.Bad.Paint(fmt.Sprint(failed, " failed")))
@@ -136,7 +138,8 @@ func (p *progress) observe(row batch.Row, event rind.Event) {
 
 func (p *progress) report(result batch.Result) {
 	p.update(func() {
-		if p.counts[result.Status]++; result.Status == batch.Failed {
+		p.counts[result.Status]++
+		if result.Status == batch.Failed {
 			p.env.warnf("row %d: %s", result.Number, result.Error)
 		}
 		p.env.printResult(result)
@@ -164,7 +167,8 @@ func (p *progress) end(ctx context.Context, stop error) error {
 			parts = append(parts, fmt.Sprint(n, " ", strings.Replace(string(status), "earlier", "done earlier", 1)))
 		}
 	}
-	fmt.Fprintf(p.env.err, "%s: %s · %s · %s\n", plaintext.Count(p.total, "row"), strings.Join(parts, ", "), p.cost(), caption.Elapsed(time.Since(p.started)))
+	fmt.Fprintf(p.env.err, "%s: %s · %s · %s\n",
+		plaintext.Count(p.total, "row"), strings.Join(parts, ", "), p.cost(), caption.Elapsed(time.Since(p.started)))
 	if p.counts[batch.Failed]+p.counts[batch.Left] > 0 {
 		fmt.Fprintln(p.env.err, "Run it again to finish: what is done is kept.")
 	}

@@ -61,7 +61,7 @@ func demoProject() (*project.Project, error) {
 	return demo.Create(filepath.Join(scratch, "noodles"))
 }
 
-// playDemo takes the user's part too.
+// playDemo plays the whole tour, with the user's messages scripted too.
 func (e *env) playDemo(ctx context.Context, p *project.Project) error {
 	writer := &demo.Writer{}
 	a, err := e.openApp(p, func(o *app.Options) { o.Demo = &app.Script{Text: writer, Image: demo.Painter{}} })

@@ -37,7 +37,10 @@ func (e *env) doctorCommand() *cobra.Command {
 		Use: "doctor", Short: "Check settings, keys, providers, git, the sandbox and the terminal",
 		Example: "  rind doctor\n  rind doctor --model ollama:qwen3:8b", Args: noStrayWords,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			findings := slices.Concat(e.checkProject(cmd.Context(), limit), []finding{checkGit(cmd.Context(), e.dir), checkShell(), checkSandbox(), e.checkTerminal()})
+			findings := slices.Concat(
+				e.checkProject(cmd.Context(), limit),
+				[]finding{checkGit(cmd.Context(), e.dir), checkShell(), checkSandbox(), e.checkTerminal()},
+			)
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
@@ -61,7 +64,8 @@ func (e *env) showFindings(findings []finding) error {
 	if e.flags.json {
 		return printJSON(e, findings)
 	}
-	theme, width := highlight.For(e.out), 0
+	theme := highlight.For(e.out)
+	width := 0
 	for _, f := range findings {
 		width = max(width, len(f.Check))
 	}

@@ -42,7 +42,8 @@ func checkShell() finding {
 	path, err := exec.LookPath(policy.Shell())
 	switch {
 	case err != nil:
-		return broken("shell", "neither bash nor sh is on PATH, so no command can run", "install bash; on Windows it comes with Git for Windows")
+		return broken("shell", "neither bash nor sh is on PATH, so no command can run",
+			"install bash; on Windows it comes with Git for Windows")
 	case policy.Shell() == "sh":
 		return doubt("shell", path+", though models write for bash", "install bash and put it on PATH")
 	}
@@ -53,14 +54,16 @@ func checkShell() finding {
 func checkSandbox() finding {
 	kind, err := sandbox.Status()
 	if err != nil {
-		return doubt("sandbox", "none: "+err.Error()+"; only the parser can clear a command", "use Linux 6.2 or later with Landlock on, or stay in strict mode")
+		return doubt("sandbox", "none: "+err.Error()+"; only the parser can clear a command",
+			"use Linux 6.2 or later with Landlock on, or stay in strict mode")
 	}
 	trial := exec.Command("/bin/sh", "-c", ":")
 	if err = sandbox.Start(trial, sandbox.Rules{Read: []string{"/"}}); err == nil {
 		err = trial.Wait()
 	}
 	if err != nil {
-		return broken("sandbox", kind+" can't start a program: "+err.Error(), "let the container use Landlock and seccomp, or stay in strict mode")
+		return broken("sandbox", kind+" can't start a program: "+err.Error(),
+			"let the container use Landlock and seccomp, or stay in strict mode")
 	}
 	return sound("sandbox", kind+"; commands judged read-only can't write or use the network")
 }

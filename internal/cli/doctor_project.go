@@ -44,7 +44,8 @@ func (e *env) checkProject(ctx context.Context, limit seconds) []finding {
 
 func checkSettings(p *project.Project) finding {
 	if len(p.Ignored) > 0 {
-		return doubt("settings", "this folder is not trusted, so rind ignores: "+strings.Join(p.Ignored, ", "), "read those files, then run `rind trust`")
+		return doubt("settings", "this folder is not trusted, so rind ignores: "+strings.Join(p.Ignored, ", "),
+			"read those files, then run `rind trust`")
 	}
 	where := "project " + p.Info.ID + " in " + p.Root
 	if p.Dir == "" {
@@ -60,7 +61,9 @@ func checkPolicy(p *project.Project) finding {
 		if err != nil {
 			return brokenBy("policy", err, "mend that; the agent won't start without the team's rules")
 		}
-		allow, deny, protect = allow+len(team.Allow), deny+len(team.Deny), protect+len(team.Protect)
+		allow = allow + len(team.Allow)
+		deny = deny + len(team.Deny)
+		protect = protect + len(team.Protect)
 	}
 	detail := p.Get(project.Mode).Value + " mode"
 	if allow+deny+protect > 0 {
@@ -82,7 +85,8 @@ func checkKeys(p *project.Project) finding {
 		keys = append(keys, name+" from "+p.Short(account.KeySource))
 		info, err := os.Stat(account.KeySource)
 		if filepath.IsAbs(account.KeySource) && err == nil && info.Mode().Perm()&0o044 != 0 && runtime.GOOS != "windows" {
-			return doubt("keys", "other users can read the key of "+name+" in "+account.KeySource, "chmod 600 "+plaintext.ShellWord(account.KeySource))
+			return doubt("keys", "other users can read the key of "+name+" in "+account.KeySource,
+				"chmod 600 "+plaintext.ShellWord(account.KeySource))
 		}
 	}
 	return sound("keys", cmp.Or(strings.Join(keys, ", "), "none set"))
@@ -94,7 +98,8 @@ func askProviders(ctx context.Context, p *project.Project) ([]finding, map[strin
 		account := p.Account(name)
 		return account.Key == "" && account.BaseURL == "" && name != p.TextModel().Provider && name != p.ImageModel().Provider
 	})
-	findings, lists := make([]finding, len(names)), make([][]string, len(names))
+	findings := make([]finding, len(names))
+	lists := make([][]string, len(names))
 	var asking sync.WaitGroup
 	for i, name := range names {
 		asking.Go(func() { findings[i], lists[i] = askProvider(ctx, p, p.Account(name)) })
@@ -129,9 +134,11 @@ func askProvider(ctx context.Context, p *project.Project, account project.Accoun
 	case failure.Kind == llm.OutOfCredit:
 		return broken(name, failure.Message, "add credit, or use another provider"), nil
 	case failure.Status == http.StatusNotFound:
-		return doubt(name, "answers"+at+", but has no list of models, so the key is untried", "check the address, then try `rind -p hello`"), nil
+		return doubt(name, "answers"+at+", but has no list of models, so the key is untried",
+			"check the address, then try `rind -p hello`"), nil
 	case failure.Status != 0:
-		return broken(name, fmt.Sprintf("answers%s with status %d: %s", at, failure.Status, failure.Message), "try again later, or use another provider"), nil
+		return broken(name, fmt.Sprintf("answers%s with status %d: %s", at, failure.Status, failure.Message),
+			"try again later, or use another provider"), nil
 	}
 	return broken(name, "no answer"+at+": "+failure.Message, reach), nil
 }
@@ -146,7 +153,8 @@ func checkModels(p *project.Project, lists map[string][]string) []finding {
 		case len(list) > 0 && !slices.ContainsFunc(list, func(id string) bool {
 			return id == ref.Model || strings.HasPrefix(id, ref.Model+"-20") || id == ref.Model+":latest"
 		}):
-			return doubt(name, fmt.Sprintf("%s doesn't list %s; it has %s", ref.Provider, ref.Model, plaintext.Line(strings.Join(list, ", "), 80)),
+			return doubt(name,
+				fmt.Sprintf("%s doesn't list %s; it has %s", ref.Provider, ref.Model, plaintext.Line(strings.Join(list, ", "), 80)),
 				"pick one with `"+setter+" "+ref.Provider+":MODEL`")
 		}
 		return sound(name, ref.String())

@@ -24,7 +24,8 @@ func (e *env) exportCommand() *cobra.Command {
 				post.Caption = text
 			}
 			if out != "" {
-				if out, err = filepath.Abs(e.path(out)); err != nil {
+				out, err = filepath.Abs(e.path(out))
+				if err != nil {
 					return err
 				}
 			}
@@ -42,7 +43,8 @@ func (e *env) exportCommand() *cobra.Command {
 					Caption string   `json:"caption"`
 				}{dir, post.Images(), post.Caption})
 			}
-			e.printf("Exported %s to %s\nOpen %s to look them over.\n", plaintext.Count(len(post.Images()), "image"), dir, filepath.Join(dir, "index.html"))
+			e.printf("Exported %s to %s\nOpen %s to look them over.\n",
+				plaintext.Count(len(post.Images()), "image"), dir, filepath.Join(dir, "index.html"))
 			return nil
 		}),
 	}

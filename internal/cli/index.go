@@ -33,7 +33,8 @@ func (e *env) refreshIndex(ctx context.Context, message []string) error {
 		index.Stats
 		Map string `json:"map,omitempty"`
 	}
-	if report.Stats, err = files.Refresh(ctx); err != nil {
+	report.Stats, err = files.Refresh(ctx)
+	if err != nil {
 		return fmt.Errorf("index %s: %w", p.Root, err)
 	}
 	if len(message) > 0 {

@@ -31,7 +31,10 @@ func (e *env) keyCommands() []*cobra.Command {
 		cmd.ValidArgsFunction = e.completeProviders
 	}
 	keys := &cobra.Command{
-		Use: "keys", Short: "List the keys in force, masked, with where each comes from", Example: "  rind project keys", Args: cobra.NoArgs,
+		Use:     "keys",
+		Short:   "List the keys in force, masked, with where each comes from",
+		Example: "  rind project keys",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			p, _, err := e.keyFolder(false)
 			if err != nil {
@@ -94,7 +97,8 @@ func (e *env) setKey(ctx context.Context, args []string, global bool) error {
 		return err
 	}
 	e.printf("Saved the %s key %s in %s\n", name, project.Mask(key), p.Short(filepath.Join(dir, "credentials.json")))
-	if p, err = p.Reload(); err == nil && p.Account(name).Key != key {
+	p, err = p.Reload()
+	if err == nil && p.Account(name).Key != key {
 		e.warnf("the key in %s is still the one in force", p.Short(p.Account(name).KeySource))
 	}
 	return err
@@ -121,7 +125,8 @@ func (e *env) unsetKey(name string, global bool) error {
 		return err
 	}
 	e.printf("No %s key is left in %s\n", name, p.Short(filepath.Join(dir, "credentials.json")))
-	if p, err = p.Reload(); err == nil && p.Account(name).Key != "" {
+	p, err = p.Reload()
+	if err == nil && p.Account(name).Key != "" {
 		e.printf("The key in %s is in force\n", p.Short(p.Account(name).KeySource))
 	}
 	return err

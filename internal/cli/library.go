@@ -28,8 +28,9 @@ func (e *env) libraryCommands() []*cobra.Command {
 		items(library.Character, "Characters, who look the same in every picture", "mei", e.addItemCommand(library.Character, "portrait",
 			`  rind character add mei --name "Mei Lin" --portrait mei.png --identity "silver bob, round glasses"
   rind character add mei --update --portrait mei-side.png --describe`)),
-		items(library.Reference, "Reference pictures of places, light and composition", "stall", e.addItemCommand(library.Reference, "image",
-			`  rind reference add stall --image stall.jpg --description "A noodle stall in the rain" --tag night`)),
+		items(library.Reference, "Reference pictures of places, light and composition", "stall",
+			e.addItemCommand(library.Reference, "image",
+				`  rind reference add stall --image stall.jpg --description "A noodle stall in the rain" --tag night`)),
 		items(library.Material, "Source files of any type, stored by their hash", "menu.pdf", e.addMaterialCommand()),
 	}
 }
@@ -89,7 +90,8 @@ func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *co
 		Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
 		RunE: e.inStudio(func(cmd *cobra.Command, s studio, args []string) error {
 			for i, typed := range f.Images {
-				if f.Images[i] = e.path(typed); typed == f.Default {
+				f.Images[i] = e.path(typed)
+				if typed == f.Default {
 					f.Default = f.Images[i]
 				}
 			}
@@ -145,7 +147,8 @@ func (e *env) addMaterialCommand() *cobra.Command {
 				if err == nil {
 					it, err = s.library().AddMaterial(e.path(typed), change)
 				}
-				if failures = append(failures, err); err == nil {
+				failures = append(failures, err)
+				if err == nil {
 					e.printAdded("Added", it, f.describe)
 				}
 			}
@@ -196,8 +199,11 @@ func (e *env) listItemsCommand(kind library.Kind) *cobra.Command {
 
 func (e *env) showItemCommand(kind library.Kind, sample string) *cobra.Command {
 	return e.withJSON(&cobra.Command{
-		Use: "show SLUG", Short: fmt.Sprintf("Show a %s, by slug, name or alias", kind), Example: fmt.Sprintf("  rind %s show %s", kind, sample),
-		Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
+		Use:               "show SLUG",
+		Short:             fmt.Sprintf("Show a %s, by slug, name or alias", kind),
+		Example:           fmt.Sprintf("  rind %s show %s", kind, sample),
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: e.completeItems(kind),
 		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
 			it, err := s.library().Get(kind, args[0])
 			if err != nil {

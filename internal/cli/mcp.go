@@ -18,7 +18,8 @@ import (
 )
 
 func (e *env) mcpCommand() *cobra.Command {
-	return group("mcp", "Use MCP servers, or be one", "  rind mcp list", e.mcpListCommand(), e.mcpAddCommand(), e.mcpRemoveCommand(), e.mcpServeCommand())
+	return group("mcp", "Use MCP servers, or be one", "  rind mcp list",
+		e.mcpListCommand(), e.mcpAddCommand(), e.mcpRemoveCommand(), e.mcpServeCommand())
 }
 
 // A serverRow is what `rind mcp list` says of a server. It leaves out the
@@ -55,7 +56,8 @@ func (e *env) mcpListCommand() *cobra.Command {
 	return cmd
 }
 
-// tryServers starts what a run would. Beside an error about one file are the other's servers.
+// tryServers starts the servers that a run would. If one file is broken, it
+// returns that error together with the other file's servers.
 func (e *env) tryServers(ctx context.Context, p *project.Project) ([]serverRow, error) {
 	rules, err := app.NewPolicy(p)
 	if err != nil {
@@ -66,10 +68,17 @@ func (e *env) tryServers(ctx context.Context, p *project.Project) ([]serverRow, 
 	defer manager.Close()
 	var rows []serverRow
 	add := func(name string, server mcpclient.Server, status, problem string, tools ...string) {
-		rows = append(rows, serverRow{Name: name, Source: server.Source, Status: status, Error: problem, Tools: append([]string{}, tools...)})
+		rows = append(rows, serverRow{
+			Name:   name,
+			Source: server.Source,
+			Status: status,
+			Error:  problem,
+			Tools:  append([]string{}, tools...),
+		})
 	}
 	for _, state := range manager.States(ctx) {
-		switch server := servers[state.Name]; {
+		server := servers[state.Name]
+		switch {
 		case state.Starting:
 			add(state.Name, server, "starting", "no answer yet; wait longer with --timeout")
 		case state.Err != nil:
@@ -170,7 +179,8 @@ func namedValues(pairs []string, separator, usage string) (map[string]string, er
 	values := map[string]string{}
 	for _, pair := range pairs {
 		name, value, found := strings.Cut(pair, separator)
-		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, " =") {
+		name = strings.TrimSpace(name)
+		if !found || name == "" || strings.ContainsAny(name, " =") {
 			return nil, errors.New(usage)
 		}
 		values[name] = strings.TrimSpace(value)
@@ -195,7 +205,8 @@ func (e *env) addServer(name string, server mcpclient.Server, global bool) error
 		e.warnf("it won't start until this folder is trusted; run `rind trust`")
 	}
 	if secret := server.WrittenSecret(); !global && secret != "" {
-		e.warnf("the value of %s is now in .mcp.json, which is usually committed; write '${VARIABLE}' in its place, or use --global", secret)
+		e.warnf("the value of %s is now in .mcp.json, which is usually committed; write '${VARIABLE}' in its place, or use --global",
+			secret)
 	}
 	return nil
 }

@@ -8,7 +8,10 @@ import (
 )
 
 func retiredFlags() []string {
-	return []string{"publish", "post-text", "project", "workflow", "intent", "generate", "generate-cmd", "provenance", "compiler", "skill-root", "artifact-dir"}
+	return []string{
+		"publish", "post-text", "project", "workflow", "intent",
+		"generate", "generate-cmd", "provenance", "compiler", "skill-root", "artifact-dir",
+	}
 }
 
 func addRetiredFlags(cmd *cobra.Command) {

@@ -29,7 +29,8 @@ func (e *env) table(rows [][]string) {
 			if strings.ContainsAny(cell, `/\`) && !strings.Contains(cell, " ") {
 				limit = len(cell)
 			}
-			if row[i] = plaintext.Line(cell, limit); i == len(widths) {
+			row[i] = plaintext.Line(cell, limit)
+			if i == len(widths) {
 				widths = append(widths, 0)
 			}
 			widths[i] = max(widths[i], ansi.StringWidth(row[i]))

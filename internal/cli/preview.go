@@ -54,13 +54,17 @@ func (e *env) previewFile(ctx context.Context, name string) error {
 
 // printSource numbers the lines on a terminal. A pipe gets the text alone.
 func (e *env) printSource(ctx context.Context, name, text string) error {
-	out, theme, numbered := bufio.NewWriter(e.out), highlight.For(e.out), plain.IsTerminal(e.out)
-	width, number := len(strconv.Itoa(plaintext.CountLines(text))), 0
+	out := bufio.NewWriter(e.out)
+	theme := highlight.For(e.out)
+	numbered := plain.IsTerminal(e.out)
+	width := len(strconv.Itoa(plaintext.CountLines(text)))
+	number := 0
 	for text != "" && ctx.Err() == nil {
 		part := text[:sourceBreak(text)]
 		text = text[len(part):]
 		for line := range strings.Lines(theme.Code(name, part)) {
-			if number++; numbered {
+			number++
+			if numbered {
 				// The terminal's tab stops would be out by the width of the numbers.
 				line = strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")
 				line = theme.Faint.Paint(fmt.Sprintf("%*d │", width, number)) + " " + line + "\n"

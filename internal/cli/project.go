@@ -22,7 +22,8 @@ func (e *env) projectCommands() []*cobra.Command {
 			if len(args) > 0 {
 				dir = e.path(args[0])
 			}
-			if dir, err = project.Trust(dir); err == nil {
+			dir, err = project.Trust(dir)
+			if err == nil {
 				e.printf("Trusted %s and its subfolders\n", dir)
 			}
 			return err
@@ -55,7 +56,8 @@ func (e *env) projectCommands() []*cobra.Command {
 	}
 	return []*cobra.Command{
 		e.initCommand(), trust,
-		group("project", "Projects and their keys", "  rind project show", append([]*cobra.Command{list, use, show}, e.keyCommands()...)...),
+		group("project", "Projects and their keys", "  rind project show",
+			append([]*cobra.Command{list, use, show}, e.keyCommands()...)...),
 	}
 }
 
@@ -103,13 +105,14 @@ func (e *env) listProjects() error {
 	if err != nil {
 		return err
 	}
-	return printRows(e, entries, "No projects yet; run `rind init` in a folder.", "ID NAME WORKDIR CURRENT", func(entry project.Entry) []string {
-		mark := ""
-		if entry.ID == current {
-			mark = "*"
-		}
-		return []string{entry.ID, entry.Name, entry.Workdir, mark}
-	})
+	return printRows(e, entries, "No projects yet; run `rind init` in a folder.", "ID NAME WORKDIR CURRENT",
+		func(entry project.Entry) []string {
+			mark := ""
+			if entry.ID == current {
+				mark = "*"
+			}
+			return []string{entry.ID, entry.Name, entry.Workdir, mark}
+		})
 }
 
 func (e *env) showProject() error {

@@ -30,7 +30,8 @@ func (e *env) serveCommand() *cobra.Command {
 	var addr string
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Use the agent and the studio in a browser, or over HTTP",
-		Long: "Serve the browser app and its API. Requests need the token in the printed link,\nor the one in " + tokenVariable + " if that is set.",
+		Long: "Serve the browser app and its API. Requests need the token in the printed link,\n" +
+			"or the one in " + tokenVariable + " if that is set.",
 		Example: `  rind serve
   rind serve --addr 127.0.0.1:8080 --mode auto`,
 		Args: cobra.NoArgs,
@@ -64,7 +65,8 @@ func (e *env) serve(ctx context.Context, addr string) error {
 		return err
 	}
 	defer a.Close()
-	token, fragment := cmp.Or(given, rand.Text()), url.Values{}
+	token := cmp.Or(given, rand.Text())
+	fragment := url.Values{}
 	if given == "" {
 		fragment.Set("token", token)
 	}

@@ -57,7 +57,8 @@ func (e *env) set(key project.Key, value string) error {
 	if err != nil {
 		return err
 	}
-	if value, err = key.Normalise(value); err != nil {
+	value, err = key.Normalise(value)
+	if err != nil {
 		return usageError{err}
 	}
 	values := project.Values{key: value}
@@ -81,7 +82,8 @@ func (e *env) set(key project.Key, value string) error {
 		paths[i] = p.Short(path)
 	}
 	e.printf("Set %s to %s in %s\n", key, value, strings.Join(paths, " and "))
-	if p, err = p.Reload(); err == nil && p.Get(key).Value != values[key] {
+	p, err = p.Reload()
+	if err == nil && p.Get(key).Value != values[key] {
 		e.warnf("it has no effect until this folder is trusted; run `rind trust`")
 	}
 	return err
@@ -99,10 +101,18 @@ func (e *env) showConfig() error {
 	for _, name := range p.ProviderNames() {
 		account := p.Account(name)
 		if account.Key != "" {
-			settings = append(settings, project.Setting{Key: project.Key(name + ".api_key"), Value: project.Mask(account.Key), Source: account.KeySource})
+			settings = append(settings, project.Setting{
+				Key:    project.Key(name + ".api_key"),
+				Value:  project.Mask(account.Key),
+				Source: account.KeySource,
+			})
 		}
 		if address, err := url.Parse(account.BaseURL); err == nil && account.BaseURL != "" {
-			settings = append(settings, project.Setting{Key: project.Key(name + ".base_url"), Value: address.Redacted(), Source: account.BaseURLSource})
+			settings = append(settings, project.Setting{
+				Key:    project.Key(name + ".base_url"),
+				Value:  address.Redacted(),
+				Source: account.BaseURLSource,
+			})
 		}
 	}
 	if len(p.Ignored) > 0 {

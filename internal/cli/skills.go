@@ -98,7 +98,8 @@ func (e *env) showSkillCommand() *cobra.Command {
 			spec := args[0]
 			if strings.ContainsAny(spec, `/\`) && disk.Exists(e.path(spec)) {
 				var err error
-				if spec, err = filepath.Abs(e.path(spec)); err != nil {
+				spec, err = filepath.Abs(e.path(spec))
+				if err != nil {
 					return err
 				}
 			}

@@ -18,7 +18,8 @@ import (
 
 func (e *env) spaceCommand() *cobra.Command {
 	return group("space", "Spaces: series with canon, decisions, episodes and assets", "  rind space show night-market",
-		e.createSpaceCommand(), e.activateCommand(), e.listSpacesCommand(), e.searchSpacesCommand(), e.showSpaceCommand(), e.packetCommand(),
+		e.createSpaceCommand(), e.activateCommand(), e.listSpacesCommand(), e.searchSpacesCommand(),
+		e.showSpaceCommand(), e.packetCommand(),
 		e.documentCommand(space.Canon, `--section "Visual Style" "Ink and wash, warm lamplight"`),
 		e.documentCommand(space.Plan, `--section Backlog --append -- "- Stinky tofu"`),
 		e.decisionCommand(), e.feedbackCommand(), e.memoryCommand(), e.promoteCommand(), e.rejectCommand(),
@@ -36,7 +37,9 @@ func spaceIDs(s studio, _ []string) []string {
 }
 
 // onSpace makes a command whose first argument is a space. example follows that argument.
-func (e *env) onSpace(use, short, example string, args cobra.PositionalArgs, run func(s studio, id string, rest []string) error) *cobra.Command {
+func (e *env) onSpace(
+	use, short, example string, args cobra.PositionalArgs, run func(s studio, id string, rest []string) error,
+) *cobra.Command {
 	name, _, _ := strings.Cut(use, " ")
 	return &cobra.Command{
 		Use: use, Short: short, Example: strings.TrimRight(fmt.Sprintf("  rind space %s night-market %s", name, example), " "),
@@ -55,12 +58,16 @@ func (e *env) createSpaceCommand() *cobra.Command {
 	var draft space.Space
 	var assumptions string
 	cmd := &cobra.Command{
-		Use: "create ID", Short: "Make a draft space", Example: `  rind space create night-market --name "Night Market" --platform instagram`,
-		Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Use:               "create ID",
+		Short:             "Make a draft space",
+		Example:           `  rind space create night-market --name "Night Market" --platform instagram`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
 			draft.ID = args[0]
 			_, err := s.spaces().Create(draft, assumptions)
-			return e.done(err, "Created space %s\nFolder: %s\nIt is a draft until you run: rind space activate %[1]s DECISION", draft.ID, s.spaces().Folder(draft.ID))
+			return e.done(err, "Created space %s\nFolder: %s\nIt is a draft until you run: rind space activate %[1]s DECISION",
+				draft.ID, s.spaces().Folder(draft.ID))
 		}),
 	}
 	set := cmd.Flags()
@@ -81,17 +88,21 @@ func (e *env) listSpacesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printRows(e, rows, "No spaces yet. Make one with `rind space create`.", "ID NAME STATUS TAGS DESCRIPTION", func(r continuity.SpaceRow) []string {
-				return []string{r.ID, r.Name, r.Status, strings.Join(r.Tags, ","), r.Description}
-			})
+			return printRows(e, rows, "No spaces yet. Make one with `rind space create`.", "ID NAME STATUS TAGS DESCRIPTION",
+				func(r continuity.SpaceRow) []string {
+					return []string{r.ID, r.Name, r.Status, strings.Join(r.Tags, ","), r.Description}
+				})
 		}),
 	})
 }
 
 func (e *env) searchSpacesCommand() *cobra.Command {
 	return e.withJSON(&cobra.Command{
-		Use: "search TEXT...", Short: "Find the spaces that a sentence is about", Example: "  rind space search continue the night market series",
-		Args: cobra.MinimumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		Use:               "search TEXT...",
+		Short:             "Find the spaces that a sentence is about",
+		Example:           "  rind space search continue the night market series",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
 			rows, err := continuity.Spaces(s.spaces(), strings.Join(args, " "))
 			if err != nil {
@@ -146,7 +157,8 @@ func (e *env) printSpace(all space.Packet) {
 }
 
 func printRecords[T any](e *env, title string, records []T, header string, cells func(T) []string) {
-	if e.printf("\n%s: %d\n", title, len(records)); len(records) > 0 {
+	e.printf("\n%s: %d\n", title, len(records))
+	if len(records) > 0 {
 		e.table(tabulate(records, header, cells))
 	}
 }
@@ -161,7 +173,8 @@ func (e *env) printPacket(s studio, id string, want space.Selection) error {
 
 func (e *env) packetCommand() *cobra.Command {
 	var want space.Selection
-	cmd := e.withJSON(e.onSpace("context ID", "Print the context packet that the model gets, as JSON", "--query dumplings", cobra.ExactArgs(1),
+	cmd := e.withJSON(e.onSpace("context ID", "Print the context packet that the model gets, as JSON",
+		"--query dumplings", cobra.ExactArgs(1),
 		func(s studio, id string, _ []string) error { return e.printPacket(s, id, want) }))
 	set := cmd.Flags()
 	set.Lookup("json").Hidden = true
@@ -177,9 +190,11 @@ func (e *env) packetCommand() *cobra.Command {
 func (e *env) documentCommand(doc space.Document, example string) *cobra.Command {
 	var revision space.Revision
 	var file string
-	cmd := e.withJSON(e.onSpace(string(doc)+" ID [TEXT...]", fmt.Sprintf("Print a space's %s, or change it", doc), example, cobra.MinimumNArgs(1),
+	cmd := e.withJSON(e.onSpace(string(doc)+" ID [TEXT...]", fmt.Sprintf("Print a space's %s, or change it", doc),
+		example, cobra.MinimumNArgs(1),
 		func(s studio, id string, rest []string) (err error) {
-			switch revision.Text = strings.Join(rest, " "); {
+			revision.Text = strings.Join(rest, " ")
+			switch {
 			case file != "" && len(rest) > 0:
 				return usagef("give the text or --file, not both")
 			case file == "" && len(rest) == 0 && !revision.Append:
@@ -229,7 +244,8 @@ func (e *env) compactSpaceCommand() *cobra.Command {
 				return e.done(err, "Recorded compaction %s", made.ID)
 			}
 			digest, err := s.spaces().Digest(id)
-			if e.printf("%s", digest); err == nil && !draft {
+			e.printf("%s", digest)
+			if err == nil && !draft {
 				e.warnf("nothing was recorded; pass --summary TEXT for that")
 			}
 			return err

@@ -39,7 +39,8 @@ func episodeIDs() func(studio, []string) []string {
 
 func (e *env) activateCommand() *cobra.Command {
 	var d space.Decision
-	cmd := e.onSpace("activate ID DECISION...", "Make a draft active, with the decision that founds it", "One stall a post, in ink and wash", cobra.MinimumNArgs(2),
+	cmd := e.onSpace("activate ID DECISION...", "Make a draft active, with the decision that founds it",
+		"One stall a post, in ink and wash", cobra.MinimumNArgs(2),
 		func(s studio, id string, rest []string) error {
 			d.Decision = strings.Join(rest, " ")
 			_, made, err := s.spaces().Activate(id, d)
@@ -52,7 +53,8 @@ func (e *env) activateCommand() *cobra.Command {
 
 func (e *env) decisionCommand() *cobra.Command {
 	var d space.Decision
-	cmd := e.onSpace("decision ID TEXT...", "Record a lasting rule, or replace one", "Mei always wears a red apron --target mei", cobra.MinimumNArgs(2),
+	cmd := e.onSpace("decision ID TEXT...", "Record a lasting rule, or replace one",
+		"Mei always wears a red apron --target mei", cobra.MinimumNArgs(2),
 		func(s studio, id string, rest []string) error {
 			d.Decision = strings.Join(rest, " ")
 			made, err := s.spaces().Decide(id, d)
@@ -65,13 +67,15 @@ func (e *env) decisionCommand() *cobra.Command {
 	set.Float64Var(&d.Weight, "weight", 0, "how much it matters, as a `NUMBER` (default 1)")
 	set.StringVar(&d.Supersedes, "supersedes", "", "end the decision `ID`, and take its scope, target and weight")
 	e.completeFlag(cmd, "supersedes", recordIDs(
-		func(s space.Store, id string) ([]space.Decision, error) { return s.ActiveDecisions(id) }, func(d space.Decision) string { return d.ID }))
+		func(s space.Store, id string) ([]space.Decision, error) { return s.ActiveDecisions(id) },
+		func(d space.Decision) string { return d.ID }))
 	return cmd
 }
 
 func (e *env) feedbackCommand() *cobra.Command {
 	var f space.Feedback
-	cmd := e.onSpace("feedback ID SIGNAL...", "Record how the work was received", `too dark --recommendation "Light the faces"`, cobra.MinimumNArgs(2),
+	cmd := e.onSpace("feedback ID SIGNAL...", "Record how the work was received",
+		`too dark --recommendation "Light the faces"`, cobra.MinimumNArgs(2),
 		func(s studio, id string, rest []string) error {
 			f.Signal = strings.Join(rest, " ")
 			made, err := s.spaces().AddFeedback(id, f)
@@ -88,7 +92,8 @@ func (e *env) feedbackCommand() *cobra.Command {
 
 func (e *env) memoryCommand() *cobra.Command {
 	var m space.MemoryItem
-	cmd := e.onSpace("memory ID TEXT...", "Note something that isn't a rule yet", "Rainy scenes do best --kind pattern", cobra.MinimumNArgs(2),
+	cmd := e.onSpace("memory ID TEXT...", "Note something that isn't a rule yet",
+		"Rainy scenes do best --kind pattern", cobra.MinimumNArgs(2),
 		func(s studio, id string, rest []string) error {
 			m.Content = strings.Join(rest, " ")
 			made, err := s.spaces().Remember(id, m)
@@ -107,7 +112,8 @@ func (e *env) memoryCommand() *cobra.Command {
 
 func (e *env) promoteCommand() *cobra.Command {
 	var d space.Decision
-	cmd := e.onSpace("promote ID MEMORY-ID [DECISION...]", "Make a memory item a decision, in its own words or yours", "rain Every third post is in the rain", cobra.MinimumNArgs(2),
+	cmd := e.onSpace("promote ID MEMORY-ID [DECISION...]", "Make a memory item a decision, in its own words or yours",
+		"rain Every third post is in the rain", cobra.MinimumNArgs(2),
 		func(s studio, id string, rest []string) error {
 			d.Decision = strings.Join(rest[1:], " ")
 			made, err := s.spaces().Promote(id, rest[0], d)
@@ -149,7 +155,8 @@ func (e *env) episodeCommand() *cobra.Command {
 	cmd := e.onSpace("episode ID TOPIC...", "Add an episode, or change one", `Stinky tofu --shot "The queue" --shot "Mei at the wok"
   rind space episode night-market --update --id stinky-tofu --status published --output cover.png`, cobra.MinimumNArgs(1),
 		func(s studio, id string, rest []string) error {
-			ep.Topic, ep.Outputs = strings.Join(rest, " "), e.projectFiles(s, ep.Outputs)
+			ep.Topic = strings.Join(rest, " ")
+			ep.Outputs = e.projectFiles(s, ep.Outputs)
 			switch {
 			case update && ep.ID == "":
 				return usagef("--update needs the episode's --id")
@@ -178,9 +185,11 @@ const assetStatuses = "`active`, canonical, experimental, rejected or archived"
 
 func (e *env) assetCommand() *cobra.Command {
 	var a space.Asset
-	cmd := e.onSpace("asset ID DESCRIPTION...", "Register something for episodes to reuse", "The lantern arch --file arch.png --status canonical", cobra.MinimumNArgs(2),
+	cmd := e.onSpace("asset ID DESCRIPTION...", "Register something for episodes to reuse",
+		"The lantern arch --file arch.png --status canonical", cobra.MinimumNArgs(2),
 		func(s studio, id string, rest []string) error {
-			a.Description, a.Files = strings.Join(rest, " "), e.projectFiles(s, a.Files)
+			a.Description = strings.Join(rest, " ")
+			a.Files = e.projectFiles(s, a.Files)
 			made, err := s.spaces().AddAsset(id, a)
 			return e.done(err, "Registered asset %s", made.ID)
 		})
@@ -197,7 +206,8 @@ func (e *env) assetCommand() *cobra.Command {
 
 func (e *env) assetWeightCommand() *cobra.Command {
 	var status string
-	cmd := e.onSpace("asset-weight ID ASSET WEIGHT", "Change an asset's weight and status", "the-lantern-arch 0 --status archived", cobra.ExactArgs(3),
+	cmd := e.onSpace("asset-weight ID ASSET WEIGHT", "Change an asset's weight and status",
+		"the-lantern-arch 0 --status archived", cobra.ExactArgs(3),
 		func(s studio, id string, rest []string) error {
 			weight, err := strconv.ParseFloat(rest[1], 64)
 			if err != nil {

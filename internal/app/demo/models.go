@@ -46,7 +46,11 @@ func (w *Writer) Generate(ctx context.Context, req llm.Request, onDelta func(llm
 	}
 	reply.Message.Content = next.text
 	for _, c := range next.calls {
-		reply.Message.ToolCalls = append(reply.Message.ToolCalls, llm.ToolCall{ID: "demo-" + rand.Text(), Name: c.tool, Arguments: json.RawMessage(c.arguments)})
+		reply.Message.ToolCalls = append(reply.Message.ToolCalls, llm.ToolCall{
+			ID:        "demo-" + rand.Text(),
+			Name:      c.tool,
+			Arguments: json.RawMessage(c.arguments),
+		})
 	}
 	return reply, nil
 }
@@ -58,7 +62,9 @@ func (w *Writer) next(messages []llm.Message) line {
 	for _, m := range messages {
 		switch m.Role {
 		case llm.RoleUser:
-			request, results, place = m.Content, nil, 0
+			request = m.Content
+			results = nil
+			place = 0
 		case llm.RoleAssistant:
 			results, place = nil, place+1
 		case llm.RoleTool:
@@ -76,6 +82,7 @@ func (w *Writer) next(messages []llm.Message) line {
 	for _, result := range results {
 		switch {
 		case !result.IsError:
+			// The call worked, so the script goes on.
 		case strings.Contains(result.Content, "declined:"):
 			return line{text: "You said no, so that didn't run, and I stop here. Type `" + s.cue + "` to play this part again."}
 		case !s.beats[place].afterFailure:

@@ -64,7 +64,8 @@ func drawStreet(c canvas) {
 	c.glow(715, 215, 110, 0.4, cream)
 	c.oval(715, 215, 30, 30, cream)
 	for i := range 9 {
-		x, top := float64(40+i*92), float64(300+i*53%90)
+		x := float64(40 + i*92)
+		top := float64(300 + i*53%90)
 		c.box(x, top+120, 42, 120, 3, roofs)
 		for w := range 6 {
 			if (w+i*i)%3 == 0 {
@@ -75,7 +76,8 @@ func drawStreet(c canvas) {
 	c.stroke(0, 14, 800, 14, 44, 3, ink)
 	for i := range 5 {
 		t := 0.1 + 0.2*float64(i)
-		lantern, paper := c.at(800*t, 54+sag(t, 44)), [2]colour{red, ginger}[i%2]
+		lantern := c.at(800*t, 54+sag(t, 44))
+		paper := [2]colour{red, ginger}[i%2]
 		lantern.glow(0, 0, 130, 0.6, amber)
 		lantern.box(0, 0, 13, 38, 2, ink)
 		lantern.box(0, 50, 2, 11, 2, amber)

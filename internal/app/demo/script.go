@@ -15,7 +15,8 @@ const offScript = "I am a script, not a model, and I know two parts: type `fix` 
 
 const (
 	firstPanel = "Panel 1 of 2, wide, at eye level. Mei stands behind her noodle counter under a string of lanterns, proud of the " +
-		"night's last steaming bowl. Behind it, unseen by her, two ginger ears and a pair of eyes rise over the counter. Avoid: text, borders."
+		"night's last steaming bowl. " +
+		"Behind it, unseen by her, two ginger ears and a pair of eyes rise over the counter. Avoid: text, borders."
 	secondPanel = "Panel 2 of 2, the same framing. The noodles are gone, and a round ginger cat sits in the bowl with its eyes shut, one " +
 		"noodle hanging from its mouth. Mei has thrown up her hands and is laughing. Avoid: text, borders."
 )
@@ -66,13 +67,17 @@ func fixScene() scene {
 				return line{text: "The tests pass already. /undo brings the bug back."}
 			}
 			return line{"Each line of the order replaces `total` instead of adding to it, so only the last is charged.", []call{
-				{"edit_file", `{"path": "bill.sh", "old_text": "total=$((count * price))", "new_text": "total=$((total + count * price))"}`},
+				{
+					"edit_file",
+					`{"path": "bill.sh", "old_text": "total=$((count * price))", "new_text": "total=$((total + count * price))"}`,
+				},
 			}}
 		}},
 		{say: says("The tests again.", test)},
 		{afterFailure: true, say: func(results []llm.Message) line {
 			if results[0].IsError {
-				return line{text: "I changed `bill.sh`, but the tests did not pass here, so the fix is unverified. They need a POSIX shell."}
+				return line{text: "I changed `bill.sh`, but the tests did not pass here, so the fix is unverified. " +
+					"They need a POSIX shell."}
 			}
 			return line{text: "Fixed: `bill` now adds every line of an order, and both tests pass. /undo would take the edit back."}
 		}},
@@ -81,11 +86,13 @@ func fixScene() scene {
 
 func seriesScene() scene {
 	draw := func(label, prompt string) call {
-		return call{"generate_image", fmt.Sprintf(`{"label": %q, "prompt": %q, "characters": ["mei"], "space_id": "night-shift", "aspect_ratio": "4:3"}`, label, prompt)}
+		return call{"generate_image", fmt.Sprintf(`{"label": %q, "prompt": %q, "characters": ["mei"], `+
+			`"space_id": "night-shift", "aspect_ratio": "4:3"}`, label, prompt)}
 	}
 	save := func(slug, field, value string) call {
 		text, _ := json.Marshal(value) // a string always encodes
-		return call{"save_artifact", fmt.Sprintf(`{"slug": %q, %q: %s, "space_id": "night-shift", "episode_id": "last-bowl"}`, slug, field, text)}
+		arguments := fmt.Sprintf(`{"slug": %q, %q: %s, "space_id": "night-shift", "episode_id": "last-bowl"}`, slug, field, text)
+		return call{"save_artifact", arguments}
 	}
 	// Played again, the scene finds its space, canon and episode there, and goes on.
 	return scene{"Start a comic series about Mei's stall, with a first episode of two panels.", "series", []beat{
@@ -94,11 +101,16 @@ func seriesScene() scene {
 		{afterFailure: true, say: says("I can only propose the rules of a series. They become canon when you agree.",
 			call{"activate_space", `{"space_id": "night-shift", "decision": "Two wordless panels an episode, always at Mei's stall."}`})},
 		{afterFailure: true, say: says("And its look, which rind will add to every picture.",
-			call{"edit_canon", `{"space_id": "night-shift", "section": "Visual Style", "content": "- Flat paper shapes, no outlines\n- Indigo night, warm lanterns"}`})},
+			call{"edit_canon", `{"space_id": "night-shift", "section": "Visual Style", ` +
+				`"content": "- Flat paper shapes, no outlines\n- Indigo night, warm lanterns"}`})},
 		{afterFailure: true, say: says("Now the episode, with the skill for comics.",
-			call{"create_episode", `{"space_id": "night-shift", "id": "last-bowl", "title": "The Last Bowl", "topic": "A cat takes the night's last bowl"}`},
+			call{
+				"create_episode",
+				`{"space_id": "night-shift", "id": "last-bowl", "title": "The Last Bowl", "topic": "A cat takes the night's last bowl"}`,
+			},
 			call{"compile_skill", `{"skill": "comic-strip", "vars": {"panels": "2"}}`})},
-		{afterFailure: true, say: says("I describe each scene, and rind attaches Mei's portrait and the canon. The pictures are scripted too.",
+		{afterFailure: true, say: says(
+			"I describe each scene, and rind attaches Mei's portrait and the canon. The pictures are scripted too.",
 			draw("panel-1", firstPanel), draw("panel-2", secondPanel))},
 		{say: func(results []llm.Message) line {
 			return line{"Both go into the episode, each with a record of how it was made.", []call{

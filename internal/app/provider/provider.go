@@ -27,7 +27,12 @@ type service struct {
 
 func resolve(account project.Account, model string) (service, error) {
 	preset := catalog.Named(account.Provider)
-	s := service{account, llm.Config{Provider: account.Provider, Model: model, APIKey: account.Key, BaseURL: cmp.Or(account.BaseURL, preset.BaseURL)}}
+	s := service{account, llm.Config{
+		Provider: account.Provider,
+		Model:    model,
+		APIKey:   account.Key,
+		BaseURL:  cmp.Or(account.BaseURL, preset.BaseURL),
+	}}
 	ownAddress := host(s.config.BaseURL) == host(preset.BaseURL)
 	if s.API == "" && account.Provider == "openai" && !ownAddress {
 		s.API = "chat" // look-alike servers seldom speak Responses
@@ -37,9 +42,11 @@ func resolve(account project.Account, model string) (service, error) {
 	case s.config.BaseURL == "":
 		return s, fmt.Errorf("the provider %q has no address; set providers.%s.base_url", account.Provider, account.Provider)
 	case host(s.config.BaseURL) == "":
-		return s, fmt.Errorf("the base URL of %s (%s) is not an address; it should start with http:// or https://", account.Provider, cmp.Or(account.BaseURLSource, "as given"))
+		return s, fmt.Errorf("the base URL of %s (%s) is not an address; it should start with http:// or https://",
+			account.Provider, cmp.Or(account.BaseURLSource, "as given"))
 	case account.Key == "" && preset.NeedsKey:
-		return s, fmt.Errorf("no API key for %s; set %sAPI_KEY, or run `rind project set-key %s`", account.Provider, preset.EnvPrefix(), account.Provider)
+		return s, fmt.Errorf("no API key for %s; set %sAPI_KEY, or run `rind project set-key %s`",
+			account.Provider, preset.EnvPrefix(), account.Provider)
 	}
 	if strings.HasPrefix(s.config.BaseURL, "https:") {
 		go func() { _, _ = x509.SystemCertPool() }() // slow, cached, and needed for the first request
@@ -57,7 +64,8 @@ func host(address string) string {
 // lookUp resolves a model's provider. baseURL, if given, beats the project's.
 func lookUp(p *project.Project, ref project.ModelRef, baseURL string) (service, error) {
 	if ref.Provider == "" {
-		return service{}, fmt.Errorf("no API key is set, and %q names no provider; run `rind setup`, or write it as PROVIDER:MODEL", ref.Model)
+		return service{}, fmt.Errorf("no API key is set, and %q names no provider; run `rind setup`, or write it as PROVIDER:MODEL",
+			ref.Model)
 	}
 	if err := p.CheckProvider(ref.Provider); err != nil {
 		return service{}, err
@@ -73,7 +81,8 @@ func lookUp(p *project.Project, ref project.ModelRef, baseURL string) (service, 
 func Text(p *project.Project, ref project.ModelRef, baseURL string) (llm.Model, error) {
 	switch {
 	case ref.Model == "" && ref.Provider == "":
-		return nil, errors.New("no API key or model is set; run `rind setup`, or set a key such as OPENAI_API_KEY and pass --model PROVIDER:MODEL")
+		return nil, errors.New("no API key or model is set; " +
+			"run `rind setup`, or set a key such as OPENAI_API_KEY and pass --model PROVIDER:MODEL")
 	case ref.Model == "":
 		return nil, fmt.Errorf("no model is set; run `rind setup`, or pass --model %s:MODEL", ref.Provider)
 	}
@@ -167,7 +176,8 @@ func (a advised) Generate(ctx context.Context, req llm.Request, onDelta func(llm
 	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Advice == "" {
 		switch failure.Kind {
 		case llm.BadKey:
-			failure.Advice = fmt.Sprintf("the API key from %s was rejected: run `rind project set-key %s`", cmp.Or(a.service.KeySource, "nowhere"), a.service.Provider)
+			failure.Advice = fmt.Sprintf("the API key from %s was rejected: run `rind project set-key %s`",
+				cmp.Or(a.service.KeySource, "nowhere"), a.service.Provider)
 		case llm.UnknownModel:
 			failure.Advice = "unknown model: pick another with --model, /model or `rind setup`"
 		case llm.ContextFull:
