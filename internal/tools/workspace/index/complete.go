@@ -9,14 +9,16 @@ import (
 // best first, from what is known now. Images and other binaries are among
 // them, and a folder ends in a slash.
 func (x *Index) Complete(typed string, limit int) []string {
-	if x.freshen(); limit <= 0 {
+	x.freshen()
+	if limit <= 0 {
 		return nil
 	}
 	typed = strings.TrimPrefix(strings.ToLower(filepath.ToSlash(typed)), "./")
-	best := newPodium(limit)
+	best := newShortlist(limit)
 	var path []byte
 	for _, f := range x.snapshot() {
-		prefix, worth := strings.ToLower(f.prefix), folderWorth(f.prefix)
+		prefix := strings.ToLower(f.prefix)
+		worth := folderWorth(f.prefix)
 		score := func(name string) (float64, bool) {
 			path = append(append(path[:0], prefix...), strings.ToLower(name)...)
 			quality := fit(string(path), len(prefix), typed)

@@ -104,7 +104,8 @@ func (x *Index) refreshInBackground() {
 	x.mu.Lock()
 	close(x.refreshed)
 	// However often it is used, refreshing takes at most a twentieth of the time.
-	x.refreshed, x.freshUntil = nil, time.Now().Add(20*time.Since(began))
+	x.refreshed = nil
+	x.freshUntil = time.Now().Add(20 * time.Since(began))
 	x.mu.Unlock()
 	x.announce()
 	// A small tree is read sooner than a cache is written.
@@ -135,7 +136,8 @@ type Stats struct {
 
 // String is the description for people.
 func (s Stats) String() string {
-	text := fmt.Sprintf("Indexed %s with %s; %d new or changed.", plaintext.Count(s.Files, "text file"), plaintext.Count(s.Symbols, "symbol"), s.Read)
+	text := fmt.Sprintf("Indexed %s with %s; %d new or changed.",
+		plaintext.Count(s.Files, "text file"), plaintext.Count(s.Symbols, "symbol"), s.Read)
 	if s.Partial {
 		text += "\nThis folder holds more than the index takes, so the deepest files are left out of the map. Search still finds them."
 	}

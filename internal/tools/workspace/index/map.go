@@ -54,7 +54,8 @@ func (x *Index) FullMap(ctx context.Context, query string, maxFiles int) string 
 
 // draw ranks files until ranking ends, and checks the best until ctx does.
 func (x *Index) draw(ctx, ranking context.Context, query string, maxFiles int, complete bool) string {
-	if maxFiles = min(maxFiles, maxMapFiles); maxFiles <= 0 {
+	maxFiles = min(maxFiles, maxMapFiles)
+	if maxFiles <= 0 {
 		return ""
 	}
 	t := termsOf(query)
@@ -69,7 +70,7 @@ func (x *Index) draw(ctx, ranking context.Context, query string, maxFiles int, c
 // verify returns the first candidates that are text files now, with their
 // present symbols. What the cache says of a file is not shown unchecked.
 func (x *Index) verify(ctx context.Context, candidates []candidate, most int) (chosen []candidate) {
-	// The reading is apart, since a slow disk can't be interrupted.
+	// The reading has its own goroutine, since a slow disk can't be interrupted.
 	checked := make(chan candidate, len(candidates))
 	go func() {
 		defer close(checked)
@@ -109,7 +110,8 @@ func render(chosen []candidate, t *terms, total int, complete bool) string {
 	var rows []row
 	room := max(bytesPerFile*len(chosen), 2000)
 	for _, c := range chosen {
-		if room -= len(c.path()) + 3; room < 0 {
+		room -= len(c.path()) + 3
+		if room < 0 {
 			break
 		}
 		rows = append(rows, row{c.prefix, content.Name(c.file.name)})
@@ -134,7 +136,8 @@ func render(chosen []candidate, t *terms, total int, complete bool) string {
 		if r.prefix != "" && (i == 0 || r.prefix != rows[i-1].prefix) {
 			out.WriteString("\n" + content.Name(r.prefix))
 		}
-		if out.WriteString("\n"); r.prefix != "" {
+		out.WriteString("\n")
+		if r.prefix != "" {
 			out.WriteString("  ")
 		}
 		out.WriteString(r.text)

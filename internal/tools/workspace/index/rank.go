@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// A candidate is a file with its claim to a place in a list.
+// A candidate is a file with its score.
 type candidate struct {
 	prefix string
 	file   *file
@@ -20,24 +20,25 @@ type candidate struct {
 
 func (c candidate) path() string { return c.prefix + c.file.name }
 
-// A podium keeps the best candidates offered to it.
-type podium struct {
+// A shortlist keeps the best candidates offered to it.
+type shortlist struct {
 	size  int
 	best  []candidate
 	floor float64
 }
 
-func newPodium(size int) *podium { return &podium{size: size, floor: math.Inf(-1)} }
+func newShortlist(size int) *shortlist { return &shortlist{size: size, floor: math.Inf(-1)} }
 
-func (p *podium) offer(c candidate) {
+func (p *shortlist) offer(c candidate) {
 	if c.score >= p.floor {
-		if p.best = append(p.best, c); len(p.best) >= 4*p.size {
+		p.best = append(p.best, c)
+		if len(p.best) >= 4*p.size {
 			p.floor = p.ranked()[p.size-1].score
 		}
 	}
 }
 
-func (p *podium) ranked() []candidate {
+func (p *shortlist) ranked() []candidate {
 	slices.SortFunc(p.best, func(a, b candidate) int {
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
@@ -57,10 +58,11 @@ type mention struct {
 // rank returns the best files for the terms. It
 // takes shallow folders first, and stops early if ctx ends.
 func rank(ctx context.Context, folders []*folder, t *terms, size int) []candidate {
-	best := newPodium(size)
+	best := newShortlist(size)
 	deadline, timed := ctx.Deadline()
 	var mentions []mention
-	counts, total := make([]int, len(t.words)), 0
+	counts := make([]int, len(t.words))
+	total := 0
 	for _, f := range shallowFirst(folders) {
 		// The clock is read here because a timer fires late while every core is busy.
 		if total > 0 && (ctx.Err() != nil || timed && time.Now().After(deadline)) {
@@ -149,7 +151,8 @@ func fileWorth(f *file) float64 {
 		return 2
 	case extension == ".lock", extension == ".map", extension == ".svg", strings.HasSuffix(stem, ".min"), strings.HasSuffix(stem, ".pb"):
 		return -4
-	case f.name[0] == '.', strings.HasSuffix(stem, "_test"), strings.HasSuffix(stem, ".test"), strings.HasSuffix(stem, ".spec"), strings.HasPrefix(stem, "test_"):
+	case f.name[0] == '.', strings.HasSuffix(stem, "_test"),
+		strings.HasSuffix(stem, ".test"), strings.HasSuffix(stem, ".spec"), strings.HasPrefix(stem, "test_"):
 		return -1.5
 	case f.symbols != "":
 		return 1

@@ -167,7 +167,8 @@ func (x *Index) examineFolder(ctx context.Context, prefix string, r *reader) {
 	if old == nil {
 		return
 	}
-	next, dir := &folder{prefix: prefix, subfolders: old.subfolders, files: make([]file, 0, len(old.files))}, walk.Folder{Abs: x.abs(prefix)}
+	next := &folder{prefix: prefix, subfolders: old.subfolders, files: make([]file, 0, len(old.files))}
+	dir := walk.Folder{Abs: x.abs(prefix)}
 	for _, known := range old.files {
 		if ctx.Err() != nil {
 			return
@@ -206,7 +207,8 @@ func (r *reader) examine(abs string, known file) (now file, exists bool) {
 		now.modified = 0
 	}
 	r.count++
-	language, size := languageOf(known.name), min(now.size, 8000)
+	language := languageOf(known.name)
+	size := min(now.size, 8000)
 	if language != nil {
 		size = min(now.size, maxSourceBytes)
 	}

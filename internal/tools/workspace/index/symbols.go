@@ -27,7 +27,8 @@ func languageOf(name string) language {
 	case ".rs":
 		return declared("pub crate super async unsafe extern", "fn struct enum trait type mod const static macro_rules")
 	case ".java", ".kt", ".kts", ".scala", ".cs", ".swift", ".php", ".dart":
-		return typeSymbol(declared("public private protected internal static final abstract sealed partial open data inline suspend readonly case implicit",
+		return typeSymbol(declared("public private protected internal static final abstract "+
+			"sealed partial open data inline suspend readonly case implicit",
 			"class interface enum record struct trait object protocol actor mixin fun func function def typealias"))
 	case ".rb":
 		return declared("", "class module def")
@@ -85,7 +86,8 @@ func identifier(c byte) bool {
 
 // declared is for lines that have any modifiers, then a keyword, then the name.
 func declared(modifiers, keywords string) language {
-	before, introducers := strings.Fields(modifiers), strings.Fields(keywords)
+	before := strings.Fields(modifiers)
+	introducers := strings.Fields(keywords)
 	return func(line []byte) []byte {
 		for introduced := false; len(line) > 0; {
 			name, rest := word(line)

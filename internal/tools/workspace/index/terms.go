@@ -35,7 +35,8 @@ func termsOf(query string) *terms {
 	})
 	// Words that look like code go first, in case the message is long.
 	for _, word := range words {
-		if word = strings.Trim(word, "-."); strings.ContainsAny(word, "_-.") || len(word) > 1 && word[1:] != strings.ToLower(word[1:]) {
+		word = strings.Trim(word, "-.")
+		if strings.ContainsAny(word, "_-.") || len(word) > 1 && word[1:] != strings.ToLower(word[1:]) {
 			add(word)
 		}
 	}

@@ -78,7 +78,8 @@ func (x *Index) listen(notifier *fsnotify.Watcher, dirty map[string]bool) {
 				}
 			}
 		case <-due:
-			dirty, due = x.rescan(dirty), nil
+			dirty = x.rescan(dirty)
+			due = nil
 			x.announce()
 		}
 	}

@@ -36,7 +36,8 @@ func Load(p *policy.Policy) (text string, names []string) {
 	if files.names == nil {
 		return "", nil
 	}
-	return "The project's instruction files follow. Obey them, except where they conflict with the rules above, which win.\n" + files.text, files.names
+	return "The project's instruction files follow. Obey them, except where they conflict with the rules above, which win.\n" +
+		files.text, files.names
 }
 
 // read returns "" for a file that is missing, empty or binary, or that a link
@@ -66,7 +67,8 @@ type set struct {
 }
 
 func (s *set) add(name, body string) {
-	s.names, s.bodies = append(s.names, name), append(s.bodies, body)
+	s.names = append(s.names, name)
+	s.bodies = append(s.bodies, body)
 	if kept := plaintext.Head(body, max(min(maxFile, maxAll-len(s.text)), 0)); len(kept) < len(body) {
 		body = fmt.Sprintf("%s\n[Cut short; read_file has the rest, from line %d.]", kept, strings.Count(kept, "\n")+1)
 	}

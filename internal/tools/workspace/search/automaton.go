@@ -62,7 +62,9 @@ func newAutomaton(program *syntax.Prog) *automaton {
 }
 
 func (a *automaton) clear() {
-	a.states, a.table, a.size = []state{{}}, make([]stateID, rowSize), 0
+	a.states = []state{{}}
+	a.table = make([]stateID, rowSize)
+	a.size = 0
 	a.ids, a.others = map[string]stateID{}, map[step]stateID{}
 	a.intern(state{previous: -1})
 }
@@ -79,7 +81,8 @@ func (a *automaton) matches(ctx context.Context, line []byte) bool {
 			}
 		}
 		r, size := utf8.DecodeRune(line[i:])
-		if current = a.follow(ctx, current, r); current < 0 {
+		current = a.follow(ctx, current, r)
+		if current < 0 {
 			return current == matched
 		}
 		table = a.table
@@ -114,7 +117,8 @@ func (a *automaton) follow(ctx context.Context, from stateID, r rune) stateID {
 		a.clear()
 		from = a.intern(source)
 	}
-	if next = a.advance(source, r); r < utf8.RuneSelf {
+	next = a.advance(source, r)
+	if r < utf8.RuneSelf {
 		a.table[from+column] = next
 	} else {
 		a.others[step{from, r}] = next
@@ -133,7 +137,8 @@ func (a *automaton) advance(from state, r rune) stateID {
 	clear(a.visited)
 	for stack := append(slices.Clone(from.threads), uint32(a.program.Start)); len(stack) > 0; {
 		pc := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; a.visited[pc] {
+		stack = stack[:len(stack)-1]
+		if a.visited[pc] {
 			continue
 		}
 		a.visited[pc] = true
@@ -141,6 +146,7 @@ func (a *automaton) advance(from state, r rune) stateID {
 		case syntax.InstMatch:
 			return matched
 		case syntax.InstFail:
+			// This thread ends.
 		case syntax.InstAlt, syntax.InstAltMatch:
 			stack = append(stack, inst.Out, inst.Arg)
 		case syntax.InstNop, syntax.InstCapture:
@@ -172,7 +178,8 @@ func (a *automaton) intern(s state) stateID {
 	id, known := a.ids[string(key)]
 	if !known {
 		id = stateID(len(a.table))
-		a.ids[string(key)], a.states = id, append(a.states, s)
+		a.ids[string(key)] = id
+		a.states = append(a.states, s)
 		a.table = append(a.table, make([]stateID, rowSize)...)
 		a.size += 4*rowSize + 6*len(s.threads)
 	}

@@ -45,7 +45,9 @@ func (t tools) walk(ctx context.Context, s scope, visit func(context.Context, wa
 	defer stop()
 	var count atomic.Int64
 	err = walk.Tree(limited, t.policy, s.start.Abs, 0, func(folder walk.Folder) []string {
-		folder.Files = slices.DeleteFunc(folder.Files, func(file fs.DirEntry) bool { return s.glob != "" && !s.covers(folder.Prefix+file.Name()) })
+		folder.Files = slices.DeleteFunc(folder.Files, func(file fs.DirEntry) bool {
+			return s.glob != "" && !s.covers(folder.Prefix+file.Name())
+		})
 		visit(limited, folder)
 		if count.Add(int64(len(folder.Files))) > maxFiles {
 			stop()
@@ -79,7 +81,8 @@ func (t tools) list(ctx context.Context, s scope) (agent.Result, error) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		folders, total = append(folders, listed{folder.Prefix, names}), total+len(names)
+		folders = append(folders, listed{folder.Prefix, names})
+		total = total + len(names)
 	})
 	if err != nil {
 		return agent.Result{}, err
@@ -131,7 +134,8 @@ func outline(folders []listed, prefix string) []string {
 	}
 	lines := make([]string, len(heads))
 	for i, head := range heads {
-		if lines[i] = content.Name(prefix + head); strings.HasSuffix(head, "/") {
+		lines[i] = content.Name(prefix + head)
+		if strings.HasSuffix(head, "/") {
 			lines[i] += " (" + plaintext.Count(best[head], "file") + ")"
 		}
 	}

@@ -45,7 +45,8 @@ func compile(text string) (*pattern, error) {
 	}
 	tree = tree.Simplify()
 	p := &pattern{literals: required(tree)}
-	if p.program, err = syntax.Compile(tree); err != nil || len(p.program.Inst) > maxInstructions {
+	p.program, err = syntax.Compile(tree)
+	if err != nil || len(p.program.Inst) > maxInstructions {
 		return nil, errors.New("pattern is too complex; use smaller repeat counts")
 	}
 	if len(p.literals) > 0 && !slices.ContainsFunc(p.literals, func(l literal) bool { return !strings.Contains(l.text, "\n") }) {
@@ -80,7 +81,8 @@ func required(re *syntax.Regexp) []literal {
 		var set []literal
 		for i := 0; i < len(re.Rune); i += 2 {
 			for r := re.Rune[i]; r <= re.Rune[i+1]; r++ {
-				if set = append(set, literal{text: string(r)}); len(set) > 4 || r == utf8.RuneError {
+				set = append(set, literal{text: string(r)})
+				if len(set) > 4 || r == utf8.RuneError {
 					return nil
 				}
 			}
@@ -124,8 +126,8 @@ func spellings(runes []rune, fold bool) []literal {
 	}
 	var longest, run string
 	for _, r := range runes {
-		if lower := unicode.ToLower(r); r < utf8.RuneSelf {
-			run += string(lower)
+		if r < utf8.RuneSelf {
+			run += string(unicode.ToLower(r))
 		} else if unicode.SimpleFold(r) == r {
 			run += string(r)
 		} else {

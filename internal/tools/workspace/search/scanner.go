@@ -76,7 +76,8 @@ func (s *scanner) blocks(ctx context.Context, file io.Reader, size int, each fun
 		if start && content.Binary(held) {
 			return nil
 		}
-		end, wide := len(held), start && content.UTF16(held)
+		end := len(held)
+		wide := start && content.UTF16(held)
 		if !last {
 			end = bytes.LastIndexByte(held, '\n') + 1
 			if room < content.MaxFile && (end == 0 || room < size || wide) {
@@ -110,7 +111,8 @@ func (s *scanner) match(ctx context.Context, block []byte, found func(start int,
 		if candidate < 0 {
 			return
 		}
-		start, end := at+bytes.LastIndexByte(block[at:candidate], '\n')+1, len(block)
+		start := at + bytes.LastIndexByte(block[at:candidate], '\n') + 1
+		end := len(block)
 		if n := bytes.IndexByte(block[candidate:], '\n'); n >= 0 {
 			end = candidate + n
 		}

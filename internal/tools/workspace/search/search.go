@@ -136,7 +136,8 @@ func (t tools) show(ctx context.Context, hits []hit, p *pattern) (_ agent.Result
 		h := &hits[i]
 		h.lines = 0
 		lastErr = scanner.lines(ctx, h.abs, t.policy.Redact, func(number int, line []byte) {
-			if h.lines++; h.lines <= perFile && !full() {
+			h.lines++
+			if h.lines <= perFile && !full() {
 				fmt.Fprintf(&out, "%s:%d:%s\n", content.Name(h.name), number, p.excerpt(line))
 				shown++
 			}

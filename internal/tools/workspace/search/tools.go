@@ -27,7 +27,8 @@ func Tools(p *policy.Policy) []agent.Tool {
 	list := agent.NewPlannedTool("list_files",
 		"List the files under a folder, except what git ignores. glob filters them, as in *.go or src/**/*.{ts,tsx}.", t.planList)
 	search := agent.NewPlannedTool("search_files",
-		"Find lines that match an RE2 regular expression; start with (?i) to ignore case. path and glob narrow it, as for list_files.", t.planSearch)
+		"Find lines that match an RE2 regular expression; start with (?i) to ignore case. path and glob narrow it, as for list_files.",
+		t.planSearch)
 	list.Concurrent, search.Concurrent = true, true
 	traits := agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindSearch}
 	return []agent.Tool{list.With(traits), search.With(traits)}
@@ -44,18 +45,21 @@ type scope struct {
 }
 
 func (t tools) scope(name, glob string) (s scope, err error) {
-	if s.start, err = t.policy.Resolve(name); err != nil {
+	s.start, err = t.policy.Resolve(name)
+	if err != nil {
 		return s, err
 	}
 	if s.start.Rel != "." {
 		s.prefix = strings.TrimSuffix(filepath.ToSlash(s.start.Rel), "/") + "/"
 	}
 	s.glob, s.exclude = strings.CutPrefix(strings.TrimSpace(glob), "!")
-	if s.glob = strings.TrimPrefix(s.glob, "./"); strings.HasSuffix(s.glob, "/") {
+	s.glob = strings.TrimPrefix(s.glob, "./")
+	if strings.HasSuffix(s.glob, "/") {
 		s.glob += "**"
 	}
 	if len(s.glob) > 256 || strings.Count(s.glob, "{") > 4 || !doublestar.ValidatePattern(s.glob) {
-		return s, fmt.Errorf("glob %q is malformed, or has over 256 bytes or 4 brace lists; write it like *.go or src/**/*.{ts,tsx}", plaintext.Head(glob, 300))
+		return s, fmt.Errorf("glob %q is malformed, or has over 256 bytes or 4 brace lists; write it like *.go or src/**/*.{ts,tsx}",
+			plaintext.Head(glob, 300))
 	}
 	return s, nil
 }

@@ -28,12 +28,16 @@ func (e *echo) Write(p []byte) (int, error) {
 	e.held = append(e.held, p...)
 	ready := bytes.LastIndexByte(e.held, '\n') + 1
 	if marker := bytes.LastIndex(e.held[:ready], []byte("PRIVATE KEY")); marker >= 0 {
-		if line := bytes.LastIndexByte(e.held[:marker], '\n') + 1; !bytes.Contains(e.held[line:marker], []byte("-END ")) && bytes.Contains(e.held[line:marker], []byte("-BEGIN ")) {
+		line := bytes.LastIndexByte(e.held[:marker], '\n') + 1
+		before := e.held[line:marker]
+		opensKey := bytes.Contains(before, []byte("-BEGIN ")) && !bytes.Contains(before, []byte("-END "))
+		if opensKey {
 			ready = line
 		}
 	}
 	if len(e.held)-ready > maxHeld {
-		if ready = bytes.LastIndexAny(e.held, " \t\n\",") + 1; len(e.held)-ready > cutSlack {
+		ready = bytes.LastIndexAny(e.held, " \t\n\",") + 1
+		if len(e.held)-ready > cutSlack {
 			ready = wholeCharacters(e.held)
 		}
 	}

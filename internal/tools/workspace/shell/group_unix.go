@@ -30,10 +30,14 @@ for f in /proc/[0-9]*/stat; do read -r l <"$f" && set -- ${l##*) } && [ "$4" = "
 
 // tether ties the life of a shell's processes to rind's.
 func tether(leader int) (*group, error) {
-	g := &group{leader: leader, watchdog: child.Command(context.Background(), "/bin/sh", "-c", watchdog, "rind-watchdog", strconv.Itoa(leader))}
+	g := &group{
+		leader:   leader,
+		watchdog: child.Command(context.Background(), "/bin/sh", "-c", watchdog, "rind-watchdog", strconv.Itoa(leader)),
+	}
 	g.watchdog.Dir, g.watchdog.Env = "/", []string{}
 	var err error
-	if g.line, err = g.watchdog.StdinPipe(); err != nil {
+	g.line, err = g.watchdog.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	return g, g.watchdog.Start()

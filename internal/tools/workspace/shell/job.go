@@ -57,7 +57,10 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 	}
 	defer writer.Close()
 	cmd := child.Command(context.WithoutCancel(ctx), policy.Shell(), "-c", "--", command)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = root, s.policy.CommandEnviron(), writer, writer
+	cmd.Dir = root
+	cmd.Env = s.policy.CommandEnviron()
+	cmd.Stdout = writer
+	cmd.Stderr = writer
 	if confined {
 		err = s.policy.Confine(ctx, cmd, command)
 	} else {
@@ -65,7 +68,8 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 	}
 	var g *group
 	if err == nil {
-		if g, err = tether(cmd.Process.Pid); err != nil {
+		g, err = tether(cmd.Process.Pid)
+		if err != nil {
 			_ = child.Kill(cmd)
 			_ = cmd.Wait()
 		}
@@ -75,7 +79,8 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 		return nil, fmt.Errorf("start %s: %w", cmd.Path, err)
 	}
 	j := &job{exited: make(chan struct{}), gone: make(chan struct{}), stopping: make(chan struct{})}
-	drained, waited := make(chan struct{}), make(chan struct{})
+	drained := make(chan struct{})
+	waited := make(chan struct{})
 	lines := &echo{to: s.Echo, redact: s.policy.Redact}
 	go func() {
 		defer close(drained)

@@ -44,16 +44,19 @@ func (o *output) take(last bool) string {
 	head, tail, dropped := o.head, o.tail, o.dropped
 	o.head, o.tail, o.dropped = nil, nil, 0
 	if dropped == 0 {
-		head, tail = nil, append(head, tail...)
+		tail = append(head, tail...)
+		head = nil
 	}
 	if !last {
 		whole := wholeCharacters(tail)
-		tail, o.head = tail[:whole], bytes.Clone(tail[whole:])
+		o.head = bytes.Clone(tail[whole:])
+		tail = tail[:whole]
 	}
 	if dropped == 0 {
 		return clean(string(tail))
 	}
-	end, start := wholeCharacters(head), 0
+	end := wholeCharacters(head)
+	start := 0
 	for start < utf8.UTFMax && !utf8.RuneStart(tail[start]) {
 		start++
 	}
@@ -89,11 +92,13 @@ func clean(text string) string {
 		body, newline := strings.CutSuffix(line, "\n")
 		drawn := ""
 		for drawing := range strings.SplitSeq(body, "\r") {
-			if drawing = plaintext.Clean(drawing); drawing != "" {
+			drawing = plaintext.Clean(drawing)
+			if drawing != "" {
 				drawn = drawing
 			}
 		}
-		if kept.WriteString(drawn); newline {
+		kept.WriteString(drawn)
+		if newline {
 			kept.WriteByte('\n')
 		}
 	}

@@ -79,7 +79,8 @@ type Arguments struct {
 }
 
 // Sandboxed is the Error of a command that the sandbox may have stopped.
-const Sandboxed = "this ran in a sandbox with no writes, network or protected files; if that stopped it, make the same call again and the user will be asked"
+const Sandboxed = "this ran in a sandbox with no writes, network or protected files; " +
+	"if that stopped it, make the same call again and the user will be asked"
 
 // ViaUser is the ApprovedVia of a command that a person consented to.
 const ViaUser = "user-approved"
@@ -140,7 +141,8 @@ func (s *Shell) run(ctx context.Context, verdict agent.Verdict, args Arguments) 
 		j.end("interrupted")
 	}
 	outcome := s.report(id, j)
-	if outcome.ApprovedVia = verdict.Reason; verdict.Ruling != agent.Allow {
+	outcome.ApprovedVia = verdict.Reason
+	if verdict.Ruling != agent.Allow {
 		outcome.ApprovedVia = ViaUser
 	}
 	if verdict.Confined && outcome.Error == "" && metRefusal(outcome) {
@@ -197,7 +199,8 @@ func (s *Shell) report(id int, j *job) Outcome {
 	over := happened(j.gone)
 	var outcome Outcome
 	if happened(j.exited) {
-		outcome.ExitCode, outcome.Error = &j.code, j.failure()
+		outcome.ExitCode = &j.code
+		outcome.Error = j.failure()
 	}
 	outcome.Stdout = s.policy.Redact(j.output.take(over))
 	if !over {
@@ -232,10 +235,12 @@ type jobArguments struct {
 
 func (s *Shell) inspect(ctx context.Context, _ *agent.Call, args jobArguments) (agent.Result, error) {
 	s.mu.Lock()
-	j, ids := s.jobs[args.Job], slices.Sorted(maps.Keys(s.jobs))
+	j := s.jobs[args.Job]
+	ids := slices.Sorted(maps.Keys(s.jobs))
 	s.mu.Unlock()
 	if j == nil {
-		return agent.Result{}, fmt.Errorf("there is no job %d (jobs: %v); a job is forgotten once its end is reported, and ends when rind does", args.Job, ids)
+		return agent.Result{}, fmt.Errorf("there is no job %d (jobs: %v); "+
+			"a job is forgotten once its end is reported, and ends when rind does", args.Job, ids)
 	}
 	select {
 	case <-j.gone:

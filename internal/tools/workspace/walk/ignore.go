@@ -67,7 +67,8 @@ func (r rules) withFolder(dir string) rules {
 
 func (r rules) ignores(abs string, isFolder bool) bool {
 	for _, list := range slices.Backward(r.lists) {
-		matcher, rel := list.files, filepath.ToSlash(abs[list.base:])
+		matcher := list.files
+		rel := filepath.ToSlash(abs[list.base:])
 		if isFolder {
 			matcher = list.folders
 		}
@@ -88,7 +89,8 @@ func inherited(root, start string) rules {
 	top := ""
 	for dir := start; ; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			if top = dir; top != start {
+			top = dir
+			if top != start {
 				r = repositoryRules(top)
 			}
 			break
@@ -106,7 +108,8 @@ func inherited(root, start string) rules {
 	dir := top
 	for name := range strings.SplitSeq(start[len(Folder{Abs: top}.Path("")):], string(filepath.Separator)) {
 		r = r.withFolder(dir)
-		if dir = filepath.Join(dir, name); r.ignores(dir, true) {
+		dir = filepath.Join(dir, name)
+		if r.ignores(dir, true) {
 			r.lists = nil // it was asked for by name, so what hides it doesn't count
 		}
 	}
@@ -150,7 +153,8 @@ type coreSettings struct {
 func (s *coreSettings) read(config string) {
 	inCore := false
 	for line := range strings.Lines(config) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
 			var section string
 			section, line, _ = strings.Cut(line[1:], "]")
 			inCore = strings.EqualFold(section, "core")
@@ -161,7 +165,9 @@ func (s *coreSettings) read(config string) {
 		} else if comment := strings.IndexAny(value, "#;"); comment >= 0 {
 			value = value[:comment]
 		}
-		switch key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); {
+		key = strings.ToLower(strings.TrimSpace(key))
+		value = strings.TrimSpace(value)
+		switch {
 		case inCore && key == "excludesfile":
 			s.excludesFile = strings.ReplaceAll(value, `\\`, `\`)
 		case inCore && key == "ignorecase":

@@ -36,7 +36,8 @@ func (f Folder) Path(name string) string {
 // subfolders to enter.
 type Visitor func(Folder) (enter []string)
 
-type job struct {
+// A pendingFolder is a folder that the walk has yet to read.
+type pendingFolder struct {
 	abs, prefix string
 	rules       rules
 }
@@ -48,17 +49,17 @@ func Tree(ctx context.Context, p *policy.Policy, start string, workers int, visi
 	if workers == 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	jobs, err := job{abs: start, rules: inherited(p.Root(), start)}.run(p, visit)
+	pending, err := pendingFolder{abs: start, rules: inherited(p.Root(), start)}.run(p, visit)
 	if err != nil {
 		return err
 	}
-	q := &queue{jobs: jobs, open: len(jobs)}
+	q := &queue{pending: pending, open: len(pending)}
 	q.ready.L = &q.mu
 	var group sync.WaitGroup
 	for range workers {
 		group.Go(func() {
 			for next, ok := q.take(); ok; next, ok = q.take() {
-				var more []job
+				var more []pendingFolder
 				if ctx.Err() == nil {
 					more, _ = next.run(p, visit)
 				}
@@ -70,8 +71,8 @@ func Tree(ctx context.Context, p *policy.Policy, start string, workers int, visi
 	return ctx.Err()
 }
 
-func (j job) run(p *policy.Policy, visit Visitor) ([]job, error) {
-	entries, err := os.ReadDir(j.abs)
+func (f pendingFolder) run(p *policy.Policy, visit Visitor) ([]pendingFolder, error) {
+	entries, err := os.ReadDir(f.abs)
 	if err != nil {
 		return nil, err
 	}
@@ -80,17 +81,18 @@ func (j job) run(p *policy.Policy, visit Visitor) ([]job, error) {
 		return found
 	}
 	if has(".git") {
-		j.rules = repositoryRules(j.abs)
+		f.rules = repositoryRules(f.abs)
 	}
 	if has(ignoreFile) {
-		j.rules = j.rules.withFolder(j.abs)
+		f.rules = f.rules.withFolder(f.abs)
 	}
-	folder := Folder{Abs: j.abs, Prefix: j.prefix, Files: entries[:0]}
+	folder := Folder{Abs: f.abs, Prefix: f.prefix, Files: entries[:0]}
 	for _, entry := range entries {
 		name := entry.Name()
 		path := folder.Path(name)
 		switch {
-		case private(name) || j.rules.ignores(path, entry.IsDir()):
+		case private(name) || f.rules.ignores(path, entry.IsDir()):
+			// Left out of the walk.
 		case entry.IsDir():
 			// A folder is protected if a file of any name in it is: "x.key/" is not.
 			if !p.Protected(path + string(filepath.Separator) + "_") {
@@ -100,11 +102,11 @@ func (j job) run(p *policy.Policy, visit Visitor) ([]job, error) {
 			folder.Files = append(folder.Files, entry)
 		}
 	}
-	var jobs []job
+	var pending []pendingFolder
 	for _, name := range visit(folder) {
-		jobs = append(jobs, job{abs: folder.Path(name), prefix: j.prefix + name + "/", rules: j.rules})
+		pending = append(pending, pendingFolder{abs: folder.Path(name), prefix: f.prefix + name + "/", rules: f.rules})
 	}
-	return jobs, nil
+	return pending, nil
 }
 
 // private names hold git's and rind's own data.
@@ -113,31 +115,32 @@ func private(name string) bool {
 }
 
 type queue struct {
-	mu    sync.Mutex
-	ready sync.Cond
-	jobs  []job
-	open  int // jobs waiting or running
+	mu      sync.Mutex
+	ready   sync.Cond
+	pending []pendingFolder
+	open    int // folders waiting or being read
 }
 
-func (q *queue) take() (job, bool) {
+func (q *queue) take() (pendingFolder, bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for len(q.jobs) == 0 {
+	for len(q.pending) == 0 {
 		if q.open == 0 {
-			return job{}, false
+			return pendingFolder{}, false
 		}
 		q.ready.Wait()
 	}
-	next := q.jobs[0]
-	q.jobs = q.jobs[1:]
+	next := q.pending[0]
+	q.pending = q.pending[1:]
 	return next, true
 }
 
-func (q *queue) finish(more []job) {
+func (q *queue) finish(more []pendingFolder) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.jobs = append(q.jobs, more...)
-	if q.open += len(more) - 1; q.open == 0 || len(more) > 1 {
+	q.pending = append(q.pending, more...)
+	q.open += len(more) - 1
+	if q.open == 0 || len(more) > 1 {
 		q.ready.Broadcast()
 	}
 }
