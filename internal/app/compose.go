@@ -62,11 +62,11 @@ func (t *thread) compose(ctx context.Context, in rind.UserText) (llm.Message, er
 	heard := time.Now()
 	files, owed := t.fileMap(ctx, in.Content)
 	parts = append(parts, files, t.undone())
-	ride := a.studio.Ride(in.Content, t.read().Space, t.rode)
+	ride := a.studio.Attach(in.Content, t.read().Space, t.rode)
 	for _, problem := range ride.Problems {
 		a.warn(problem.Error())
 	}
-	t.rode = ride.Rode
+	t.rode = ride.Attached
 	message.Context = a.policy.Redact(paragraphs(append(parts, ride.Text, skillText)...))
 	return message, t.write(func(n *notes) {
 		n.Turn, n.Space, n.Heard, n.OwedMap = rand.Text(), ride.Space, heard, owed
@@ -147,8 +147,8 @@ func (t *thread) attach(ctx context.Context, file rind.Attachment) (string, []ll
 // remember returns what must outlive a compaction: the space, the cast and the task list.
 func (t *thread) remember(context.Context) string {
 	n := t.read()
-	ride := t.app.studio.Ride(strings.Join(n.Cast, ", "), n.Space, nil)
-	t.rode = ride.Rode
+	ride := t.app.studio.Attach(strings.Join(n.Cast, ", "), n.Space, nil)
+	t.rode = ride.Attached
 	t.forgetInstructions()
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -36,7 +36,7 @@ type thread struct {
 	warnings     []string
 
 	// rode is what has ridden along since the history was last cut.
-	rode continuity.Rode
+	rode continuity.Attached
 
 	mu      sync.Mutex
 	toolbox *toolbox

@@ -180,13 +180,17 @@ func (s Store) read(dir string) (Artifact, bool) {
 		err = fmt.Errorf("%s names no output in its folder", filepath.Join(dir, recordName))
 	}
 	if err == nil {
-		a.Provenance, a.Prompt, a.CreatedAt, name = &record, record.Prompt, record.CreatedAt, record.Outputs[0].Path
+		a.Provenance = &record
+		a.Prompt = record.Prompt
+		a.CreatedAt = record.CreatedAt
+		name = record.Outputs[0].Path
 	} else {
 		if !errors.Is(err, fs.ErrNotExist) {
 			a.Problem = err.Error()
 		}
 		a.Prompt, _ = disk.ReadText(filepath.Join(dir, promptName)) // it is optional
-		if name = findOutput(dir); name == "" {
+		name = findOutput(dir)
+		if name == "" {
 			return Artifact{}, false
 		}
 	}

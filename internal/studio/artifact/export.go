@@ -54,7 +54,8 @@ func (s Store) Post(refs []string) (Post, error) {
 			}
 			return s.PostOfEpisode(e)
 		}
-		paths, names = append(paths, s.File(a)), append(names, a.Slug)
+		paths = append(paths, s.File(a))
+		names = append(names, a.Slug)
 	}
 	return s.gather(Post{Name: slug.From(cmp.Or(names...)), Title: strings.Join(names, ", ")}, paths)
 }
@@ -89,7 +90,8 @@ func (s Store) episode(names []string, otherwise error) (space.Episode, error) {
 // PostOfEpisode gathers an episode's outputs. Without a text among them, its title is the caption.
 func (s Store) PostOfEpisode(e space.Episode) (Post, error) {
 	if len(e.Outputs) == 0 {
-		return Post{}, fmt.Errorf("the episode %s has no outputs; have the agent save an artifact to it, or export artifacts by their slugs", e.ID)
+		return Post{}, fmt.Errorf("the episode %s has no outputs; "+
+			"have the agent save an artifact to it, or export artifacts by their slugs", e.ID)
 	}
 	var paths []string
 	for _, output := range e.Outputs {
@@ -115,16 +117,19 @@ func (s Store) gather(post Post, paths []string) (Post, error) {
 			post.pictures = append(post.pictures, postPicture{name, data, about})
 			continue
 		}
-		if data = disk.Decode(data); ext != ".md" && ext != ".txt" || !utf8.Valid(data) {
+		data = disk.Decode(data)
+		if ext != ".md" && ext != ".txt" || !utf8.Valid(data) {
 			post.Skipped = append(post.Skipped, s.Short(path))
 			continue
 		}
 		// A caption that was rewritten replaces its earlier version.
-		source, text := cmp.Or(about.Slug, path), strings.TrimSpace(string(data))
+		source := cmp.Or(about.Slug, path)
+		text := strings.TrimSpace(string(data))
 		if at := slices.Index(sources, source); at >= 0 {
 			texts[at] = text
 		} else {
-			sources, texts = append(sources, source), append(texts, text)
+			sources = append(sources, source)
+			texts = append(texts, text)
 		}
 	}
 	post.Caption = strings.Join(texts, "\n\n")

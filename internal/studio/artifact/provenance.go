@@ -99,7 +99,8 @@ func Hash(data []byte) string {
 func (s Store) NewInput(path string, source, sent []byte) Input {
 	in := Input{Path: s.Short(path), SHA256: Hash(source), Kept: keptName(sent)}
 	if filepath.IsAbs(in.Path) {
-		in.Path, in.Outside = filepath.Base(path), true
+		in.Path = filepath.Base(path)
+		in.Outside = true
 	}
 	return in
 }
@@ -135,7 +136,8 @@ func (p Pool) Load(inputs []Input) ([]llm.Image, error) {
 	images := make([]llm.Image, len(inputs))
 	for i, in := range inputs {
 		var err error
-		if images[i], err = p.load(in); err != nil {
+		images[i], err = p.load(in)
+		if err != nil {
 			return nil, fmt.Errorf("input %s: %w", in.Path, err)
 		}
 	}

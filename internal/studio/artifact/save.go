@@ -56,7 +56,8 @@ func (s Store) Save(name string, d Draft) (Artifact, error) {
 }
 
 func (s Store) holds(a Artifact, d Draft) bool {
-	old, sum := a.Provenance, Hash(d.Data)
+	old := a.Provenance
+	sum := Hash(d.Data)
 	if old == nil || old.Outputs[0].SHA256 != sum || !old.CreatedAt.Equal(d.Record.CreatedAt) {
 		return false
 	}
@@ -73,7 +74,8 @@ func (s Store) write(name, file string, d Draft) (string, error) {
 		d.Record.Outputs = append(d.Record.Outputs, Output{promptName, Hash(prompt)})
 	}
 	var err error
-	if files[recordName], err = humanjson.Indent(d.Record); err != nil {
+	files[recordName], err = humanjson.Indent(d.Record)
+	if err != nil {
 		return "", err
 	}
 	parent := filepath.Join(s.shelves()[0], name)

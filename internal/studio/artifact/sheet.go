@@ -38,7 +38,8 @@ func contactSheet(post Post) string {
 	page.WriteString("<main>\n")
 	for _, p := range post.pictures {
 		alt, _, _ := strings.Cut(p.about.Prompt, "\n")
-		fmt.Fprintf(&page, "<figure><a href=\"%s\"><img src=\"%[1]s\" alt=\"%s\"></a>\n<figcaption>%[1]s", text(p.name), text(plaintext.Line(alt, 200)))
+		fmt.Fprintf(&page, "<figure><a href=\"%s\"><img src=\"%[1]s\" alt=\"%s\"></a>\n<figcaption>%[1]s",
+			text(p.name), text(plaintext.Line(alt, 200)))
 		if record := p.about.Provenance; record != nil && record.Model != "" {
 			fmt.Fprintf(&page, "<br><span>%s</span>", text(record.ModelName()))
 		}

@@ -50,7 +50,8 @@ func (s Store) Verify(a Artifact) ([]Check, error) {
 	for _, in := range record.Inputs {
 		check := Check{Role: "input", Path: in.Path, OK: true}
 		if _, err := s.Pool().load(in); err != nil {
-			check.OK, check.Detail = false, err.Error()
+			check.OK = false
+			check.Detail = err.Error()
 		} else if !in.Outside && s.compare(s.Abs(in.Path), in.SHA256) != "" {
 			check.Detail = "changed or removed since; the kept copy is sound"
 		}
@@ -79,9 +80,11 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 	case err != nil:
 		return llm.ImageRequest{}, err
 	case a.Kind == Text:
-		return llm.ImageRequest{}, fmt.Errorf("%s is a text, which came from a whole conversation; go on with it by `rind resume %s`", a.Ref(), record.Session)
+		return llm.ImageRequest{}, fmt.Errorf("%s is a text, which came from a whole conversation; go on with it by `rind resume %s`",
+			a.Ref(), record.Session)
 	case record.Model == "":
-		return llm.ImageRequest{}, fmt.Errorf("%s was saved from a file that rind didn't draw, so there is no request to send again", a.Ref())
+		return llm.ImageRequest{}, fmt.Errorf("%s was saved from a file that rind didn't draw, so there is no request to send again",
+			a.Ref())
 	}
 	references, err := s.Pool().Load(record.Inputs)
 	return llm.ImageRequest{
@@ -91,7 +94,9 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 
 // Reproduce sends an image's [Store.Request] again, and saves the reply as a new
 // version. Image models aren't deterministic, so the picture may differ.
-func (s Store) Reproduce(ctx context.Context, a Artifact, request llm.ImageRequest, model llm.ImageModel, price *llm.Price) (Artifact, error) {
+func (s Store) Reproduce(
+	ctx context.Context, a Artifact, request llm.ImageRequest, model llm.ImageModel, price *llm.Price,
+) (Artifact, error) {
 	if err := slug.Check("artifact slug", a.Slug); err != nil { // Save would find out only after paying
 		return Artifact{}, err
 	}
@@ -99,9 +104,16 @@ func (s Store) Reproduce(ctx context.Context, a Artifact, request llm.ImageReque
 	if err != nil {
 		return Artifact{}, err
 	}
-	record, fresh := *a.Provenance, NewProvenance(model.Name())
-	record.CreatedAt, record.Provider, record.Model = fresh.CreatedAt, fresh.Provider, fresh.Model
-	record.Settings.Sent, record.Cost = reply.Settings, price.Cost(reply.Usage)
-	record.Session, record.Source, record.Review, record.Reproduces = "", "", nil, a.Ref()
+	record := *a.Provenance
+	fresh := NewProvenance(model.Name())
+	record.CreatedAt = fresh.CreatedAt
+	record.Provider = fresh.Provider
+	record.Model = fresh.Model
+	record.Settings.Sent = reply.Settings
+	record.Cost = price.Cost(reply.Usage)
+	record.Session = ""
+	record.Source = ""
+	record.Review = nil
+	record.Reproduces = a.Ref()
 	return s.Save(a.Slug, Draft{Kind: Image, Data: reply.Image.Data, Record: record})
 }

@@ -25,7 +25,9 @@ type record struct {
 func records(text string, comma rune) iter.Seq[record] {
 	read := func(text string, lazy bool) ([]string, int, error) {
 		reader := csv.NewReader(strings.NewReader(text))
-		reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = comma, lazy, comma != '\t'
+		reader.Comma = comma
+		reader.LazyQuotes = lazy
+		reader.TrimLeadingSpace = comma != '\t'
 		cells, err := reader.Read()
 		return cells, int(reader.InputOffset()), err
 	}
@@ -40,7 +42,9 @@ func records(text string, comma rune) iter.Seq[record] {
 			cells, length, err := read(rest, false)
 			switch {
 			case err == nil:
-				r.cells, r.raw, next = cells, rest[:length], rest[length:]
+				r.cells = cells
+				r.raw = rest[:length]
+				next = rest[length:]
 			case errors.Is(err, csv.ErrBareQuote): // an inch mark, say
 				r.cells, _, r.err = read(line, true)
 			case strings.Count(line, `"`)%2 == 0: // spaces after a closing quote
@@ -51,7 +55,8 @@ func records(text string, comma rune) iter.Seq[record] {
 			if r.err != nil {
 				r.err = errors.New(`a quoted cell isn't closed properly; end it with ", and double each " inside it`)
 			}
-			if rest = next; (r.err != nil || strings.TrimSpace(strings.Join(r.cells, "")) != "") && !yield(r) {
+			rest = next
+			if (r.err != nil || strings.TrimSpace(strings.Join(r.cells, "")) != "") && !yield(r) {
 				return
 			}
 		}
@@ -76,10 +81,15 @@ func findTable(text string) (best table, found bool) {
 			}
 			columns := columnNames(r.cells)
 			named := len(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return name == "" }))
-			if slices.Contains(columns, intentColumn) && (named > most || named == most && r.number == best.header.number && len(columns) > len(best.columns)) {
+			if !slices.Contains(columns, intentColumn) {
+				continue
+			}
+			splitsBetter := named == most && r.number == best.header.number && len(columns) > len(best.columns)
+			if named > most || splitsBetter {
 				best, most = table{text, comma, r, columns}, named
 			}
-			if slices.Contains(columns, intentColumn) && (named > 1 || r.number == 1 && len(columns) == 1 && strings.EqualFold(r.cells[0], intentColumn)) {
+			loneHeader := r.number == 1 && len(columns) == 1 && strings.EqualFold(r.cells[0], intentColumn)
+			if named > 1 || loneHeader {
 				break
 			}
 		}
@@ -96,16 +106,21 @@ func (t table) rows() ([]Row, error) {
 	var rows []Row
 	width := len(t.columns)
 	for r := range records(t.text, t.comma) {
-		switch surplus := len(r.cells) > width && strings.TrimSpace(strings.Join(r.cells[width:], "")) != ""; {
+		surplus := len(r.cells) > width && strings.TrimSpace(strings.Join(r.cells[width:], "")) != ""
+		switch {
 		case len(rows) > MaxRows:
 			return rows, nil
 		case r.number <= t.header.number || slices.Equal(r.cells, t.header.cells):
+			// Skip the header, what is above it, and repeats of it.
 		case r.err != nil:
 			rows = append(rows, Row{Number: r.number, Err: r.err})
 		case surplus && width == 1: // with one column, a comma can only be text
 			rows = append(rows, newRow(r.number, t.columns, []string{r.raw}))
 		case surplus:
-			rows = append(rows, Row{Number: r.number, Err: fmt.Errorf("it has %d cells and the header %d; put quotes around text that holds %q", len(r.cells), width, t.comma)})
+			rows = append(rows, Row{
+				Number: r.number,
+				Err:    fmt.Errorf("it has %d cells and the header %d; put quotes around text that holds %q", len(r.cells), width, t.comma),
+			})
 		default:
 			rows = append(rows, newRow(r.number, t.columns, r.cells[:min(width, len(r.cells))]))
 		}
@@ -120,7 +135,8 @@ func parseBareColumn(text string) ([]Row, error) {
 		first := strings.TrimSpace(strings.Join(r.cells, ""))
 		word := !strings.Contains(first, " ") && (len(first) == utf8.RuneCountInString(first) || utf8.RuneCountInString(first) < 5)
 		if len(r.cells) != 1 || word || strings.ContainsAny(r.raw, ";\t|") {
-			return nil, fmt.Errorf("row %d is not a header with an intent column; name one `intent`, or save one intent a line as .txt", r.number)
+			return nil, fmt.Errorf("row %d is not a header with an intent column; name one `intent`, or save one intent a line as .txt",
+				r.number)
 		}
 		break
 	}

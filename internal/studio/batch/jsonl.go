@@ -23,10 +23,15 @@ func parseJSON(text string) []Row {
 			var value json.RawMessage
 			decoder := json.NewDecoder(strings.NewReader(text[:min(len(text), 8*MaxRow)]))
 			if err := decoder.Decode(&value); err == nil && (value[0] == '{' || endsLine(text[decoder.InputOffset():])) {
-				rows, rest = append(rows, jsonRow(number, value)), text[decoder.InputOffset():]
-			} else if _, rest, _ = strings.Cut(text, "\n"); text[0] != '#' && !strings.HasPrefix(text, "//") {
-				rows = append(rows, Row{Number: number, Err: notJSON(err)})
-				rest = skipMembers(rest)
+				rows = append(rows, jsonRow(number, value))
+				rest = text[decoder.InputOffset():]
+			} else {
+				_, rest, _ = strings.Cut(text, "\n")
+				isComment := text[0] == '#' || strings.HasPrefix(text, "//")
+				if !isComment {
+					rows = append(rows, Row{Number: number, Err: notJSON(err)})
+					rest = skipMembers(rest)
+				}
 			}
 		}
 		number, text = number+strings.Count(text[:len(text)-len(rest)], "\n"), rest
@@ -67,9 +72,11 @@ func jsonRow(number int, value json.RawMessage) Row {
 		return Row{Number: number, Err: errors.New("it is neither an object nor a string")}
 	}
 	keys := slices.Sorted(maps.Keys(members))
-	names, values := columnNames(keys), make([]string, len(keys))
+	names := columnNames(keys)
+	values := make([]string, len(keys))
 	for i, key := range keys {
-		if values[i] = cell(members[key]); names[i] == intentColumn && values[i] != "" && members[key][0] != '"' {
+		values[i] = cell(members[key])
+		if names[i] == intentColumn && values[i] != "" && members[key][0] != '"' {
 			return Row{Number: number, Err: fmt.Errorf("its %q must be a string", key)}
 		}
 	}

@@ -88,7 +88,8 @@ func parse(text, ext string) ([]Row, error) {
 	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		at := strings.IndexAny(text, "\x00\uFFFD")
-		return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, CSV UTF-8)", 1+strings.Count(text[:at], "\n"))
+		return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, CSV UTF-8)",
+			1+strings.Count(text[:at], "\n"))
 	}
 	// Files that were joined keep their byte order marks; old tools end with Ctrl-Z.
 	text = strings.TrimSuffix(strings.ReplaceAll(text, "\uFEFF", ""), "\x1a")
@@ -126,7 +127,8 @@ func parseLines(text string) []Row {
 	var rows []Row
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; !blank(line) && len(rows) <= MaxRows {
+		number++
+		if !blank(line) && len(rows) <= MaxRows {
 			rows = append(rows, newRow(number, []string{intentColumn}, []string{line}))
 		}
 	}
@@ -144,7 +146,8 @@ func blank(line string) bool {
 func columnNames(typed []string) []string {
 	names := make([]string, len(typed))
 	for i, name := range typed {
-		switch names[i] = strings.ReplaceAll(words.Kebab(words.Fold(name)), "-", "_"); names[i] {
+		names[i] = strings.ReplaceAll(words.Kebab(words.Fold(name)), "-", "_")
+		switch names[i] {
 		case "space_id", "空间":
 			names[i] = spaceColumn
 		case "技能":
@@ -163,7 +166,8 @@ func columnNames(typed []string) []string {
 func newRow(number int, names, values []string) Row {
 	row := Row{Number: number, Details: map[string]string{}}
 	for i, value := range values {
-		if value = strings.TrimSpace(value); value == "" {
+		value = strings.TrimSpace(value)
+		if value == "" {
 			continue
 		}
 		switch name := cmp.Or(names[i], fmt.Sprint("column_", i+1)); name {

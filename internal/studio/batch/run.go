@@ -102,7 +102,8 @@ func (b Batch) Preview(rows []Row) ([]Result, error) {
 	for i, row := range rows {
 		results[i] = Result{Row: row, Status: Left}
 		if row.Err != nil {
-			results[i].Status, results[i].Error = Failed, row.Err.Error()
+			results[i].Status = Failed
+			results[i].Error = row.Err.Error()
 		} else if e, ok := done[row.key]; ok {
 			results[i].Status, results[i].Outcome = Earlier, e.Outcome
 		}
@@ -193,10 +194,12 @@ func (r *run) do(ctx context.Context, row Row) {
 		result.Status = Done
 		r.stop = cmp.Or(r.stop, r.log.Append(entry{row.key, row.Intent, time.Now().UTC(), result.Outcome}), r.log.Sync())
 	case ctx.Err() != nil || errors.Is(err, r.stop):
+		// The row was cut short, not failed: it is left for the next run.
 	case fatal(err):
 		r.stop = cmp.Or(r.stop, err)
 	default:
-		result.Status, result.Error = Failed, err.Error()
+		result.Status = Failed
+		result.Error = err.Error()
 	}
 	r.Report(result)
 }

@@ -60,11 +60,12 @@ func (s Studio) registerAsset(args struct {
 		Do:      register(args.Status),
 	}
 	if args.Status == space.Canonical {
-		action.Effect, action.Instead = policy.Canon, register(space.Active)
+		action.Effect = policy.Canon
+		action.Instead = register(space.Active)
 		if slices.ContainsFunc(action.Paths, s.outside) { // reading those wasn't allowed either
 			action.Instead = s.propose(args.SpaceID, space.MemoryItem{Scope: "asset", Target: args.ID, Content: showAsset(asset)})
 		}
-		// With the space among the paths, leave to read a file isn't taken for leave to change canon.
+		// With the space among the paths, consent to read a file doesn't count as consent to change canon.
 		action.Paths = append(action.Paths, s.spaces.Folder(args.SpaceID))
 	}
 	_, err := s.spaces.Get(args.SpaceID)
@@ -88,7 +89,8 @@ func (s Studio) weighAsset(args struct {
 		return agent.Action{}, err
 	}
 	after := before
-	after.Weight, after.Status = args.Weight, cmp.Or(args.Status, before.Status)
+	after.Weight = args.Weight
+	after.Status = cmp.Or(args.Status, before.Status)
 	action := agent.Action{
 		Summary: fmt.Sprintf("Make the asset %s of %s %s, with weight %v", args.AssetID, args.SpaceID, after.Status, after.Weight),
 		Do: func(context.Context) (agent.Result, error) {

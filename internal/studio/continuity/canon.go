@@ -30,7 +30,9 @@ func (s Studio) decisionAction(id, verb string, d space.Decision) (agent.Action,
 	old := space.Decision{}
 	if err == nil && d.Supersedes != "" {
 		old, err = s.spaces.Decision(id, d.Supersedes)
-		d.Scope, d.Target, d.Weight = cmp.Or(d.Scope, old.Scope), cmp.Or(d.Target, old.Target), cmp.Or(d.Weight, old.Weight)
+		d.Scope = cmp.Or(d.Scope, old.Scope)
+		d.Target = cmp.Or(d.Target, old.Target)
+		d.Weight = cmp.Or(d.Weight, old.Weight)
 	}
 	name := id + "/decisions"
 	return agent.Action{
@@ -106,7 +108,14 @@ func (s Studio) decide(args struct {
 	Weight     float64 `json:"weight,omitempty"`
 	Supersedes string  `json:"supersedes,omitempty"`
 }) (agent.Action, error) {
-	d := space.Decision{Scope: args.Scope, Target: args.Target, Decision: args.Decision, Reason: args.Reason, Weight: args.Weight, Supersedes: args.Supersedes}
+	d := space.Decision{
+		Scope:      args.Scope,
+		Target:     args.Target,
+		Decision:   args.Decision,
+		Reason:     args.Reason,
+		Weight:     args.Weight,
+		Supersedes: args.Supersedes,
+	}
 	action, err := s.decisionAction(args.SpaceID, "Decide for", d)
 	action.Do = func(context.Context) (agent.Result, error) {
 		made, err := s.spaces.Decide(args.SpaceID, d)
@@ -128,7 +137,11 @@ func (s Studio) promote(args struct {
 		return agent.Action{}, err
 	}
 	action, err := s.decisionAction(args.SpaceID, "Promote "+args.ItemID+" in", d)
-	action.Instead = s.propose(args.SpaceID, space.MemoryItem{Target: cmp.Or(args.Target, d.About), Content: d.Decision, Supersedes: d.Supersedes})
+	action.Instead = s.propose(args.SpaceID, space.MemoryItem{
+		Target:     cmp.Or(args.Target, d.About),
+		Content:    d.Decision,
+		Supersedes: d.Supersedes,
+	})
 	action.Do = func(context.Context) (agent.Result, error) {
 		made, err := s.spaces.Promote(args.SpaceID, args.ItemID, asked)
 		return reply(made, err, "Recorded decision "+made.ID)

@@ -1,5 +1,5 @@
 // Package continuity gives a model the library and spaces: as tools, and as
-// context that rides along with a message which names them.
+// context that is attached to a message which names them.
 //
 // What a person has confirmed (canon, decisions, a space's activation, an
 // asset's canonical status) changes only through an action with the effect
@@ -65,5 +65,7 @@ func reply[T any](value T, err error, summary string) (agent.Result, error) {
 }
 
 func planned[Args any](name, description string, plan func(Args) (agent.Action, error)) agent.Tool {
-	return agent.NewPlannedTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Action, error) { return plan(args) })
+	return agent.NewPlannedTool(name, description, func(_ context.Context, _ *agent.Call, args Args) (agent.Action, error) {
+		return plan(args)
+	})
 }

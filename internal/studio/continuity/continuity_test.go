@@ -194,7 +194,7 @@ func TestUnguardedToolsLeaveCanonAlone(t *testing.T) {
 			t.Errorf("the model made %+v", item)
 		}
 	}
-	if text := b.Ride("", suppers, nil).Text; strings.Count(text, "</studio>") != 1 || strings.Contains(text, "\ncanon") {
+	if text := b.Attach("", suppers, nil).Text; strings.Count(text, "</studio>") != 1 || strings.Contains(text, "\ncanon") {
 		t.Errorf("stored text broke out:\n%s", text)
 	}
 }
@@ -229,9 +229,9 @@ func TestCanonEditedMeanwhileSurvives(t *testing.T) {
 	}
 }
 
-func TestRideAlong(t *testing.T) {
+func TestAttach(t *testing.T) {
 	b := setUp(t)
-	first := b.Ride("Continue the lighthouse suppers series with crab, and Odo in the lamp room", "", nil)
+	first := b.Attach("Continue the lighthouse suppers series with crab, and Odo in the lamp room", "", nil)
 	if first.Space != suppers || !slices.Equal(first.Characters, []string{"odo", "ines-varga"}) || !slices.Equal(first.References, []string{"lamp-room"}) {
 		t.Errorf("found %+v", first)
 	}
@@ -241,17 +241,17 @@ func TestRideAlong(t *testing.T) {
 		}
 	}
 	b.call("create_episode", `{$,"topic":"Crab"}`)
-	if again := b.Ride("Odo again", suppers, first.Rode); again.Text != "" || again.Space != suppers || len(again.Characters) != 2 {
-		t.Errorf("rode twice: %+v", again)
+	if again := b.Attach("Odo again", suppers, first.Attached); again.Text != "" || again.Space != suppers || len(again.Characters) != 2 {
+		t.Errorf("attached twice: %+v", again)
 	}
 	b.call("edit_canon", `{$,"section":"Voice","content":"- Dry"}`)
-	if changed := b.Ride("Odo again", suppers, first.Rode); !strings.Contains(changed.Text, "- Dry") || strings.Contains(changed.Text, "character: ") {
+	if changed := b.Attach("Odo again", suppers, first.Attached); !strings.Contains(changed.Text, "- Dry") || strings.Contains(changed.Text, "character: ") {
 		t.Errorf("after an edit: %s", changed.Text)
 	}
-	if none := b.Ride("fix the weekly report's odometer", "", nil); none.Text != "" || none.Space != "" {
+	if none := b.Attach("fix the weekly report's odometer", "", nil); none.Text != "" || none.Space != "" {
 		t.Errorf("nothing was named, but got %+v", none)
 	}
-	if gone := b.Ride("Odo", "deleted", nil); gone.Space != "" || len(gone.Problems) != 1 || len(gone.Characters) != 1 {
+	if gone := b.Attach("Odo", "deleted", nil); gone.Space != "" || len(gone.Problems) != 1 || len(gone.Characters) != 1 {
 		t.Errorf("with a missing space: %+v", gone)
 	}
 }
@@ -260,18 +260,18 @@ func TestEmptyProject(t *testing.T) {
 	root, dir := studiotest.Empty(t)
 	studiotest.Write(t, dir, "spaces/.gitkeep", "")
 	studio := continuity.New(root, dir, "")
-	if ride := studio.Ride("draw Odo", "", nil); studio.HasContent() || ride.Text != "" || ride.Problems != nil {
-		t.Errorf("got %+v", ride)
+	if got := studio.Attach("draw Odo", "", nil); studio.HasContent() || got.Text != "" || got.Problems != nil {
+		t.Errorf("got %+v", got)
 	}
 	if must(studio.CreateSpace().Call(t.Context(), `{"id":"gulls","name":"Gulls"}`)); !studio.HasContent() {
 		t.Error("a space isn't content")
 	}
 }
 
-func BenchmarkRideInAnEmptyProject(b *testing.B) {
+func BenchmarkAttachInAnEmptyProject(b *testing.B) {
 	root, dir := studiotest.Empty(b)
 	for b.Loop() {
-		continuity.New(root, dir, "").Ride("Fix the failing test in the parser", "", nil)
+		continuity.New(root, dir, "").Attach("Fix the failing test in the parser", "", nil)
 	}
 }
 

@@ -44,7 +44,8 @@ func (s Studio) lookupTools() []agent.Tool {
 			func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) }),
 		lookup(agent.KindRead, "get_reference", "Get a reference's images.",
 			func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) }),
-		lookup(agent.KindSearch, "search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`, s.search),
+		lookup(agent.KindSearch, "search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`,
+			s.search),
 		lookup(agent.KindSearch, "list_spaces", "List spaces (series).", s.listSpaces),
 		lookup("", "plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow).
 			With(agent.Traits{Writes: agent.WritesNothing}),

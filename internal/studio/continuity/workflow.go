@@ -35,9 +35,13 @@ func (s Studio) planWorkflow(args struct {
 	if at := slices.IndexFunc(matches, func(m space.Match) bool { return m.Close }); at >= 0 {
 		plan.SpaceID = matches[at].ID
 		if matches[at].Status == space.Draft {
-			plan.Mode, plan.Reason, plan.Steps = "confirm_space", "the matching space is still a draft", []step{load, confirm}
+			plan.Mode = "confirm_space"
+			plan.Reason = "the matching space is still a draft"
+			plan.Steps = []step{load, confirm}
 		} else {
-			plan.Mode, plan.Reason, plan.NeedsConfirmation = "continue_space", "an active space matches the intent", false
+			plan.Mode = "continue_space"
+			plan.Reason = "an active space matches the intent"
+			plan.NeedsConfirmation = false
 			plan.Steps = []step{
 				load,
 				{"episode", "Add the episode, with its shots", "create_episode", "later episodes build on it"},

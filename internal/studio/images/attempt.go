@@ -37,7 +37,8 @@ func NewAttempt(ctx context.Context, dir string) (context.Context, *Attempt) {
 			continue
 		}
 		if made, err := disk.ReadJSON[sidecar](path + sidecarSuffix); err == nil && len(made.Outputs) > 0 {
-			a.earlier, replaced = append(a.earlier, &drawing{sidecar: made, path: path}), append(replaced, made.Replaces)
+			a.earlier = append(a.earlier, &drawing{sidecar: made, path: path})
+			replaced = append(replaced, made.Replaces)
 		}
 	}
 	a.earlier = slices.DeleteFunc(a.earlier, func(d *drawing) bool { return slices.Contains(replaced, filepath.Base(d.path)) })
@@ -115,7 +116,8 @@ func (a *Attempt) claim(request string) (*drawing, bool) {
 	d := a.earlier[at]
 	a.earlier = slices.Delete(a.earlier, at, at+1)
 	var err error
-	if d.data, err = picture.ReadFile(d.path); err == nil {
+	d.data, err = picture.ReadFile(d.path)
+	if err == nil {
 		d.preview, err = picture.Preview(d.data, filepath.Base(d.path))
 	}
 	return d, err == nil

@@ -15,8 +15,8 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-// A job is a scene with its images loaded, ready to pay for.
-type job struct {
+// A loadedScene is a scene with its images read, ready to be drawn.
+type loadedScene struct {
 	*scene
 	call    *agent.Call
 	model   llm.ImageModel
@@ -29,39 +29,45 @@ type job struct {
 }
 
 func (sc *scene) render(ctx context.Context, call *agent.Call) (agent.Result, error) {
-	j, err := sc.load(call)
+	ls, err := sc.load(call)
 	if err != nil {
 		return agent.Result{}, fmt.Errorf("%w. Nothing was drawn", err)
 	}
 	if kept, ok := ctx.Value(attemptKey{}).(*Attempt); ok {
-		if d, ok := kept.claim(j.key); ok {
+		if d, ok := kept.claim(ls.key); ok {
 			sc.notes = append(sc.notes, "this was drawn before the interruption, and was not paid for again")
 			return sc.result(d)
 		}
-		j.folder = kept.dir
+		ls.folder = kept.dir
 	}
 	// Writing first also finds a full or read-only disk before any money is spent.
-	if err := poolIn(j.folder).Keep(j.request.References); err != nil {
+	if err := poolIn(ls.folder).Keep(ls.request.References); err != nil {
 		return agent.Result{}, err
 	}
-	d, err := j.draw(ctx, j.request.Prompt, nil)
+	d, err := ls.draw(ctx, ls.request.Prompt, nil)
 	if err != nil {
 		return agent.Result{}, err
 	}
 	if sc.Reviewer != nil {
-		d = j.review(ctx, d)
+		d = ls.review(ctx, d)
 	}
 	return sc.result(d)
 }
 
-func (sc *scene) load(call *agent.Call) (*job, error) {
-	j := &job{scene: sc, call: call, inputs: []artifact.Input{}, request: llm.ImageRequest{Prompt: sc.text(), AspectRatio: sc.ratio, Size: sc.size}}
+func (sc *scene) load(call *agent.Call) (*loadedScene, error) {
+	ls := &loadedScene{
+		scene:   sc,
+		call:    call,
+		inputs:  []artifact.Input{},
+		request: llm.ImageRequest{Prompt: sc.text(), AspectRatio: sc.ratio, Size: sc.size},
+	}
 	var err error
-	if j.model, j.price, err = sc.Model(); err != nil {
+	ls.model, ls.price, err = sc.Model()
+	if err != nil {
 		return nil, err
 	}
-	j.session, j.folder = sc.Session()
-	identity := []string{j.model.Name(), j.request.Prompt, sc.ratio, sc.size}
+	ls.session, ls.folder = sc.Session()
+	identity := []string{ls.model.Name(), ls.request.Prompt, sc.ratio, sc.size}
 	for _, a := range sc.attachments {
 		data, err := picture.ReadFile(a.path)
 		if err != nil {
@@ -72,63 +78,71 @@ func (sc *scene) load(call *agent.Call) (*job, error) {
 			return nil, err
 		}
 		input := sc.artifacts.NewInput(a.path, data, reference.Data)
-		j.request.References, j.inputs, identity = append(j.request.References, reference), append(j.inputs, input), append(identity, input.SHA256)
+		ls.request.References = append(ls.request.References, reference)
+		ls.inputs = append(ls.inputs, input)
+		identity = append(identity, input.SHA256)
 	}
-	j.key = artifact.Hash([]byte(strings.Join(identity, "\x00")))
-	return j, nil
+	ls.key = artifact.Hash([]byte(strings.Join(identity, "\x00")))
+	return ls, nil
 }
 
 // estimate is what the budget holds back while an image is drawn.
-func (j *job) estimate() float64 {
+func (ls *loadedScene) estimate() float64 {
 	const tokensAnImage = 1500
-	usage := llm.Usage{Input: len(j.request.Prompt)/4 + tokensAnImage*len(j.inputs)}
-	provider, model, _ := strings.Cut(j.model.Name(), ":")
+	usage := llm.Usage{Input: len(ls.request.Prompt)/4 + tokensAnImage*len(ls.inputs)}
+	provider, model, _ := strings.Cut(ls.model.Name(), ":")
 	_, typical := catalog.ImageCost(provider, model)
 	if typical == 0 {
 		usage.Output = tokensAnImage
 	}
-	if guess := j.price.Cost(usage); guess != nil {
+	if guess := ls.price.Cost(usage); guess != nil {
 		typical += *guess
 	}
-	return *cmp.Or(j.lastCost.Load(), &typical)
+	return *cmp.Or(ls.lastCost.Load(), &typical)
 }
 
 // draw pays for one image, which replaces an earlier one if that isn't nil.
-func (j *job) draw(ctx context.Context, prompt string, earlier *drawing) (*drawing, error) {
-	request := j.request
+func (ls *loadedScene) draw(ctx context.Context, prompt string, earlier *drawing) (*drawing, error) {
+	request := ls.request
 	request.Prompt = prompt
 	var d *drawing
 	var kept error
-	charge := agent.Charge{Model: j.model.Name(), Purpose: "image", Price: j.price, Estimate: j.estimate()}
-	cost, err := j.call.Pay(ctx, charge, func() (llm.Usage, error) {
-		reply, err := j.model.Draw(ctx, request)
+	charge := agent.Charge{Model: ls.model.Name(), Purpose: "image", Price: ls.price, Estimate: ls.estimate()}
+	cost, err := ls.call.Pay(ctx, charge, func() (llm.Usage, error) {
+		reply, err := ls.model.Draw(ctx, request)
 		if err == nil {
 			// What was paid for goes to disk before anything else can wait or fail.
-			d = j.describe(prompt, reply, earlier)
-			kept = d.create(j.folder, j.label)
+			d = ls.describe(prompt, reply, earlier)
+			kept = d.create(ls.folder, ls.label)
 		}
 		return reply.Usage, err
 	})
 	if err = cmp.Or(err, kept); err != nil {
 		return nil, err
 	}
-	j.lastCost.Store(cost)
-	if d.preview, err = picture.Preview(d.data, "the image from "+j.model.Name()); err != nil {
+	ls.lastCost.Store(cost)
+	d.preview, err = picture.Preview(d.data, "the image from "+ls.model.Name())
+	if err != nil {
 		return nil, errors.Join(err, d.remove())
 	}
-	d.preview.Source = j.artifacts.Short(d.path)
+	d.preview.Source = ls.artifacts.Short(d.path)
 	return d, nil
 }
 
-func (j *job) describe(prompt string, reply llm.ImageReply, earlier *drawing) *drawing {
-	record := artifact.NewProvenance(j.model.Name())
-	record.Prompt, record.Inputs, record.Cost = prompt, j.inputs, j.price.Cost(reply.Usage)
-	record.Settings = artifact.Settings{AspectRatio: j.ratio, Size: j.size, Sent: reply.Settings}
-	record.Skill, record.Space, record.Session = j.skill, j.space, j.session
-	record.Characters, record.References = j.characters, j.references
-	d := &drawing{data: reply.Image.Data, sidecar: sidecar{Provenance: record, Request: j.key}}
+func (ls *loadedScene) describe(prompt string, reply llm.ImageReply, earlier *drawing) *drawing {
+	record := artifact.NewProvenance(ls.model.Name())
+	record.Prompt = prompt
+	record.Inputs = ls.inputs
+	record.Cost = ls.price.Cost(reply.Usage)
+	record.Settings = artifact.Settings{AspectRatio: ls.ratio, Size: ls.size, Sent: reply.Settings}
+	record.Skill = ls.skill
+	record.Space = ls.space
+	record.Session = ls.session
+	record.Characters, record.References = ls.characters, ls.references
+	d := &drawing{data: reply.Image.Data, sidecar: sidecar{Provenance: record, Request: ls.key}}
 	if earlier != nil {
-		d.Cost, d.Replaces = sum(d.Cost, earlier.Cost), filepath.Base(earlier.path)
+		d.Cost = sum(d.Cost, earlier.Cost)
+		d.Replaces = filepath.Base(earlier.path)
 	}
 	return d
 }

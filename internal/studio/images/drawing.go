@@ -44,8 +44,13 @@ func (d *drawing) create(folder, label string) error {
 		return fmt.Errorf("%s sent something that is not an image; try again, or another model", d.ModelName())
 	}
 	stem := fmt.Sprintf("%.40s-%s", cmp.Or(words.Kebab(label), "image"), d.CreatedAt.Format("150405"))
-	for n, name := 2, stem+ext; ; n, name = n+1, fmt.Sprintf("%s-%d%s", stem, n, ext) {
-		d.path, d.Outputs = filepath.Join(folder, name), []artifact.Output{{Path: name, SHA256: artifact.Hash(d.data)}}
+	for n := 1; ; n++ {
+		name := stem + ext
+		if n > 1 {
+			name = fmt.Sprintf("%s-%d%s", stem, n, ext)
+		}
+		d.path = filepath.Join(folder, name)
+		d.Outputs = []artifact.Output{{Path: name, SHA256: artifact.Hash(d.data)}}
 		if disk.Exists(d.path) {
 			continue
 		}

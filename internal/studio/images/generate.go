@@ -46,7 +46,8 @@ type generateArgs struct {
 func (s *studio) planGenerate(_ context.Context, call *agent.Call, args generateArgs) (agent.Action, error) {
 	inUse := optional(s.Skill)
 	prompt, err := inUse.ImagePrompt(args.Prompt)
-	if prompt = strings.TrimSpace(prompt); err != nil || prompt == "" {
+	prompt = strings.TrimSpace(prompt)
+	if err != nil || prompt == "" {
 		return agent.Action{}, cmp.Or(err, errors.New("the prompt is empty; describe the subject, setting, light and camera"))
 	}
 	sc := &scene{
@@ -94,7 +95,8 @@ func (s *studio) planEdit(_ context.Context, call *agent.Call, args editArgs) (a
 	}
 	source := sc.attachments[0].path
 	made, _ := s.recordOf(source)
-	sc.skill, sc.space = cmp.Or(optional(s.Skill).Name(), made.Skill), cmp.Or(made.Space, optional(s.Space))
+	sc.skill = cmp.Or(optional(s.Skill).Name(), made.Skill)
+	sc.space = cmp.Or(made.Space, optional(s.Space))
 	sc.ratio, sc.size = made.Settings.AspectRatio, made.Settings.Size
 	if _, err := s.spaces.Get(sc.space); err != nil {
 		sc.space = "" // it has been removed since
@@ -128,27 +130,35 @@ func shape(path string) string {
 func (sc *scene) action(call *agent.Call, summary string, prepare func()) (agent.Action, error) {
 	var paths, short []string
 	for _, a := range sc.attachments {
-		paths, short = append(paths, a.path), append(short, sc.artifacts.Short(a.path))
+		paths = append(paths, a.path)
+		short = append(short, sc.artifacts.Short(a.path))
 	}
 	if len(paths) > maxAttachments {
-		return agent.Action{}, fmt.Errorf("that makes %d reference images, and no model takes more than %d; leave some out. Nothing was drawn", len(paths), maxAttachments)
+		return agent.Action{}, fmt.Errorf("that makes %d reference images, and no model takes more than %d; "+
+			"leave some out. Nothing was drawn", len(paths), maxAttachments)
 	}
 	if length := utf8.RuneCountInString(sc.text()); length > maxPrompt {
-		return agent.Action{}, fmt.Errorf("with traits and style the prompt has %d characters, over the limit of %d; shorten it. Nothing was drawn", length, maxPrompt)
+		return agent.Action{}, fmt.Errorf("with traits and style the prompt has %d characters, over the limit of %d; "+
+			"shorten it. Nothing was drawn", length, maxPrompt)
 	}
 	if len(paths) > 0 {
 		summary += ", sending " + strings.Join(short, ", ")
 	}
-	return agent.Action{Effect: policy.Read, Summary: summary, Paths: sc.gated(paths...), Do: func(ctx context.Context) (agent.Result, error) {
-		select {
-		case sc.slots <- struct{}{}:
-			defer func() { <-sc.slots }()
-		case <-ctx.Done():
-			return agent.Result{}, ctx.Err()
-		}
-		if prepare != nil {
-			prepare()
-		}
-		return sc.render(ctx, call)
-	}}, nil
+	return agent.Action{
+		Effect:  policy.Read,
+		Summary: summary,
+		Paths:   sc.gated(paths...),
+		Do: func(ctx context.Context) (agent.Result, error) {
+			select {
+			case sc.slots <- struct{}{}:
+				defer func() { <-sc.slots }()
+			case <-ctx.Done():
+				return agent.Result{}, ctx.Err()
+			}
+			if prepare != nil {
+				prepare()
+			}
+			return sc.render(ctx, call)
+		},
+	}, nil
 }

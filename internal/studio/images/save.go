@@ -43,7 +43,9 @@ func (s *studio) planSave(_ context.Context, _ *agent.Call, args saveArgs) (agen
 		if err != nil {
 			return agent.Action{}, err
 		}
-		action.Effect, action.Paths, action.Summary = policy.Read, s.gated(path), action.Summary+" from "+s.artifacts.Short(path)
+		action.Effect = policy.Read
+		action.Paths = s.gated(path)
+		action.Summary = action.Summary + " from " + s.artifacts.Short(path)
 		draft = func() (artifact.Draft, error) { return s.imageDraft(path, args) }
 	}
 	action.Do = func(context.Context) (agent.Result, error) {
@@ -65,7 +67,8 @@ func (s *studio) fresh(model string, args saveArgs) artifact.Provenance {
 }
 
 func (s *studio) textDraft(args saveArgs) (artifact.Draft, error) {
-	inUse, record := optional(s.Skill), s.fresh(optional(s.Writer), args)
+	inUse := optional(s.Skill)
+	record := s.fresh(optional(s.Writer), args)
 	record.Skill = inUse.Name()
 	return artifact.Draft{Kind: artifact.Text, Data: []byte(args.Text), Record: record}, inUse.CheckText(args.Text)
 }
@@ -87,7 +90,8 @@ func (s *studio) imageDraft(path string, args saveArgs) (artifact.Draft, error) 
 	if err != nil {
 		return artifact.Draft{}, fmt.Errorf("%s: %w", s.artifacts.Short(path), err)
 	}
-	if d.Record.Source = s.artifacts.Short(path); filepath.IsAbs(d.Record.Source) {
+	d.Record.Source = s.artifacts.Short(path)
+	if filepath.IsAbs(d.Record.Source) {
 		d.Record.Source = filepath.Base(path)
 	}
 	return d, nil

@@ -57,7 +57,8 @@ func (s *studio) resolve(path string) (string, error) {
 
 // attach adds an image once, in the role that it was first given.
 func (sc *scene) attach(a attachment) (err error) {
-	if a.path, err = sc.resolve(a.path); err != nil {
+	a.path, err = sc.resolve(a.path)
+	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(sc.attachments, func(b attachment) bool { return a.path == b.path }) {
@@ -85,7 +86,8 @@ func (sc *scene) addCast(asked, implied []string, text string) error {
 			return err
 		}
 		if len(character.Images()) == 0 {
-			return fmt.Errorf("the character %s has no portrait; the user can add one with `rind character add %[1]s --update --portrait FILE`. "+
+			return fmt.Errorf("the character %s has no portrait; "+
+				"the user can add one with `rind character add %[1]s --update --portrait FILE`. "+
 				"To draw from the description alone, name them in the prompt and leave them out of characters", character.Slug)
 		}
 		cast = append(cast, character)
@@ -139,8 +141,11 @@ func (sc *scene) addCharacter(c library.Item) error {
 		return fmt.Errorf("the portrait of %s: %w", c.Slug, err)
 	}
 	decided, err := sc.decisions(append(c.Aliases(), c.Slug, c.Name)...)
-	if rule := sentences(c.Description, labelled("Always", c.Identity()), labelled("Style", c.Style()), decided, labelled("Never show", c.Avoid())); rule != "" {
-		sc.rules, sc.castRules = append(sc.rules, c.Name+": "+rule), append(sc.castRules, c.Name+": "+rule)
+	rule := sentences(c.Description, labelled("Always", c.Identity()), labelled("Style", c.Style()), decided,
+		labelled("Never show", c.Avoid()))
+	if rule != "" {
+		sc.rules = append(sc.rules, c.Name+": "+rule)
+		sc.castRules = append(sc.castRules, c.Name+": "+rule)
 	}
 	return err
 }
@@ -153,7 +158,8 @@ func (sc *scene) addReferences(names []string) error {
 		}
 		images := reference.Images()
 		if len(images) == 0 {
-			return fmt.Errorf("the reference %s has no image; leave it out, or have the user run `rind reference add %[1]s --update --image FILE`", reference.Slug)
+			return fmt.Errorf("the reference %s has no image; "+
+				"leave it out, or have the user run `rind reference add %[1]s --update --image FILE`", reference.Slug)
 		}
 		decided, err := sc.decisions(append(reference.Aliases(), reference.Slug, reference.Name)...)
 		if err == nil {
@@ -180,7 +186,8 @@ func (sc *scene) decisions(targets ...string) (string, error) {
 
 func (sc *scene) quote(decisions []space.Decision) string {
 	if len(decisions) > maxRules {
-		sc.notes = append(sc.notes, fmt.Sprintf("of %d decisions on %s, the %d weightiest were sent", len(decisions), decisions[0].Target, maxRules))
+		sc.notes = append(sc.notes,
+			fmt.Sprintf("of %d decisions on %s, the %d weightiest were sent", len(decisions), decisions[0].Target, maxRules))
 	}
 	var texts []string
 	for _, d := range decisions[:min(len(decisions), maxRules)] {
@@ -217,7 +224,8 @@ func aboutLook(d space.Decision) bool {
 	has := func(terms ...string) bool {
 		return slices.ContainsFunc(terms, func(term string) bool { return subject.Has(words.Split(term)) })
 	}
-	return has("visual", "visuals", "style", "look", "palette", "color", "colour", "lighting", "composition", "image", "images", "art", "视觉", "画风", "风格", "配色") &&
+	return has("visual", "visuals", "style", "look", "palette", "color", "colour", "lighting", "composition",
+		"image", "images", "art", "视觉", "画风", "风格", "配色") &&
 		!has("character", "caption", "writing", "voice", "文案")
 }
 
@@ -233,8 +241,10 @@ func (sc *scene) addAssets() error {
 		if asset.Status != space.Canonical || at < 0 {
 			continue
 		}
-		if attached++; attached > maxAssets {
-			sc.notes = append(sc.notes, fmt.Sprintf("the asset %s was not sent, as only the %d weightiest canonical ones are; pass it in reference_images if needed", asset.ID, maxAssets))
+		attached++
+		if attached > maxAssets {
+			sc.notes = append(sc.notes, fmt.Sprintf("the asset %s was not sent, as only the %d weightiest canonical ones are; "+
+				"pass it in reference_images if needed", asset.ID, maxAssets))
 			continue
 		}
 		role := sentences("a fixture of the series, for where the scene calls for it", asset.Description, asset.ReusePolicy)
@@ -267,7 +277,8 @@ func labelled(label, text string) string {
 func sentences(texts ...string) string {
 	var parts []string
 	for _, text := range texts {
-		if text = words.Line(text); text == "" {
+		text = words.Line(text)
+		if text == "" {
 			continue
 		} else if strings.TrimRight(text, ".!?。！？") == text {
 			text += "."

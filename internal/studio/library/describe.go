@@ -12,7 +12,8 @@ import (
 )
 
 const describePrompt = `You catalogue pictures for an illustrator's library. Reply with exactly two lines:
-description: one sentence of at most 40 words on what is visible and sets it apart. Of a character, give age, build, hair, clothes and marks. Name no real person.
+description: one sentence of at most 40 words on what is visible and sets it apart. ` +
+	`Of a character, give age, build, hair, clothes and marks. Name no real person.
 tags: up to 10 kebab-case tags, with commas between them`
 
 // Describe has a model that can see write the description and tags of the picture at path.

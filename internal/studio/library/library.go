@@ -156,7 +156,10 @@ func read(folder string, kind Kind, slug string) (Item, error) {
 		return Item{}, err
 	}
 	// The folder decides, so that one copied by hand is an item of its own.
-	item.Kind, item.Slug, item.Dir, item.Name = kind, slug, dir, cmp.Or(item.Name, slug)
+	item.Kind = kind
+	item.Slug = slug
+	item.Dir = dir
+	item.Name = cmp.Or(item.Name, slug)
 	text, err := disk.ReadUTF8(dir + separator + searchFile)
 	if err == nil {
 		item.Description, item.Tags = parseSearch(text)

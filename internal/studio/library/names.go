@@ -81,7 +81,8 @@ func Named(items []Item, text words.Phrase) []Item {
 		if m.to <= last.to && (m.from != last.from || m.to != last.to) {
 			continue
 		}
-		if last = m; !seen[m.item] {
+		last = m
+		if !seen[m.item] {
 			seen[m.item] = true
 			found = append(found, items[m.item])
 		}

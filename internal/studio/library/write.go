@@ -40,7 +40,8 @@ type Change struct {
 // apply sets all of the change but its pictures.
 func (c Change) apply(it *Item) (err error) {
 	if c.Tags != nil {
-		if it.Tags, err = slug.Tags(c.Tags); err != nil {
+		it.Tags, err = slug.Tags(c.Tags)
+		if err != nil {
 			return err
 		}
 	}
@@ -107,7 +108,8 @@ func (s Store) AddMaterial(path string, change Change) (Item, error) {
 	change.Tags = nil
 	return s.save(Material, "m-"+hash[:16], change, func(it *Item, exists bool, files map[string][]byte) (err error) {
 		if !exists {
-			it.Name, it.Extra[keySHA256] = filepath.Base(path), hash
+			it.Name = filepath.Base(path)
+			it.Extra[keySHA256] = hash
 		}
 		if len(it.Files()) == 0 {
 			files[materialName(path, data)] = data
@@ -131,14 +133,16 @@ func materialName(path string, data []byte) string {
 
 // readPicture returns a picture that every image model takes, and the extension for its content.
 func readPicture(path string) (data []byte, ext string, err error) {
-	if data, err = disk.ReadFile(path, shelf.MaxFile); err != nil {
+	data, err = disk.ReadFile(path, shelf.MaxFile)
+	if err != nil {
 		return nil, "", err
 	}
 	usable, err := picture.Reference(data, path)
 	if err != nil {
 		return nil, "", err
 	}
-	if _, ext, _ = picture.Sniff(data); !picture.Portable(ext) {
+	_, ext, _ = picture.Sniff(data)
+	if !picture.Portable(ext) {
 		data = usable.Data
 		_, ext, _ = picture.Sniff(data)
 	}
@@ -146,17 +150,21 @@ func readPicture(path string) (data []byte, ext string, err error) {
 }
 
 // save checks everything before it writes anything. prepare sees the item before the change.
-func (s Store) save(kind Kind, name string, change Change, prepare func(it *Item, exists bool, files map[string][]byte) error) (Item, error) {
+func (s Store) save(
+	kind Kind, name string, change Change, prepare func(it *Item, exists bool, files map[string][]byte) error,
+) (Item, error) {
 	now := time.Now().UTC()
 	it := Item{Kind: kind, Slug: name, Name: name, CreatedAt: now, Dir: filepath.Join(s.Folder(kind), name)}
 	err := s.Lock("library", func() (err error) {
 		exists := disk.Exists(filepath.Join(it.Dir, kind.file()))
 		if exists {
-			if it, err = read(s.Folder(kind), kind, name); err != nil {
+			it, err = read(s.Folder(kind), kind, name)
+			if err != nil {
 				return err
 			}
 		}
-		if it.UpdatedAt = now; it.Extra == nil {
+		it.UpdatedAt = now
+		if it.Extra == nil {
 			it.Extra = map[string]string{}
 		}
 		files := map[string][]byte{}
@@ -220,7 +228,8 @@ func write(it Item, files map[string][]byte) error {
 	files[searchFile] = formatSearch(old, it.Description, it.Tags)
 	it.Description, it.Tags = "", nil
 	if !shelf.Occupied(it.Dir) {
-		if files[it.Kind.file()], err = humanjson.Indent(it); err != nil {
+		files[it.Kind.file()], err = humanjson.Indent(it)
+		if err != nil {
 			return err
 		}
 		return shelf.Put(it.Dir, files)

@@ -40,7 +40,9 @@ func Parse(text string) (Query, error) {
 	for _, t := range tokens {
 		into := &q.with
 		if len(t.text) > 1 && t.bare > 0 && t.text[0] == '-' {
-			into, t.text, t.bare = &q.without, t.text[1:], t.bare-1
+			into = &q.without
+			t.text = t.text[1:]
+			t.bare = t.bare - 1
 		}
 		if err := into.add(t); err != nil {
 			return Query{}, err
@@ -87,7 +89,8 @@ func split(text string) ([]token, error) {
 	for _, r := range text + " " {
 		switch {
 		case r == '"' || r == '“' || r == '”':
-			if quoted = !quoted; bare < 0 {
+			quoted = !quoted
+			if bare < 0 {
 				bare = len(current)
 			}
 		case quoted || !unicode.IsSpace(r):
@@ -138,7 +141,8 @@ func (q Query) score(r Result, aliases []string) (score int, ok bool) {
 	}
 	for _, term := range q.with.terms {
 		n := rate(term)
-		if score += n; n == 0 {
+		score += n
+		if n == 0 {
 			return 0, false
 		}
 	}

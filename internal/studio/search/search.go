@@ -32,7 +32,8 @@ func (q Query) Run(home shelf.Home) ([]Result, error) {
 	results := []Result{}
 	offer := func(r Result, aliases ...string) {
 		var ok bool
-		if r.Score, ok = q.score(r, aliases); ok && q.wants(r.Kind) {
+		r.Score, ok = q.score(r, aliases)
+		if ok && q.wants(r.Kind) {
 			if r.Tags == nil {
 				r.Tags = []string{}
 			}

@@ -53,7 +53,8 @@ func ReadAll[T any](h Home, parent string, read func(name string) (T, error)) ([
 	if err != nil {
 		return nil, err
 	}
-	records, failures := make([]T, len(names)), make([]error, len(names))
+	records := make([]T, len(names))
+	failures := make([]error, len(names))
 	readers := min(runtime.GOMAXPROCS(0), 8, (len(names)+63)/64)
 	var group sync.WaitGroup
 	for first := range readers {

@@ -31,7 +31,8 @@ func (h Home) Lock(name string, change func() error) error {
 // Rel returns a path as it is stored: from the root, with forward slashes.
 // A path outside the project stays absolute, and inside is false.
 func (h Home) Rel(path string) (stored string, inside bool) {
-	if stored, inside = disk.Inside(h.Root, h.Abs(path)); inside {
+	stored, inside = disk.Inside(h.Root, h.Abs(path))
+	if inside {
 		stored = filepath.ToSlash(stored)
 	}
 	return stored, inside

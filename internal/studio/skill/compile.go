@@ -107,10 +107,12 @@ func (s *Set) compileNative(info Info, options Options) (*Compiled, error) {
 		options.Locale = "en"
 	}
 	s.mu.Unlock()
-	options.Locale, options.Profile = normaliseLocale(options.Locale), cmp.Or(options.Profile, s.modelProfile())
+	options.Locale = normaliseLocale(options.Locale)
+	options.Profile = cmp.Or(options.Profile, s.modelProfile())
 	compiled := &Compiled{Profile: options.Profile, Dir: info.Dir, Description: doc.Description}
 	compiled.Package.ID = doc.Name
-	if compiled.Vars, err = doc.fill(options); err == nil {
+	compiled.Vars, err = doc.fill(options)
+	if err == nil {
 		err = compiled.assemble(info, doc.body, options)
 	}
 	if err != nil {
@@ -142,7 +144,8 @@ func (c *Compiled) assemble(info Info, body string, options Options) error {
 	c.Prompt = strings.NewReplacer(pairs...).Replace(strings.Join(parts, "\n\n"))
 	if schema != "" {
 		c.Schema = json.RawMessage(schema)
-		if c.output, err = parseOutput(c.Schema); err != nil {
+		c.output, err = parseOutput(c.Schema)
+		if err != nil {
 			return fmt.Errorf("%s: %w", schemaFile, err)
 		}
 		c.Prompt += "\n\n" + c.output.instruction()
@@ -176,7 +179,8 @@ func (d document) fill(options Options) (map[string]string, error) {
 		case !given && v.Default == nil && options.Partial:
 			value = "{{" + name + "}}"
 		case !given && v.Default == nil:
-			return nil, fmt.Errorf("the variable %s has no default; %w", strings.TrimSuffix(name+" ("+v.Description+")", " ()"), errNeedsVariable)
+			return nil, fmt.Errorf("the variable %s has no default; %w",
+				strings.TrimSuffix(name+" ("+v.Description+")", " ()"), errNeedsVariable)
 		case !given:
 			value = *v.Default
 		case len(v.Options) > 0 && !slices.Contains(v.Options, value):

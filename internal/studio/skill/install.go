@@ -88,7 +88,8 @@ func (i Info) copyTo(dest string) error {
 		if err != nil {
 			return err
 		}
-		if total += info.Size(); total > maxInstall || !info.Mode().IsRegular() {
+		total += info.Size()
+		if total > maxInstall || !info.Mode().IsRegular() {
 			return fmt.Errorf("%s: a skill is at most %d MB of regular files", name, maxInstall>>20)
 		}
 		data, err := fs.ReadFile(files, name)

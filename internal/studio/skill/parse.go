@@ -67,8 +67,10 @@ func parse(text, folder string) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
-	doc.Description, doc.body = words.Line(doc.Description), body
-	switch doc.Name, err = frontmatter.Name("skill", cmp.Or(doc.Name, folder), maxName); {
+	doc.Description = words.Line(doc.Description)
+	doc.body = body
+	doc.Name, err = frontmatter.Name("skill", cmp.Or(doc.Name, folder), maxName)
+	switch {
 	case err != nil:
 		return document{}, err
 	case doc.Description == "":

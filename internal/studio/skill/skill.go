@@ -81,7 +81,9 @@ func (s *Set) Native() (skills []Info, problems []error) {
 	add := func(info Info, folder string) {
 		doc, err := info.read(folder)
 		if err == nil && !seen[doc.Name] {
-			info.Name, info.Description, seen[doc.Name] = doc.Name, doc.Description, true
+			info.Name = doc.Name
+			info.Description = doc.Description
+			seen[doc.Name] = true
 			skills = append(skills, info)
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, err)

@@ -31,15 +31,20 @@ func hasSkillplus() bool {
 func (s *Set) run(ctx context.Context, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, programWait, fmt.Errorf("no answer within %s", programWait))
 	defer cancel()
-	stdout, stderr := child.NewTail(maxOutput), child.NewTail(2000)
+	stdout := child.NewTail(maxOutput)
+	stderr := child.NewTail(2000)
 	cmd := child.Command(ctx, program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Project.Root, stdout, stderr
+	cmd.Dir = s.Project.Root
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	if s.Environ != nil {
 		cmd.Env = s.Environ()
 	}
-	if err := cmd.Run(); ctx.Err() != nil {
+	err := cmd.Run()
+	if ctx.Err() != nil {
 		return nil, fmt.Errorf("%s: %w", program, context.Cause(ctx))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %s", program, cmp.Or(plaintext.Line(stderr.String(), 500), err.Error()))
 	}
 	return bytes.TrimSpace([]byte(stdout.String())), nil
@@ -64,9 +69,13 @@ func (s *Set) packages(ctx context.Context) ([]Info, error) {
 	return skills, nil
 }
 
-// compilePackage takes an id or an absolute folder, so never what reads as a flag.
+// compilePackage takes an id or an absolute folder, so the argument never looks like a flag.
 func (s *Set) compilePackage(ctx context.Context, target string, options Options) (*Compiled, error) {
-	args := []string{target, "--target", "openmelon", "--model-profile", cmp.Or(options.Profile, gptProfile), "--locale", normaliseLocale(options.Locale)}
+	args := []string{
+		target, "--target", "openmelon",
+		"--model-profile", cmp.Or(options.Profile, gptProfile),
+		"--locale", normaliseLocale(options.Locale),
+	}
 	for _, name := range slices.Sorted(maps.Keys(options.Vars)) {
 		args = append(args, "--var", name+"="+options.Vars[name])
 	}
@@ -76,11 +85,13 @@ func (s *Set) compilePackage(ctx context.Context, target string, options Options
 	}
 	compiled := &Compiled{raw: out}
 	if err := json.Unmarshal(out, compiled); err != nil || compiled.Prompt == "" {
-		return nil, fmt.Errorf("%s %s printed no JSON object of at most 1 MB with a compiled_prompt; run it by hand to see why", program, target)
+		return nil, fmt.Errorf("%s %s printed no JSON object of at most 1 MB with a compiled_prompt; run it by hand to see why",
+			program, target)
 	}
 	compiled.Package.ID = packagePrefix + cmp.Or(compiled.Package.ID, target)
 	if len(compiled.Schema) > 0 && string(compiled.Schema) != "null" {
-		if compiled.output, err = parseOutput(compiled.Schema); err != nil {
+		compiled.output, err = parseOutput(compiled.Schema)
+		if err != nil {
 			return nil, fmt.Errorf("%s: output_schema: %w", compiled.Name(), err)
 		}
 	}

@@ -14,21 +14,24 @@ import (
 
 // Begin is called for each message from the user, with the skill that they
 // picked or "". It ends the last message's skill, and returns the text that
-// rides along with this one.
+// is attached to this one.
 func (s *Set) Begin(ctx context.Context, picked, message string) (string, error) {
 	s.mu.Lock()
-	s.current, s.chinese = nil, strings.ContainsFunc(message, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	s.current = nil
+	s.chinese = strings.ContainsFunc(message, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 	s.mu.Unlock()
 	if picked == "" {
 		return "", nil
 	}
 	compiled, err := s.use(ctx, picked, Options{})
 	if errors.Is(err, errNeedsVariable) {
-		return fmt.Sprintf("The user picked the skill %q for this message. Load it with compile_skill and follow it. Note: %v.", picked, err), nil
+		return fmt.Sprintf("The user picked the skill %q for this message. Load it with compile_skill and follow it. Note: %v.",
+			picked, err), nil
 	} else if err != nil {
 		return "", err
 	}
-	text := fmt.Sprintf("The user picked the skill %s for this message. It is loaded: follow it.\n<skill>\n%s\n", compiled.Name(), compiled.Prompt)
+	text := fmt.Sprintf("The user picked the skill %s for this message. It is loaded: follow it.\n<skill>\n%s\n",
+		compiled.Name(), compiled.Prompt)
 	if compiled.raw != nil {
 		text += fmt.Sprintf("runtime_vars: %v\n", compiled.Vars)
 	}

@@ -43,7 +43,8 @@ func (a Asset) Check() error {
 }
 
 func checkRank(weight float64, typed string) error {
-	return errors.Join(checkWeight(weight), checkChoice("status", status(typed, Active), Active, Canonical, Experimental, Rejected, Archived))
+	return errors.Join(checkWeight(weight),
+		checkChoice("status", status(typed, Active), Active, Canonical, Experimental, Rejected, Archived))
 }
 
 // Asset returns one asset.
@@ -53,7 +54,9 @@ func (s Store) Asset(id, assetID string) (Asset, error) {
 		return Asset{}, err
 	}
 	a, err := disk.ReadJSON[Asset](path)
-	a.ID, a.SpaceID, a.Status = assetID, id, status(a.Status, Active)
+	a.ID = assetID
+	a.SpaceID = id
+	a.Status = status(a.Status, Active)
 	for i, file := range a.Files {
 		a.Files[i], _ = s.Rel(file)
 	}
@@ -92,14 +95,19 @@ func (s Store) AddAsset(id string, a Asset) (Asset, error) {
 		if err = errors.Join(err, a.Check()); err != nil {
 			return err
 		}
-		a.ID, a.SpaceID, a.Status, a.CreatedAt = filepath.Base(dir), id, status(a.Status, Active), time.Now().UTC()
+		a.ID = filepath.Base(dir)
+		a.SpaceID = id
+		a.Status = status(a.Status, Active)
+		a.CreatedAt = time.Now().UTC()
 		a.UpdatedAt = a.CreatedAt
 		a.Tags, _ = slug.Tags(a.Tags) // checked above
 		files := map[string][]byte{}
-		if a.Files, err = s.keep(dir, nil, a.Files, files); err != nil {
+		a.Files, err = s.keep(dir, nil, a.Files, files)
+		if err != nil {
 			return err
 		}
-		if files["asset.json"], err = humanjson.Indent(a); err != nil {
+		files["asset.json"], err = humanjson.Indent(a)
+		if err != nil {
 			return err
 		}
 		return shelf.Put(dir, files)
@@ -115,7 +123,9 @@ func (s Store) Weigh(id, assetID string, weight float64, newStatus string) (Asse
 			return err
 		}
 		return disk.EditJSON(path, 0o644, func(a *Asset) error {
-			a.Weight, a.Status, a.UpdatedAt = weight, status(newStatus, a.Status), time.Now().UTC()
+			a.Weight = weight
+			a.Status = status(newStatus, a.Status)
+			a.UpdatedAt = time.Now().UTC()
 			return nil
 		})
 	})

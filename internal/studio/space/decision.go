@@ -53,7 +53,8 @@ func (d Decision) Concerns(names ...string) bool {
 func (s Store) Decisions(id string) ([]Decision, error) {
 	all, err := readJournal[Decision](s, id, decisionsFile)
 	for i, d := range all {
-		all[i].Status, all[i].Weight = status(d.Status, Active), cmp.Or(d.Weight, 1)
+		all[i].Status = status(d.Status, Active)
+		all[i].Weight = cmp.Or(d.Weight, 1)
 	}
 	return all, err
 }
@@ -110,8 +111,11 @@ func (s Store) decide(id string, d *Decision) error {
 	if err != nil {
 		return err
 	}
-	d.ID, d.Status, d.Decision = "", Active, strings.TrimSpace(d.Decision)
-	d.Scope, d.Weight = cmp.Or(d.Scope, old.Scope, "space"), cmp.Or(d.Weight, old.Weight, 1)
+	d.ID = ""
+	d.Status = Active
+	d.Decision = strings.TrimSpace(d.Decision)
+	d.Scope = cmp.Or(d.Scope, old.Scope, "space")
+	d.Weight = cmp.Or(d.Weight, old.Weight, 1)
 	if d.Target == "" {
 		d.Target, d.About = old.Target, old.About
 	}

@@ -19,7 +19,8 @@ func (s Store) Digest(id string) (string, error) {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s (%s, %s)\n", p.Space.Name, p.Space.ID, p.Space.Status)
 	section := func(title, body string) {
-		if body = strings.TrimSpace(body); body != "" {
+		body = strings.TrimSpace(body)
+		if body != "" {
 			fmt.Fprintf(&out, "\n## %s\n%s\n", title, body)
 		}
 	}
@@ -57,6 +58,7 @@ func outline(markdown string) string {
 	for line := range strings.Lines(withoutPlaceholders(markdown) + "\n") {
 		switch level := headingLevel(line); {
 		case level == 1:
+			// Leave out the document's title.
 		case level > 1:
 			heading = "#" + strings.TrimLeft(line, " ")
 		case strings.TrimSpace(line) != "":

@@ -93,13 +93,17 @@ func (s Store) AddEpisode(id string, e Episode) (Episode, error) {
 		if err = errors.Join(err, checkText("topic", e.Topic), e.check()); err != nil {
 			return err
 		}
-		e.ID, e.Status, e.CreatedAt = filepath.Base(dir), status(e.Status, Draft), time.Now().UTC()
+		e.ID = filepath.Base(dir)
+		e.Status = status(e.Status, Draft)
+		e.CreatedAt = time.Now().UTC()
 		e.UpdatedAt = e.CreatedAt
 		files := map[string][]byte{}
-		if e.Outputs, err = s.keep(dir, nil, e.Outputs, files); err != nil {
+		e.Outputs, err = s.keep(dir, nil, e.Outputs, files)
+		if err != nil {
 			return err
 		}
-		if files["episode.json"], err = humanjson.Indent(e); err != nil {
+		files["episode.json"], err = humanjson.Indent(e)
+		if err != nil {
 			return err
 		}
 		if e.Brief != "" {
@@ -125,13 +129,17 @@ func (s Store) UpdateEpisode(id string, change Episode) (Episode, error) {
 		return disk.EditJSON(path, 0o644, func(e *Episode) error {
 			files := map[string][]byte{}
 			if change.Brief != "" && change.Brief != e.Brief {
-				e.Brief, files["brief.md"] = change.Brief, briefFile(change.Brief)
+				e.Brief = change.Brief
+				files["brief.md"] = briefFile(change.Brief)
 			}
 			if change.Shots != nil {
 				e.Shots = change.Shots
 			}
-			e.ID, e.Title, e.Topic = change.ID, cmp.Or(change.Title, e.Title), cmp.Or(change.Topic, e.Topic)
-			e.Status, e.UpdatedAt = status(change.Status, e.Status), time.Now().UTC()
+			e.ID = change.ID
+			e.Title = cmp.Or(change.Title, e.Title)
+			e.Topic = cmp.Or(change.Topic, e.Topic)
+			e.Status = status(change.Status, e.Status)
+			e.UpdatedAt = time.Now().UTC()
 			e.Outputs, err = s.keep(dir, e.Outputs, change.Outputs, files)
 			if err = errors.Join(err, change.check()); err != nil {
 				return err

@@ -28,7 +28,8 @@ func (s Store) Find(sentence string) ([]Match, error) {
 	terms := text.Terms()
 	var matches []Match
 	for _, found := range spaces {
-		about := words.Split(strings.Join(append([]string{found.ID, found.Name, found.Description, found.Platform, found.Audience}, found.Tags...), " "))
+		fields := append([]string{found.ID, found.Name, found.Description, found.Platform, found.Audience}, found.Tags...)
+		about := words.Split(strings.Join(fields, " "))
 		shared := 0
 		for _, term := range terms {
 			// From three letters on, a word also matches as part of a longer one.
@@ -43,7 +44,8 @@ func (s Store) Find(sentence string) ([]Match, error) {
 		if m.Score == 0 && len(terms) > 0 {
 			continue
 		}
-		if m.Close = m.Named || 2*shared > len(terms) || len(terms) == 0; found.Status == Active {
+		m.Close = m.Named || 2*shared > len(terms) || len(terms) == 0
+		if found.Status == Active {
 			m.Score += 3
 		}
 		matches = append(matches, m)

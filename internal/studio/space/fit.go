@@ -38,7 +38,8 @@ func (p Packet) fit() Packet {
 	founding := p.founding()
 	long := want.Budget / 16
 	decision := func(d *Decision) bool {
-		cutText, cutRest := clipAll(2*long, &d.Decision), clipAll(short, &d.ID, &d.Scope, &d.Target, &d.Reason, &d.About, &d.Supersedes)
+		cutText := clipAll(2*long, &d.Decision)
+		cutRest := clipAll(short, &d.ID, &d.Scope, &d.Target, &d.Reason, &d.About, &d.Supersedes)
 		return cutText || cutRest
 	}
 	// The founding decision goes in before anything else is weighed.
@@ -56,11 +57,15 @@ func (p Packet) fit() Packet {
 		list("recent_episodes", 24, &out.Episodes, p.Episodes, want.EpisodeLimit, func(e *Episode) bool {
 			cut := clipAll(long/4, &e.Title, &e.Topic, &e.Brief)
 			if size(e.Shots)+size(e.Outputs) > long {
-				e.Shots, e.Outputs, cut = nil, nil, true
+				e.Shots = nil
+				e.Outputs = nil
+				cut = true
 			}
 			return cut
 		}),
-		list("memory_items", 24, &out.MemoryItems, p.MemoryItems, memoryLimit, func(m *MemoryItem) bool { return clipAll(long/3, &m.Content) }),
+		list("memory_items", 24, &out.MemoryItems, p.MemoryItems, memoryLimit, func(m *MemoryItem) bool {
+			return clipAll(long/3, &m.Content)
+		}),
 		text("plan", 48, &out.Plan, p.Plan),
 		text("memory", 48, &out.Notes, p.Notes),
 		text("compaction", 48, &out.Summary, p.Summary),
@@ -73,7 +78,8 @@ func (p Packet) fit() Packet {
 	}
 	for _, part := range parts {
 		used, whole := part.grow(room)
-		if room -= used; !whole || part.name == first.name && !foundingWhole {
+		room -= used
+		if !whole || part.name == first.name && !foundingWhole {
 			out.Selection.Truncated = append(out.Selection.Truncated, part.name)
 		}
 	}
@@ -104,7 +110,8 @@ func list[T any](name string, share int, into *[]T, ranked []T, limit int, short
 			if used+cost > room {
 				break
 			}
-			*into, used = append(*into, record), used+cost
+			*into = append(*into, record)
+			used = used + cost
 		}
 		return used, len(ranked) == 0 && !cut
 	}}

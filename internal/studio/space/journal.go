@@ -130,7 +130,8 @@ func withStatus(line []byte, status string) []byte {
 	}
 	if to == 0 {
 		from = bytes.LastIndexByte(line, '}')
-		to, value = from, append([]byte(comma+`"status":`), value...)
+		to = from
+		value = append([]byte(comma+`"status":`), value...)
 	}
 	return slices.Concat(line[:from], value, line[to:])
 }

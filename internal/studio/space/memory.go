@@ -44,7 +44,8 @@ func (s Store) Memory(id string) ([]MemoryItem, error) {
 		promoted[d.Target] = promoted[d.Target] || d.Scope == "memory"
 	}
 	for i, m := range all {
-		if all[i].Status = status(m.Status, Provisional); promoted[m.ID] {
+		all[i].Status = status(m.Status, Provisional)
+		if promoted[m.ID] {
 			all[i].Status = Promoted
 		}
 	}
@@ -68,7 +69,9 @@ func (s Store) unpromoted(id, itemID string) (MemoryItem, int, error) {
 
 // Remember records a memory item.
 func (s Store) Remember(id string, m MemoryItem) (MemoryItem, error) {
-	m.Kind, m.Status, m.Weight = status(m.Kind, "observation"), status(m.Status, Provisional), cmp.Or(m.Weight, 0.5)
+	m.Kind = status(m.Kind, "observation")
+	m.Status = status(m.Status, Provisional)
+	m.Weight = cmp.Or(m.Weight, 0.5)
 	m.CreatedAt = time.Now().UTC()
 	m.UpdatedAt = m.CreatedAt
 	err := errors.Join(checkText("content", m.Content, m.Kind, m.Scope, m.Target, m.Source), checkWeight(m.Weight),
@@ -97,7 +100,9 @@ func (s Store) promotion(id, itemID string, d Decision) (Decision, int, error) {
 	if _, err := s.Decision(id, item.Supersedes); err == nil {
 		d.Supersedes = item.Supersedes
 	} else {
-		d.Scope, d.Target, d.About = "memory", cmp.Or(d.Target, itemID), item.Target
+		d.Scope = "memory"
+		d.Target = cmp.Or(d.Target, itemID)
+		d.About = item.Target
 	}
 	return d, at, nil
 }
@@ -106,7 +111,8 @@ func (s Store) promotion(id, itemID string, d Decision) (Decision, int, error) {
 func (s Store) Promote(id, itemID string, d Decision) (Decision, error) {
 	err := s.change(id, func(Space) (err error) {
 		var at int
-		if d, at, err = s.promotion(id, itemID, d); err != nil {
+		d, at, err = s.promotion(id, itemID, d)
+		if err != nil {
 			return err
 		}
 		if err := s.decide(id, &d); err != nil {

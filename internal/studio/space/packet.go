@@ -83,15 +83,19 @@ func (s Store) Whole(id string) (Packet, error) {
 // Packet returns as much of a space as fits the selection's budget, chosen by
 // authority and weight. Broken records are named in its reasons.
 func (s Store) Packet(projectID, id string, want Selection) (Packet, error) {
-	want.Budget, want.DecisionLimit = max(cmp.Or(want.Budget, DefaultBudget), MinBudget), cmp.Or(want.DecisionLimit, 200)
-	want.FeedbackLimit, want.EpisodeLimit, want.AssetLimit = cmp.Or(want.FeedbackLimit, 8), cmp.Or(want.EpisodeLimit, 8), cmp.Or(want.AssetLimit, 20)
+	want.Budget = max(cmp.Or(want.Budget, DefaultBudget), MinBudget)
+	want.DecisionLimit = cmp.Or(want.DecisionLimit, 200)
+	want.FeedbackLimit = cmp.Or(want.FeedbackLimit, 8)
+	want.EpisodeLimit = cmp.Or(want.EpisodeLimit, 8)
+	want.AssetLimit = cmp.Or(want.AssetLimit, 20)
 	if min(want.DecisionLimit, want.FeedbackLimit, want.EpisodeLimit, want.AssetLimit) < 0 {
 		return Packet{}, errors.New("a limit can't be negative; leave it out for the default")
 	}
 	want.Reasons = []string{"chosen by authority, then weight, then match to the query, then recency"}
 	outer := s
 	s.Warn = func(err error) {
-		if outer.Skip(err); len(want.Reasons) < 3 {
+		outer.Skip(err)
+		if len(want.Reasons) < 3 {
 			want.Reasons = append(want.Reasons, clip("left out: "+strings.ReplaceAll(err.Error(), s.Folder(id), id), 200))
 		}
 	}

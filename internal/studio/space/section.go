@@ -34,24 +34,31 @@ func (r Revision) Apply(markdown string) (string, error) {
 	if err := disk.CheckUTF8(text + r.Section); err != nil {
 		return "", err
 	}
-	before, body, after := "", markdown, ""
+	before := ""
+	body := markdown
+	after := ""
 	if title := words.Line(strings.TrimLeft(r.Section, "# ")); title != "" {
 		if first, rest, _ := strings.Cut(text, "\n"); headingLevel(first) > 0 && sameTitle(first, title) {
 			text = strings.TrimSpace(rest)
 		}
 		if from, to, found := locate(markdown, title); found {
-			before, body, after = strings.TrimSuffix(markdown[:from], "\n")+"\n", withoutPlaceholders(markdown[from:to]), markdown[to:]
+			before = strings.TrimSuffix(markdown[:from], "\n") + "\n"
+			body = withoutPlaceholders(markdown[from:to])
+			after = markdown[to:]
 		} else {
-			before, body = strings.TrimLeft(strings.TrimRight(markdown, "\n")+"\n\n## "+title+"\n", "\n"), ""
+			before = strings.TrimLeft(strings.TrimRight(markdown, "\n")+"\n\n## "+title+"\n", "\n")
+			body = ""
 		}
 	}
-	if body = strings.TrimRight(body, "\n"); r.Append && body != "" {
+	body = strings.TrimRight(body, "\n")
+	if r.Append && body != "" {
 		text = body + "\n" + text
 	}
 	if after != "" {
 		after = "\n" + after
 	}
-	if text = before + text + "\n" + after; len(text) > MaxDocument {
+	text = before + text + "\n" + after
+	if len(text) > MaxDocument {
 		return "", fmt.Errorf("the document would be %d bytes, over the limit of %d; shorten it", len(text), MaxDocument)
 	}
 	return text, nil
@@ -66,10 +73,13 @@ func locate(markdown, title string) (from, to int, found bool) {
 		}
 		switch depth := headingLevel(line); {
 		case fenced || depth == 0:
+			// Not a heading.
 		case found && depth <= level:
 			return from, to, true
 		case !found && sameTitle(line, title):
-			from, level, found = to+len(line), depth, true
+			from = to + len(line)
+			level = depth
+			found = true
 		}
 		to += len(line)
 	}

@@ -98,7 +98,9 @@ func (s Store) Get(id string) (Space, error) {
 		return Space{}, err
 	}
 	found, err := disk.ReadJSON[Space](path)
-	found.ID, found.Name, found.Status = id, cmp.Or(found.Name, id), status(found.Status, Active)
+	found.ID = id
+	found.Name = cmp.Or(found.Name, id)
+	found.Status = status(found.Status, Active)
 	return found, err
 }
 
@@ -112,7 +114,8 @@ func (s Store) Called(typed string) (Space, error) {
 	all, _ := s.List() // the first error says more
 	want := words.Split(typed)
 	for _, name := range []func(Space) string{func(sp Space) string { return sp.ID }, func(sp Space) string { return sp.Name }} {
-		switch named := slices.DeleteFunc(slices.Clone(all), func(sp Space) bool { return len(want) < 2 || words.Split(name(sp)) != want }); {
+		named := slices.DeleteFunc(slices.Clone(all), func(sp Space) bool { return len(want) < 2 || words.Split(name(sp)) != want })
+		switch {
 		case len(named) == 1:
 			return named[0], nil
 		case len(named) > 1:
@@ -130,7 +133,8 @@ func (s Store) Create(draft Space, assumptions string) (Space, error) {
 		checkSize(draft.Name, draft.Platform, draft.Audience, draft.Description, assumptions)); err != nil {
 		return Space{}, err
 	}
-	draft.Name, draft.Status = cmp.Or(words.Line(draft.Name), draft.ID), Draft
+	draft.Name = cmp.Or(words.Line(draft.Name), draft.ID)
+	draft.Status = Draft
 	draft.CreatedAt = time.Now().UTC()
 	draft.UpdatedAt = draft.CreatedAt
 	record, err := humanjson.Indent(draft)

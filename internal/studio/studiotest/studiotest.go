@@ -79,9 +79,12 @@ func Lighthouse(t testing.TB) (root, dir string) {
 		series + "plan.md":        "# Plan\n\n## Backlog\n- TBD\n",
 		series + "memory.md":      "# Memory\n\n",
 		series + "assumptions.md": "One dish a post.\n",
-		series + "decisions.jsonl": `{"id":"dec-20260301-080000","scope":"space","target":"space_activation","decision":"Night suppers, one dish each","weight":1,"status":"active",` + created + "}\n" +
-			`{"id":"dec-20260301-080000","scope":"character","target":"ines-varga","decision":"She always wears the green jumper","weight":1,"status":"active","by":"desk",` + created + "}\n",
-		series + "feedback.jsonl":                    `{"id":"fb-20260301-080000","source":"user","signal":"too_dark","recommendation":"Light the faces",` + created + "}\n",
+		series + "decisions.jsonl": `{"id":"dec-20260301-080000","scope":"space","target":"space_activation",` +
+			`"decision":"Night suppers, one dish each","weight":1,"status":"active",` + created + "}\n" +
+			`{"id":"dec-20260301-080000","scope":"character","target":"ines-varga",` +
+			`"decision":"She always wears the green jumper","weight":1,"status":"active","by":"desk",` + created + "}\n",
+		series + "feedback.jsonl": `{"id":"fb-20260301-080000","source":"user","signal":"too_dark","recommendation":"Light the faces",` +
+			created + "}\n",
 		series + "episodes/mussel-stew/episode.json": `{"id":"mussel-stew","topic":"Mussel stew","status":"draft",` + dates + `}`,
 		series + "assets/lens/asset.json": `{"id":"lens","status":"canonical","description":"The great lens","weight":1,` +
 			`"files":["/somewhere/else/.openmelon/references/lamp-room/image.png"],` + dates + `}`,

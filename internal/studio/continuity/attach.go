@@ -14,43 +14,43 @@ import (
 )
 
 const (
-	// maxRiders is how many characters, and how many references, ride with one message.
-	maxRiders = 12
+	// maxAttached is how many characters, and how many references, go with one message.
+	maxAttached = 12
 	// maxScanned is how much of a message is searched for names.
 	maxScanned = 64 << 10
 
-	rideIntro = "From the project's studio, current as of this message, so don't look these up. " +
+	attachmentIntro = "From the project's studio, current as of this message, so don't look these up. " +
 		"To draw, pass their slugs as characters, references and space_id: portraits, traits and style are then attached for you.\n"
 )
 
-// Rode records what a conversation has been given, so that it rides again only
-// once it has changed. Keep it with the conversation, and drop it when earlier
-// messages are compacted or cleared. The zero value is a new conversation.
-type Rode map[string]string
+// Attached records what a conversation has been given, so that a record is attached
+// again only once it has changed. Keep it with the conversation, and drop it when
+// earlier messages are compacted or cleared. The zero value is a new conversation.
+type Attached map[string]string
 
-// A Ride is what goes along with one message.
-type Ride struct {
+// An Attachment is the studio content that goes with one message.
+type Attachment struct {
 	// Text is for the model. It is empty when there is nothing new to say.
 	Text string
 	// Space is the id of the space that the message names, or else the active one.
 	Space string
 	// Characters and References are the slugs that the message or the space's
-	// canon and decisions name, whether or not they rode before.
+	// canon and decisions name, whether or not they were attached before.
 	Characters, References []string
-	// Rode replaces the value that was passed in.
-	Rode Rode
+	// Attached replaces the value that was passed in.
+	Attached Attached
 	// Problems are files that couldn't be read, for the user to hear of.
 	Problems []error
 }
 
-// Ride finds what a user's message names. activeSpace may be empty. In a
+// Attach finds what a user's message names. activeSpace may be empty. In a
 // project without studio content it costs three failed folder reads.
-func (s Studio) Ride(message, activeSpace string, rode Rode) Ride {
-	r := Ride{Space: activeSpace, Rode: Rode{}}
-	maps.Copy(r.Rode, rode)
+func (s Studio) Attach(message, activeSpace string, earlier Attached) Attachment {
+	out := Attachment{Space: activeSpace, Attached: Attached{}}
+	maps.Copy(out.Attached, earlier)
 	note := func(err error) {
 		if err != nil {
-			r.Problems = append(r.Problems, err)
+			out.Problems = append(out.Problems, err)
 		}
 	}
 	s.library.Warn, s.spaces.Warn = note, note
@@ -59,13 +59,14 @@ func (s Studio) Ride(message, activeSpace string, rode Rode) Ride {
 	matches, err := s.spaces.Find(message)
 	note(err)
 	if at := slices.IndexFunc(matches, func(m space.Match) bool { return m.Named }); at >= 0 {
-		r.Space = matches[at].ID
+		out.Space = matches[at].ID
 	}
 	var packet space.Packet
-	if r.Space != "" {
-		packet, err = s.spaces.Packet(s.projectID, r.Space, space.Selection{Query: message, Budget: s.PacketBytes})
-		if note(err); err != nil {
-			r.Space = ""
+	if out.Space != "" {
+		packet, err = s.spaces.Packet(s.projectID, out.Space, space.Selection{Query: message, Budget: s.PacketBytes})
+		note(err)
+		if err != nil {
+			out.Space = ""
 		}
 	}
 	// The message comes first, so that its names are the last to be cut.
@@ -75,45 +76,49 @@ func (s Studio) Ride(message, activeSpace string, rode Rode) Ride {
 	}
 	cast := func(kind library.Kind) (slugs []string) {
 		items, err := s.library.List(kind)
-		if note(err); len(items) == 0 {
+		note(err)
+		if len(items) == 0 {
 			return nil
 		}
 		named := library.Named(items, words.Split(strings.Join(naming, "\n")))
-		for _, it := range named[:min(len(named), maxRiders)] {
+		for _, it := range named[:min(len(named), maxAttached)] {
 			slugs = append(slugs, it.Slug)
 			detail := DetailOf(it)
 			for i, path := range detail.ImagePaths {
 				detail.ImagePaths[i], _ = s.library.Rel(path)
 			}
-			r.add(string(kind), it.Slug, encode(detail), encode(detail))
+			out.add(string(kind), it.Slug, encode(detail), encode(detail))
 		}
-		if len(named) > maxRiders {
-			r.Text += fmt.Sprintf("%d more %ss are named; look them up.\n", len(named)-maxRiders, kind)
+		if len(named) > maxAttached {
+			out.Text += fmt.Sprintf("%d more %ss are named; look them up.\n", len(named)-maxAttached, kind)
 		}
 		return slugs
 	}
-	r.Characters, r.References = cast(library.Character), cast(library.Reference)
-	if r.Space != "" {
+	out.Characters = cast(library.Character)
+	out.References = cast(library.Reference)
+	if out.Space != "" {
 		packet.Selection.Query = ""
-		r.add("space", r.Space, encode(packet), s.binding(r.Space))
+		out.add("space", out.Space, encode(packet), s.binding(out.Space))
 	}
-	if r.Text != "" {
-		r.Text = "<studio>\n" + rideIntro + r.Text + "</studio>"
+	if out.Text != "" {
+		out.Text = "<studio>\n" + attachmentIntro + out.Text + "</studio>"
 	}
-	return r
+	return out
 }
 
-// add appends a record unless it rode before with the same essence.
-func (r *Ride) add(kind, name, record, essence string) {
-	sum := sha256.Sum256([]byte(essence))
-	if key, version := kind+"/"+name, fmt.Sprintf("%x", sum[:8]); r.Rode[key] != version {
-		r.Rode[key] = version
-		r.Text += kind + ": " + record + "\n"
+// add appends a record unless it was attached before and compared has not changed since.
+func (a *Attachment) add(kind, name, record, compared string) {
+	sum := sha256.Sum256([]byte(compared))
+	key := kind + "/" + name
+	version := fmt.Sprintf("%x", sum[:8])
+	if a.Attached[key] != version {
+		a.Attached[key] = version
+		a.Text += kind + ": " + record + "\n"
 	}
 }
 
-// binding is what in a space is worth sending the packet again for. It leaves
-// out what the model adds itself in the course of every episode.
+// binding returns the parts of a space whose change sends the packet again. It
+// leaves out what the model adds itself in the course of every episode.
 func (s Studio) binding(id string) string {
 	s.spaces.Warn = nil
 	all, _ := s.spaces.Whole(id) // it was just read without error
