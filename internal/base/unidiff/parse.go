@@ -2,7 +2,6 @@ package unidiff
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -38,9 +37,7 @@ func (l Line) InHunk() bool { return l.Kind == Context || l.Kind == Added || l.K
 // File returns the path on an [OldFile] or [NewFile] line, which is empty for a file that isn't there.
 func (l Line) File() string {
 	name, _, _ := strings.Cut(l.Text[len("--- "):], "\t")
-	if unquoted, err := strconv.Unquote(name); err == nil {
-		name = unquoted
-	}
+	name = unquoteName(name)
 	if name == "/dev/null" {
 		return ""
 	}

@@ -38,6 +38,8 @@ type Theme struct {
 
 	// Panel, Added and Removed are backgrounds.
 	Panel, Added, Removed Style
+	// AddedWord and RemovedWord are the stronger backgrounds of the words that changed in a line.
+	AddedWord, RemovedWord Style
 }
 
 // Mono returns a theme with emphasis and no colour.
@@ -64,6 +66,7 @@ func Dark() Theme {
 	t.Keyword, t.Type, t.Function = fg("255;135;160"), fg("110;205;205"), fg("130;180;250")
 	t.String, t.Number, t.Comment = fg("170;215;130"), fg("240;175;115"), fg("134;143;152")
 	t.Panel, t.Added, t.Removed = bg("42;45;49"), bg("22;58;36"), bg("74;30;38")
+	t.AddedWord, t.RemovedWord = bg("30;98;56"), bg("128;42;56")
 	return t
 }
 
@@ -76,6 +79,7 @@ func Light() Theme {
 	t.Keyword, t.Type, t.Function = fg("188;30;92"), fg("0;116;126"), fg("36;84;190")
 	t.String, t.Number, t.Comment = fg("56;116;20"), fg("166;78;0"), fg("104;112;120")
 	t.Panel, t.Added, t.Removed = bg("237;240;238"), bg("216;247;222"), bg("255;224;226")
+	t.AddedWord, t.RemovedWord = bg("160;230;178"), bg("255;178;186")
 	return t
 }
 
