@@ -121,7 +121,7 @@ func (e *env) converse(cmd *cobra.Command, p *project.Project, c conversation) (
 	if err != nil {
 		return control.Status{}, err
 	}
-	err = e.frontEnd(cmd, p).talk(cmd.Context(), tui.Options{Agent: a, Thread: thread, Suggestions: c.suggestions})
+	thread, err = e.frontEnd(cmd, p).talk(cmd.Context(), tui.Options{Agent: a, Thread: thread, Suggestions: c.suggestions})
 	return a.Status(thread), err
 }
 
@@ -146,9 +146,9 @@ func (f frontEnd) interview(ctx context.Context, p *project.Project, steps func(
 	return w.Project, err
 }
 
-// talk holds a conversation until the user leaves. Piped input ends with the
-// exit status that -p would give its last line.
-func (f frontEnd) talk(ctx context.Context, options tui.Options) error {
+// talk holds a conversation until the user leaves, and returns the thread that
+// they left from. Piped input ends with the exit status that -p would give its last line.
+func (f frontEnd) talk(ctx context.Context, options tui.Options) (thread string, err error) {
 	f.keepInterrupts()
 	if f.prompter == nil {
 		return tui.Run(ctx, options)
@@ -160,11 +160,11 @@ func (f frontEnd) talk(ctx context.Context, options tui.Options) error {
 	outcome, err := console.Chat(ctx, plain.ChatOptions{Suggestions: options.Suggestions, Interrupts: interrupts})
 	switch {
 	case err != nil || plain.IsTerminal(f.in):
-		return err
+		return console.Thread, err
 	case outcome.Finished.Status == rind.Failed:
 		err = exitFailed
 	}
-	return f.conclude(ctx, outcome, err)
+	return console.Thread, f.conclude(ctx, outcome, err)
 }
 
 // farewell says how to come back to a conversation, if one was had.

@@ -3,11 +3,11 @@ package plain
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/render/cells"
 )
 
 // Approve shows the whole of a request, and asks until it has a clear answer.
@@ -24,9 +24,7 @@ func (p *Prompter) Approve(ctx context.Context, worker string, request rind.Appr
 	if request.Command != "" {
 		fmt.Fprintln(p.out, "$ "+p.theme.Code("bash", plaintext.Reveal(request.Command)))
 	}
-	if request.Diff != "" {
-		fmt.Fprintln(p.out, p.theme.Diff(strings.TrimSuffix(plaintext.Reveal(request.Diff), "\n")))
-	}
+	printDiff(p.out, &cells.Look{Theme: p.theme}, request.Diff)
 	if request.Reason != "" {
 		fmt.Fprintln(p.out, p.theme.Muted.Paint("Why: "+plaintext.Reveal(request.Reason)))
 	}

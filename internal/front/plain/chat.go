@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/thread"
 )
 
 // ChatOptions are the optional parts of a chat.
@@ -30,6 +31,7 @@ func (c *Console) Chat(ctx context.Context, options ChatOptions) (Outcome, error
 	var total Outcome
 	status := c.Agent.Status(c.Thread)
 	c.greet(status)
+	c.chatting = true
 	asked, err := c.replay()
 	if err != nil {
 		return total, err
@@ -110,6 +112,29 @@ func (c *Console) replay() (asked questions, err error) {
 		c.Print(rind.Event{Type: rind.TypeRunFinished, Data: rind.RunFinished{Status: rind.Completed}})
 	}
 	return asked, err
+}
+
+// follow prints the conversation that a run has moved to, and returns what waits in it.
+func (c *Console) follow(move thread.Move) questions {
+	heading := "The conversation is now " + move.Thread + "."
+	if move.Rewound {
+		heading = "The conversation went back. This is what it holds now."
+	}
+	p := c.Prompter
+	fmt.Fprintln(p.out, "\n"+p.theme.Bold.Paint(plaintext.Line(heading, lineWidth)))
+	c.offers = nil
+	asked, err := c.replay()
+	if err != nil {
+		c.Print(rind.Event{Type: rind.TypeError, Data: rind.Failure{Message: err.Error()}})
+	}
+	fmt.Fprintln(p.out)
+	for _, e := range move.Later {
+		c.Print(e)
+	}
+	if move.Message != "" {
+		p.Say("Your message, to send again or change:\n" + move.Message)
+	}
+	return asked
 }
 
 func (c *Console) echo(text string) {

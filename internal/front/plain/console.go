@@ -10,11 +10,13 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/thread"
 )
 
 // A Console drives one thread of an agent.
 type Console struct {
-	Agent  control.Agent
+	Agent control.Agent
+	// Thread changes when the user switches to another conversation.
 	Thread string
 	// Print gets every event of every run, as [Printer.Print] does.
 	Print func(rind.Event)
@@ -24,6 +26,8 @@ type Console struct {
 
 	inbox  rind.Inbox
 	offers []offer
+	// chatting is set once [Console.Chat] has drawn the conversation.
+	chatting bool
 }
 
 // An Outcome is how a turn ended.
@@ -50,7 +54,8 @@ func (c *Console) Turn(ctx context.Context, input rind.Event) (Outcome, error) {
 		if err != nil || outcome.Finished.Status == rind.Cancelled {
 			return outcome, err
 		}
-		if input, err = c.answer(ctx, asked, &outcome); ctx.Err() != nil && err != nil {
+		input, err = c.answer(ctx, asked, &outcome)
+		if ctx.Err() != nil && err != nil {
 			outcome.Finished.Status = rind.Cancelled
 			return outcome, nil
 		}
@@ -63,11 +68,16 @@ func (c *Console) Turn(ctx context.Context, input rind.Event) (Outcome, error) {
 func (c *Console) run(ctx context.Context, input rind.Event, outcome *Outcome) (asked questions, failure error) {
 	defer c.queueTyping()()
 	input.Meta.ThreadID = c.Thread
+	var move *thread.Move
 	for e, err := range c.Agent.Run(ctx, input, rind.WithInbox(&c.inbox)) {
 		if err != nil {
 			failure = err
 		}
-		c.show(e, &asked)
+		move = thread.Watch(move, c.Thread, e)
+		shownAfterRedraw := c.chatting && move != nil && (e.Type == rind.TypeNotice || e.Type == rind.TypeError)
+		if !shownAfterRedraw {
+			c.show(e, &asked)
+		}
 		switch data := e.Data.(type) {
 		case rind.ToolResult:
 			outcome.need(data.Needs)
@@ -77,6 +87,12 @@ func (c *Console) run(ctx context.Context, input rind.Event, outcome *Outcome) (
 				asked.approvals = nil
 			}
 		}
+	}
+	if move != nil {
+		c.Thread = move.Thread
+	}
+	if move != nil && c.chatting {
+		asked = c.follow(*move)
 	}
 	return asked, failure
 }

@@ -40,6 +40,8 @@ type Printer struct {
 	// calls holds a short name for each call that has no result yet.
 	calls    map[string]string
 	lastCall string
+	// changes waits for its turn's closing words, to be printed after them.
+	changes *control.TurnChanges
 }
 
 // NewPrinter returns a Printer. The writers may be the same.
@@ -62,9 +64,11 @@ func (p *Printer) Print(e rind.Event) {
 	switch data := e.Data.(type) {
 	case rind.UserText:
 		p.endReply(p.answer)
+		p.printChanges()
 		p.command = false
 	case rind.UserCommand:
 		p.endReply(p.answer)
+		p.printChanges()
 		p.command = true
 	case rind.TextDelta:
 		if worker == "" {
@@ -95,6 +99,7 @@ func (p *Printer) Print(e rind.Event) {
 		p.note(p.theme.Bad, "Error: "+data.Message)
 	case rind.RunFinished:
 		p.finish(data)
+		p.printChanges()
 	default:
 		p.other(e)
 	}
@@ -168,6 +173,7 @@ func (p *Printer) result(result rind.ToolResult) {
 		style = p.theme.Bad
 	}
 	p.note(style, "  ⎿ "+text)
+	p.listFiles(result.Diff)
 	for _, path := range result.Images {
 		p.note(p.theme.Link, "    "+path)
 	}
@@ -215,6 +221,15 @@ func (p *Printer) other(e rind.Event) {
 	case rind.TypeUI:
 		if node, err := rind.Decode[ui.Node](e); err == nil {
 			p.card(node)
+		}
+	case control.TypeTurnChanges:
+		if changes, err := rind.Decode[control.TurnChanges](e); err == nil {
+			p.printChanges()
+			p.changes = &changes
+		}
+	case control.TypeReview:
+		if changes, err := rind.Decode[control.Review](e); err == nil {
+			PrintReview(p.answer, changes)
 		}
 	case control.TypeCleared:
 		p.note(p.theme.Muted, "The conversation was cleared.")

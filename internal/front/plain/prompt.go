@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 
 	"golang.org/x/term"
 
-	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/front/render/highlight"
 )
@@ -107,44 +105,4 @@ func (p *Prompter) Secret(ctx context.Context, question string) (string, error) 
 	}
 	text, err := p.read(ctx, p.theme.Bold.Paint(plaintext.Clean(question))+" (hidden): ", false)
 	return strings.TrimSpace(text), err
-}
-
-// Choose lists the options and returns the value picked, by number or by name.
-// An empty line picks the current option, or returns "" if there is none.
-func (p *Prompter) Choose(ctx context.Context, choices control.Choices) (string, error) {
-	fmt.Fprintln(p.out, p.theme.Bold.Paint(plaintext.Clean(choices.Title)))
-	var current string
-	for i, option := range choices.Options {
-		row := fmt.Sprintf("%3d. %s", i+1, plaintext.Line(option.Value, lineWidth))
-		if option.Detail != "" {
-			row += p.theme.Muted.Paint("  " + plaintext.Line(option.Detail, lineWidth))
-		}
-		if option.Current {
-			current = option.Value
-		}
-		fmt.Fprintln(p.out, row)
-	}
-	question := "Number"
-	if choices.Custom {
-		question = "Number, or another name"
-	}
-	for {
-		text, err := p.Ask(ctx, question, current)
-		if err != nil || text == "" {
-			return "", err
-		}
-		for _, option := range choices.Options {
-			if strings.EqualFold(option.Value, text) {
-				return option.Value, nil
-			}
-		}
-		n, err := strconv.Atoi(text)
-		if err == nil && n >= 1 && n <= len(choices.Options) {
-			return choices.Options[n-1].Value, nil
-		}
-		if err != nil && choices.Custom {
-			return text, nil
-		}
-		p.Say(fmt.Sprintf("Type a number from 1 to %d.", len(choices.Options)))
-	}
 }

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +17,9 @@ import (
 	"github.com/rind/rind/internal/front/render/review"
 )
 
+// listedFiles is the most files that are named under a command's result.
+const listedFiles = 16
+
 // PrintReview writes a review for a person to read: its title, its files, the
 // diff, and what it leaves out. A terminal gets line numbers and colour.
 // Control characters become symbols, so the output is not for git apply.
@@ -28,6 +32,9 @@ func PrintReview(w io.Writer, changes control.Review) {
 	}
 	if title != "" {
 		fmt.Fprintln(w, strings.TrimSpace(title))
+	}
+	if len(files) == 0 {
+		fmt.Fprintln(w, review.NoChanges)
 	}
 	printDiff(w, look, changes.Diff)
 	for _, sentence := range changes.LeftOut {
@@ -67,4 +74,31 @@ func terminalWidth(w io.Writer) int {
 		return 0
 	}
 	return width
+}
+
+// listFiles names what a command changed. An edit's call names its file already.
+func (p *Printer) listFiles(diff string) {
+	files := unidiff.Sections(diff)
+	if review.IsEdit(files) {
+		return
+	}
+	shown := files[:min(len(files), listedFiles)]
+	for _, line := range review.List(&cells.Look{Theme: p.theme}, shown) {
+		p.line("    " + line)
+	}
+	if len(shown) < len(files) {
+		p.note(p.theme.Muted, "    and "+plaintext.Count(len(files)-len(shown), "more file"))
+	}
+}
+
+// printChanges writes the line that ends a turn, if one is waiting.
+func (p *Printer) printChanges() {
+	if p.changes == nil {
+		return
+	}
+	p.line(p.theme.Accent.Paint("± ") + review.TurnLine(*p.changes, cmp.Or(terminalWidth(p.progress), lineWidth)-2))
+	for _, sentence := range p.changes.LeftOut {
+		p.note(p.theme.Muted, "  "+plaintext.Reveal(sentence))
+	}
+	p.changes = nil
 }

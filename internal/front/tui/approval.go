@@ -8,8 +8,10 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/render/cells"
+	"github.com/rind/rind/internal/front/render/review"
 )
 
 // armDelay is how long a new dialog takes no answer: longer than a person takes to stop typing.
@@ -30,9 +32,7 @@ type approval struct {
 	// it now was written for this dialog.
 	fresh bool
 
-	body         []string
-	drawn        int
-	offset, rows int
+	body scroller
 }
 
 type armMsg struct {
@@ -41,7 +41,7 @@ type armMsg struct {
 }
 
 func newApproval(requests []rind.Event) *approval {
-	a := &approval{agent: requests[0].Meta.Agent, others: len(requests) - 1, drawn: stale}
+	a := &approval{agent: requests[0].Meta.Agent, others: len(requests) - 1}
 	a.ApprovalRequest, _ = requests[0].Data.(rind.ApprovalRequest)
 	if a.decisions = []rind.Decision{rind.Yes, rind.No}; draft.OffersAlways(a.ApprovalRequest) {
 		a.decisions = []rind.Decision{rind.Yes, rind.Always, rind.No}
@@ -88,13 +88,7 @@ func (a *approval) choose(by int) {
 	a.selected = max(min(a.selected+by, len(a.decisions)-1), 0)
 }
 
-// scroll moves the body, and reports whether it is long enough to move.
-func (a *approval) scroll(by int) bool {
-	a.offset = max(min(a.offset+by, len(a.body)-a.rows), 0)
-	return len(a.body) > a.rows
-}
-
-func (a *approval) drawBody(look *cells.Look, width int) []string {
+func (a *approval) drawBody(look *cells.Look, width int) *review.Sheet {
 	var lines []string
 	if a.Summary != "" && a.Summary != a.Command {
 		lines = look.Wrap(look.Bold.Paint(plaintext.Reveal(a.Summary)), width)
@@ -106,14 +100,23 @@ func (a *approval) drawBody(look *cells.Look, width int) []string {
 	if a.Reason != "" {
 		lines = append(lines, look.Wrap(look.Muted.Paint("Why: "+plaintext.Reveal(a.Reason)), width)...)
 	}
-	return append(lines, drawDiff(look, plaintext.Reveal(a.Diff), width, a.Summary == "")...)
+	sheet := review.NewSheet(look, width)
+	sheet.AddRows(lines...)
+	files := unidiff.Sections(a.Diff)
+	if review.IsEdit(files) && a.Summary != "" {
+		sheet.AddLines(files[0])
+	} else {
+		sheet.AddList(files)
+		sheet.AddFiles(files)
+	}
+	return sheet
 }
 
 // draw returns at most height lines. The body scrolls; the choices always show.
 func (a *approval) draw(c *canvas, width, height int) []string {
 	inner := width - 2*cells.FrameInset
-	if a.drawn != c.version {
-		a.body, a.drawn = a.drawBody(&c.Look, inner), c.version
+	if a.body.stale(c) {
+		a.body.show(c, a.drawBody(&c.Look, inner))
 	}
 	border, title := c.Warn, "Allow "
 	if a.Dangerous {
@@ -123,12 +126,8 @@ func (a *approval) draw(c *canvas, width, height int) []string {
 	if a.others > 0 {
 		title += c.Muted.Paint(fmt.Sprintf(" %d more waiting", a.others))
 	}
-	a.rows = min(len(a.body), max(height-len(a.decisions)-3, 1))
-	position := ""
-	if a.scroll(0) {
-		position = c.Warn.Paint(fmt.Sprintf("lines %d–%d of %d", a.offset+1, a.offset+a.rows, len(a.body))) + c.Muted.Paint(" · pgup/pgdn")
-	}
-	lines := append(a.body[a.offset:a.offset+a.rows:a.offset+a.rows], c.Spread("", position, inner))
+	lines := a.body.view(max(height-len(a.decisions)-3, 1))
+	lines = append(lines, a.body.drawPosition(c, inner))
 	for i, decision := range a.decisions {
 		label, key := "Yes", "ctrl+y"
 		switch decision {

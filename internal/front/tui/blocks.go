@@ -16,10 +16,16 @@ const foldedLines = 16
 
 // fold cuts lines short, unless the page is expanded.
 func (c *canvas) fold(lines []string) []string {
-	if c.expanded || len(lines) <= foldedLines+1 {
+	if !c.folds(len(lines)) {
 		return lines
 	}
-	return append(lines[:foldedLines:foldedLines], c.Muted.Paint(fmt.Sprintf("… %d more lines (ctrl+o)", len(lines)-foldedLines)))
+	return append(lines[:foldedLines:foldedLines], c.foldMark(len(lines)-foldedLines))
+}
+
+func (c *canvas) folds(lines int) bool { return !c.expanded && lines > foldedLines+1 }
+
+func (c *canvas) foldMark(hidden int) string {
+	return c.Muted.Paint(fmt.Sprintf("… %d more lines (ctrl+o)", hidden))
 }
 
 // tag names a worker before what it says or does.

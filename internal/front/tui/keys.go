@@ -11,7 +11,11 @@ import (
 	"github.com/rind/rind/internal/front/render/card"
 )
 
-const quitAgain = "Press ctrl+c again to quit"
+// While one of these shows, the key that it names does what it says.
+const (
+	quitAgain   = "Press ctrl+c again to quit"
+	rewindAgain = "Press esc again to rewind"
+)
 
 // key handles the keys that work everywhere, and passes on the rest.
 func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
@@ -19,12 +23,24 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	if name == "ctrl+c" {
 		return m.interrupt()
 	}
-	if m.flash = ""; m.search == nil {
+	// Two quick presses of Esc reach a terminal program as Alt+Esc.
+	secondEsc := name == "esc" && m.flash == rewindAgain || name == "alt+esc"
+	m.flash = ""
+	if m.search == nil {
 		m.transcript.mark = selection{}
 	}
+	pickerPages := m.picker != nil && m.picker.Preview == nil
 	switch {
 	case name == "ctrl+z":
 		return tea.Suspend
+	case m.review != nil:
+		if !m.review.key(name) {
+			return m.closeReview()
+		}
+	case secondEsc && m.idle():
+		return m.send(rind.UserCommand{Name: "rewind"}.Event())
+	case name == "ctrl+g" && m.underReview().Diff != "":
+		m.review = newReviewScreen(m.underReview())
 	case name == "ctrl+o":
 		m.transcript.expanded = !m.transcript.expanded
 		m.transcript.redraw()
@@ -35,9 +51,9 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 		m.transcript.clear()
 		m.transcript.newest = nil
 		return tea.ClearScreen
-	case name == "pgup" && m.picker == nil:
+	case name == "pgup" && !pickerPages:
 		m.scroll(-1, true)
-	case name == "pgdown" && m.picker == nil:
+	case name == "pgdown" && !pickerPages:
 		m.scroll(1, true)
 	case name == "ctrl+home":
 		m.transcript.top, m.transcript.scrolled = place{entry: m.transcript.first}, true
@@ -49,10 +65,38 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
+// idle reports whether the input has the keyboard and is empty, with no run or question under way.
+func (m *model) idle() bool {
+	dialogOpen := m.approval != nil || m.picker != nil || m.search != nil || m.focused() != nil
+	return m.runner.current == nil && !dialogOpen && m.input.empty()
+}
+
+// underReview returns the changes that the dialog in view asks about, if any.
+func (m *model) underReview() control.Review {
+	switch {
+	case m.picker != nil && m.picker.Preview != nil:
+		return *m.picker.Preview
+	case m.picker == nil && m.approval != nil:
+		return control.Review{Title: m.approval.Summary, Diff: m.approval.Diff}
+	}
+	return control.Review{}
+}
+
+func (m *model) closeReview() tea.Cmd {
+	m.review = nil
+	if m.approval != nil {
+		return m.approval.disarm() // a second Esc must not say no
+	}
+	return nil
+}
+
 // interrupt backs out of whatever is going on, and quits the second time.
 func (m *model) interrupt() tea.Cmd {
 	if m.flash == quitAgain {
 		return tea.Quit
+	}
+	if m.review != nil {
+		return tea.Batch(m.closeReview(), m.say(quitAgain))
 	}
 	m.picker, m.search, m.completer = nil, nil, completer{}
 	m.leaveForm()
@@ -71,7 +115,7 @@ func (m *model) cancel() bool {
 	return true
 }
 
-// scroll moves a long approval, else the transcript, by lines or by pages.
+// scroll moves a long preview or approval, else the transcript, by lines or by pages.
 func (m *model) scroll(by int, pages bool) {
 	step := func(rows int) int {
 		if pages {
@@ -79,7 +123,14 @@ func (m *model) scroll(by int, pages bool) {
 		}
 		return by
 	}
-	if m.approval == nil || !m.approval.scroll(step(m.approval.rows)) {
+	var dialog *scroller
+	switch {
+	case m.picker != nil:
+		dialog = &m.picker.preview
+	case m.approval != nil:
+		dialog = &m.approval.body
+	}
+	if dialog == nil || !dialog.scroll(step(dialog.rows)) {
 		m.transcript.scroll(step(m.transcript.rows))
 	}
 }
@@ -89,6 +140,8 @@ func (m *model) toFocus(msg tea.Msg) tea.Cmd {
 	key, _ := msg.(tea.KeyPressMsg)
 	name := keyName(key)
 	switch {
+	case m.review != nil:
+		return nil
 	case m.picker != nil:
 		return m.toPicker(msg, name)
 	case m.search != nil:
@@ -124,7 +177,7 @@ func (m *model) toFocus(msg tea.Msg) tea.Cmd {
 func (m *model) toPicker(msg tea.Msg, name string) tea.Cmd {
 	value, picked := m.picker.update(msg)
 	command := m.picker.Command
-	if picked || name == "esc" {
+	if picked || name == "esc" || name == "alt+esc" {
 		m.picker = nil
 	}
 	switch {
@@ -187,7 +240,9 @@ func (m *model) toInput(key tea.KeyPressMsg, name string) tea.Cmd {
 	switch {
 	case name == "enter":
 		return m.submit()
-	case name == "esc":
+	case name == "esc" && m.idle() && !m.transcript.scrolled:
+		return m.say(rewindAgain)
+	case name == "esc", name == "alt+esc":
 		if !m.cancel() {
 			m.transcript.scrolled = false
 		}

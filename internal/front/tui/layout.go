@@ -26,6 +26,18 @@ func (m *model) sidebarShown() bool { return m.term.width >= sidebarFrom && !m.h
 
 // layout draws the whole screen: never more lines or cells than the window has.
 func (m *model) layout() tea.View {
+	var view tea.View
+	if m.review != nil {
+		view = m.term.view(m.review.draw(&m.transcript.canvas), nil)
+	} else {
+		view = m.conversationView()
+	}
+	view.MouseMode = tea.MouseModeCellMotion
+	view.WindowTitle = strings.TrimSuffix("rind · "+plaintext.Line(m.status.Project, 40), " · ")
+	return view
+}
+
+func (m *model) conversationView() tea.View {
 	t, page := m.term, &m.transcript.page
 	width, height := t.width-2*margin, max(t.height-headerRows, 0)
 	if m.sidebarShown() {
@@ -49,10 +61,7 @@ func (m *model) layout() tea.View {
 	}
 	body = append(body, dock...)
 	m.beside(body, width)
-	view := t.view(append([]string{drawHeader(t, m.status), ""}, body...), cursor)
-	view.MouseMode = tea.MouseModeCellMotion
-	view.WindowTitle = strings.TrimSuffix("rind · "+plaintext.Line(m.status.Project, 40), " · ")
-	return view
+	return t.view(append([]string{drawHeader(t, m.status), ""}, body...), cursor)
 }
 
 // beside adds the margin and the sidebar to each line.
@@ -89,7 +98,7 @@ func (m *model) dock(width, height int) ([]string, tea.Position) {
 	var caret tea.Position
 	switch {
 	case m.picker != nil:
-		box, caret = m.picker.draw(width, height-2)
+		box, caret = m.picker.drawWithPreview(&m.transcript.canvas, width, height-2)
 	case m.search != nil:
 		box, caret = m.search.draw(width)
 	default:
@@ -188,6 +197,8 @@ func (m *model) hints() []string {
 		newline = "shift+enter"
 	}
 	switch {
+	case m.picker != nil && m.underReview().Diff != "":
+		return []string{"enter", "pick", "↑↓", "move", "esc", "close", "ctrl+g", "review"}
 	case m.picker != nil:
 		return []string{"enter", "pick", "↑↓", "move", "esc", "close"}
 	case m.search != nil:
@@ -196,6 +207,8 @@ func (m *model) hints() []string {
 		return []string{"enter", "use", "tab", "next", "←→", "choose", "esc", "leave the card"}
 	case len(m.completer.rows) > 0:
 		return []string{"tab", "complete", "↑↓", "move", "esc", "close"}
+	case m.approval != nil && m.input.empty() && m.approval.Diff != "":
+		return []string{"enter", "confirm", "↑↓", "choose", "esc", "no", "ctrl+g", "review"}
 	case m.approval != nil && m.input.empty():
 		return []string{"enter", "confirm", "↑↓", "choose", "esc", "no"}
 	case m.approval != nil && m.approval.fresh:

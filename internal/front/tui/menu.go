@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -42,13 +43,19 @@ func (m *menu) draw(look *cells.Look, width, height int) []string {
 	height = max(min(height, menuRows, len(m.rows)), 0)
 	m.top = max(min(m.top, m.selected, len(m.rows)-height), m.selected-height+1, 0)
 	shown := m.rows[min(m.top, len(m.rows)):min(m.top+height, len(m.rows))]
-	column := 0
+	column, widestDetail := 0, 0
 	for _, row := range m.rows[:min(len(m.rows), 200)] {
-		column = max(column, look.Width(plaintext.Line(row.Value, 200)))
+		column = max(column, look.Width(plaintext.Line(shownAs(row), 200)))
+		widestDetail = max(widestDetail, look.Width(plaintext.Line(row.Detail, 200)))
 	}
 	lines := make([]string, len(shown))
 	for i, row := range shown {
-		mark, value, detail, count := "  ", plaintext.Line(row.Value, 200), plaintext.Line(row.Detail, 200), ""
+		mark, count := "  ", ""
+		value, detail := plaintext.Line(shownAs(row), 200), plaintext.Line(row.Detail, 200)
+		if row.Label != "" {
+			// A label may be a whole message, so it gives way to the details.
+			value = look.Fit(value, min(column, max(width/2, width-widestDetail-len("    99/99"))))
+		}
 		value += cells.Blank(min(column, width/2) - look.Width(value))
 		if row.Current {
 			detail = strings.TrimSpace("• " + detail)
@@ -66,15 +73,19 @@ func (m *menu) draw(look *cells.Look, width, height int) []string {
 	return lines
 }
 
-// matching returns the rows that hold query: first those whose value starts
+func shownAs(choice control.Choice) string { return cmp.Or(choice.Label, choice.Value) }
+
+// matching returns the rows that hold query: first those whose name starts
 // with it, then the rest.
 func matching(rows []control.Choice, query string) []control.Choice {
 	query = strings.ToLower(strings.TrimSpace(query))
 	var first, rest []control.Choice
 	for _, row := range rows {
-		if value := strings.ToLower(row.Value); strings.HasPrefix(strings.TrimPrefix(value, "/"), query) {
+		name := strings.ToLower(shownAs(row))
+		switch {
+		case strings.HasPrefix(strings.TrimPrefix(name, "/"), query), strings.EqualFold(row.Value, query):
 			first = append(first, row)
-		} else if strings.Contains(value+" "+strings.ToLower(row.Detail), query) {
+		case strings.Contains(name+" "+strings.ToLower(row.Detail), query):
 			rest = append(rest, row)
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/render/review"
+	"github.com/rind/rind/internal/front/thread"
 )
 
 // flashFor is how long a passing message stays, and so how long a first Ctrl+C counts.
@@ -35,6 +37,7 @@ type model struct {
 	approval *approval
 	picker   *picker
 	search   *search
+	review   *reviewScreen
 	// form is the card that last had the keyboard.
 	form *entry
 
@@ -42,6 +45,8 @@ type model struct {
 	// is how it ended.
 	requests []rind.Event
 	ended    rind.Status
+	// move is set when the current run has rewound the conversation, or left it.
+	move *thread.Move
 
 	flash       string
 	flashes     int
@@ -64,13 +69,7 @@ func newModel(ctx context.Context, options Options, term *terminal, history []ri
 	m.status = options.Agent.Status(options.Thread)
 	pictures := &gallery{term: term, root: m.status.Root, drawn: map[string]map[image.Point][]string{}}
 	m.transcript = newTranscript(canvas{terminal: term, gallery: pictures})
-	for _, e := range history {
-		m.apply(e)
-		if e.Meta.Agent == "" {
-			m.input.remember(draft.Text(e))
-		}
-	}
-	m.transcript.finish(rind.RunFinished{})
+	m.load(history)
 	m.frame = term.view(nil, nil)
 	return m
 }
@@ -107,7 +106,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case eventsMsg:
 		return m.receive(msg)
 	case statusMsg:
-		m.status = m.options.Agent.Status(m.options.Thread)
+		m.status = m.options.Agent.Status(m.runner.thread)
 		return m.watch
 	case spinMsg:
 		if m.spinning = m.runner.current != nil; m.spinning {
@@ -179,10 +178,11 @@ func (m *model) receive(msg eventsMsg) tea.Cmd {
 	news := msg.ended
 	for _, e := range m.runner.current.take() {
 		cmds = append(cmds, m.apply(e))
+		m.move = thread.Watch(m.move, m.runner.thread, e)
 		news = news || e.Type != rind.TypeTextDelta && e.Type != rind.TypeReasoningDelta
 	}
 	if news {
-		m.status = m.options.Agent.Status(m.options.Thread)
+		m.status = m.options.Agent.Status(m.runner.thread)
 	}
 	if !msg.ended {
 		return tea.Batch(append(cmds, m.runner.current.next)...)
@@ -207,6 +207,10 @@ func (m *model) apply(e rind.Event) tea.Cmd {
 		if choices, err := rind.Decode[control.Choices](e); err == nil {
 			m.picker = newPicker(&m.term.Look, choices)
 		}
+	case control.TypeReview:
+		if changes, err := rind.Decode[control.Review](e); err == nil {
+			m.openReview(changes)
+		}
 	case control.TypeClipboard:
 		if clip, err := rind.Decode[control.Clipboard](e); err == nil {
 			return tea.Batch(copyText(m.ctx, clip.Text), m.say("Copied"))
@@ -215,9 +219,26 @@ func (m *model) apply(e rind.Event) tea.Cmd {
 	return nil
 }
 
+// openReview shows changes on a screen of their own, and leaves a line about them in the transcript.
+func (m *model) openReview(changes control.Review) {
+	screen := newReviewScreen(changes)
+	if len(screen.files) > 0 {
+		m.review = screen
+		m.transcript.add(&note{text: changes.Title + "  " + review.Totals(screen.files)})
+		return
+	}
+	lines := append([]string{changes.Title, review.NoChanges}, changes.LeftOut...)
+	m.transcript.add(&note{text: strings.Join(lines, "\n"), answer: true})
+}
+
 // afterRun opens the approval that a run ended on, or deals with the input it left.
 func (m *model) afterRun() tea.Cmd {
-	if m.ended == rind.Suspended && len(m.requests) > 0 {
+	move := m.move
+	if move != nil {
+		m.move = nil
+		m.follow(*move)
+	}
+	if (m.ended == rind.Suspended || move != nil) && len(m.requests) > 0 {
 		return m.ask()
 	}
 	var cmds []tea.Cmd

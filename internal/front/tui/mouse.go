@@ -7,6 +7,10 @@ const wheelLines = 3
 
 // mouse scrolls, works cards, and copies what is dragged over.
 func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
+	if m.review != nil {
+		m.review.mouse(msg)
+		return nil
+	}
 	page, at := &m.transcript.page, msg.Mouse()
 	y := at.Y - headerRows
 	cell, inside := page.pointAt(at.X-margin, y)

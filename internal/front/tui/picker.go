@@ -8,7 +8,9 @@ import (
 
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/front/render/cells"
+	"github.com/rind/rind/internal/front/render/review"
 )
 
 // A picker asks for one of some choices, narrowed by what is typed.
@@ -16,6 +18,8 @@ type picker struct {
 	control.Choices
 	filter editor
 	menu   menu
+	// preview holds the drawing of Choices.Preview.
+	preview scroller
 }
 
 func newPicker(look *cells.Look, choices control.Choices) *picker {
@@ -60,4 +64,32 @@ func (p *picker) draw(width, height int) ([]string, tea.Position) {
 		lines = append(lines, look.Muted.Paint("  Nothing matches"))
 	}
 	return look.Frame(look.Accent, look.Bold.Paint(plaintext.Line(p.Title, 200)), lines, width), tea.Position{X: caret.X + cells.FrameInset + 2, Y: 1}
+}
+
+// drawWithPreview is [picker.draw] under a frame with what the choice would change, if that is known.
+func (p *picker) drawWithPreview(c *canvas, width, height int) ([]string, tea.Position) {
+	box, caret := p.draw(width, height)
+	if p.Preview == nil {
+		return box, caret
+	}
+	inner := width - 2*cells.FrameInset
+	if p.preview.stale(c) {
+		files := unidiff.Sections(p.Preview.Diff)
+		sheet := review.NewSheet(&c.Look, inner)
+		sheet.AddWarnings(p.Preview.LeftOut)
+		sheet.AddList(files)
+		sheet.AddFiles(files)
+		if len(files) == 0 {
+			sheet.AddRows(c.Muted.Paint(review.NoChanges))
+		}
+		p.preview.show(c, sheet)
+	}
+	const frameAndPosition = 3
+	lines := p.preview.view(max(height-len(box)-frameAndPosition, 1))
+	if position := p.preview.drawPosition(c, inner); position != "" {
+		lines = append(lines, position)
+	}
+	preview := c.Frame(c.Faint, c.Bold.Paint(plaintext.Line(p.Preview.Title, 200)), lines, width)
+	caret.Y += len(preview)
+	return append(preview, box...), caret
 }

@@ -78,11 +78,16 @@ func TestResizingGivesTheScreenOfAFreshStart(t *testing.T) {
 func TestNoStateOverflowsTheWindow(t *testing.T) {
 	steps := []string{
 		"你好🙂", "👩‍👩‍👧", strings.Repeat("word ", 30), "/", "@", ctrl('j'), ctrl('o'), ctrl('p'), ctrl('f'), ctrl('s'), ctrl('l'),
-		"\t", esc, up, down, pageUp, pageDn, rubout, enter, altUp, ctrl('y'),
+		"\t", esc, up, down, pageUp, pageDn, rubout, enter, altUp, ctrl('y'), ctrl('r'), ctrl('g'), right,
 	}
 	rapid.Check(t, func(rt *rapid.T) {
 		agent := session().Answer(rind.TypeUserText, ui.Event(orderForm()), editRequest().Event())
 		agent.History = append(agent.History, ui.Event(orderForm()))
+		changes := control.Review{Title: "Changes", Diff: gitDiff, LeftOut: []string{answer}}
+		agent.Answer(rind.TypeUserCommand, rapid.SampledFrom([]rind.Event{
+			{Type: control.TypeReview, Data: changes},
+			{Type: control.TypeChoices, Data: control.Choices{Command: "rewind", Preview: &changes, Options: []control.Choice{{Value: "1", Label: answer}}}},
+		}).Draw(rt, "answer"))
 		agent.Names = []control.Choice{{Value: strings.Repeat("很长的名字", 9), Detail: "character"}}
 		r := newRig(t, agent, 80, 24)
 		for range 12 {

@@ -48,7 +48,7 @@ func (t *toolCall) draw(c *canvas) []string {
 		body = t.detail(c, width)
 	}
 	if t.result.Diff != "" {
-		body = append(body, c.fold(drawDiff(&c.Look, plaintext.Clean(t.result.Diff), width, false))...)
+		body = append(body, drawDiff(c, t.result.Diff, width)...)
 	}
 	for _, path := range t.result.Images {
 		body = append(body, c.gallery.draw(path, width, c.height)...)

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/rind/rind"
@@ -27,6 +26,8 @@ type transcript struct {
 	// lastReply is the main agent's in this turn; a run that ends with other words shows them.
 	lastReply string
 	command   bool
+	// changes waits for its turn's closing words, to be drawn after them.
+	changes *turnChanges
 }
 
 func newTranscript(c canvas) transcript {
@@ -39,10 +40,14 @@ func (t *transcript) reset() {
 	t.clear()
 	t.open, t.partial = map[string]*entry{}, map[string][]*entry{}
 	t.calls, t.cards, t.newest = map[[2]string]*entry{}, map[string]*entry{}, nil
+	t.changes = nil
 }
 
 func (t *transcript) apply(e rind.Event) {
 	agent := e.Meta.Agent
+	if e.Type != rind.TypeRunFinished {
+		t.addChanges()
+	}
 	switch data := e.Data.(type) {
 	case rind.UserText:
 		if agent == "" {
@@ -152,7 +157,15 @@ func (t *transcript) approved(agent, id string) {
 	}
 }
 
+func (t *transcript) addChanges() {
+	if t.changes != nil {
+		t.add(*t.changes)
+		t.changes = nil
+	}
+}
+
 func (t *transcript) finish(finished rind.RunFinished) {
+	defer t.addChanges()
 	for agent := range t.partial {
 		t.settle(agent)
 	}
@@ -164,10 +177,13 @@ func (t *transcript) finish(finished rind.RunFinished) {
 			open.edit().(*toolCall).state = stopped
 		}
 	}
-	if finished.Status == rind.Cancelled {
+	alreadySaid := t.lastReply != "" && strings.HasSuffix(strings.TrimSpace(finished.Text), strings.TrimSpace(t.lastReply))
+	switch {
+	case finished.Status == rind.Cancelled:
 		t.add(&note{text: "Cancelled. The conversation is kept.", warning: true})
-	} else if finished.Status == rind.Completed && !t.command && !strings.HasSuffix(strings.TrimSpace(finished.Text), strings.TrimSpace(cmp.Or(t.lastReply, "\x00"))) {
-		t.apply(rind.AssistantText{Content: finished.Text}.Event())
+	case finished.Status == rind.Completed && !t.command && !alreadySaid:
+		t.stream("", false, finished.Text)
+		t.settle("")
 	}
 }
 
@@ -175,6 +191,10 @@ func (t *transcript) other(e rind.Event) {
 	switch e.Type {
 	case control.TypeCleared:
 		t.reset()
+	case control.TypeTurnChanges:
+		if changes, err := rind.Decode[control.TurnChanges](e); err == nil {
+			t.changes = (*turnChanges)(&changes)
+		}
 	case rind.TypeUIAction:
 		t.command, t.lastReply, t.newest = false, "", nil
 	case rind.TypeUI:

@@ -25,10 +25,11 @@ type Options struct {
 
 // Run takes over the terminal until the user leaves or ctx ends. It then waits
 // for a run in progress to stop, and prints the transcript into the scrollback.
-func Run(ctx context.Context, options Options) error {
+// It returns the thread that the user left from, which /resume may have changed.
+func Run(ctx context.Context, options Options) (thread string, err error) {
 	history, err := options.Agent.Replay(options.Thread)
 	if err != nil {
-		return err
+		return options.Thread, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -43,7 +44,7 @@ func Run(ctx context.Context, options Options) error {
 	if lines := m.transcript.all(); len(lines) > 0 {
 		fmt.Fprintln(&colorprofile.Writer{Forward: os.Stdout, Profile: term.profile}, strings.Join(lines, "\n"))
 	}
-	return err
+	return m.runner.thread, err
 }
 
 // play runs a program. It is given the colour profile because finding that

@@ -13,6 +13,9 @@ import (
 	"github.com/rind/rind/internal/base/unidiff"
 )
 
+// NoChanges stands in for an empty diff.
+const NoChanges = "No files differ."
+
 // TurnLine sums up a turn on one line, naming as many files as fit in width cells.
 func TurnLine(changes control.TurnChanges, width int) string {
 	const commands = " · /diff · /undo"
