@@ -41,9 +41,13 @@ func wreck(r *rand.Rand) []llm.Message {
 	id := func() string { return pick("a", "b", "", "call_1", "call_2", "fn.x:0", strings.Repeat("z", 50)) }
 	messages := make([]llm.Message, r.IntN(14))
 	for i := range messages {
-		m := llm.Message{Role: llm.Role(pick("user", "assistant", "tool", "tool", "system")), Content: pick("", "\n", "text"), ToolCallID: id()}
+		m := llm.Message{
+			Role: llm.Role(pick("user", "assistant", "tool", "tool", "system")), Content: pick("", "\n", "text"), ToolCallID: id(),
+		}
 		for range r.IntN(3) {
-			m.ToolCalls = append(m.ToolCalls, llm.ToolCall{ID: id(), Name: pick("ls", "", "1 b"), Arguments: json.RawMessage(pick(`{}`, `{"a":`, `null`, `"x"`, ``))})
+			m.ToolCalls = append(m.ToolCalls, llm.ToolCall{
+				ID: id(), Name: pick("ls", "", "1 b"), Arguments: json.RawMessage(pick(`{}`, `{"a":`, `null`, `"x"`, ``)),
+			})
 		}
 		if r.IntN(5) == 0 {
 			m.Images = []llm.Image{{Data: []byte(pick("", "png"))}}
@@ -66,11 +70,13 @@ func TestRepairMakesAnyHistoryValid(t *testing.T) {
 		for i, m := range got {
 			ok := (i > 0 || m.Role == llm.RoleUser) && (strings.TrimSpace(m.Content) != "" || len(m.ToolCalls)+len(m.Images) > 0) &&
 				!slices.ContainsFunc(m.Images, func(image llm.Image) bool { return len(image.Data) == 0 })
-			if ok = ok && (m.Role == llm.RoleTool) == (len(owed) > 0); ok && len(owed) > 0 {
+			ok = ok && (m.Role == llm.RoleTool) == (len(owed) > 0)
+			if ok && len(owed) > 0 {
 				ok, owed = m.ToolCallID == owed[0], owed[1:]
 			}
 			for _, call := range m.ToolCalls {
-				ok = ok && !seen[call.ID] && validID.MatchString(call.ID) && validName.MatchString(call.Name) && string(call.Arguments) == "{}"
+				ok = ok && !seen[call.ID] && validID.MatchString(call.ID) && validName.MatchString(call.Name)
+				ok = ok && string(call.Arguments) == "{}"
 				seen[call.ID], owed = true, append(owed, call.ID)
 			}
 			if !ok || i == len(got)-1 && len(owed) > 0 {

@@ -26,8 +26,8 @@ func Repair(messages []Message) []Message {
 	out := make([]Message, 0, len(messages)+1)
 	used := make(map[string]bool, len(messages)/2)
 	for i, m := range messages {
-		if slices.ContainsFunc(m.Images, lost) && m.Role == RoleUser {
-			m = withoutLost(m)
+		if slices.ContainsFunc(m.Images, lacksData) && m.Role == RoleUser {
+			m = noteMissingImages(m)
 		}
 		switch {
 		case m.Role == RoleUser && (!blank(m.Content) || !blank(m.Context) || len(m.Images) > 0):
@@ -55,12 +55,14 @@ func appendTurn(out []Message, turn Message, rest []Message, used map[string]boo
 	copied := false
 	for n, call := range calls {
 		result := resultFor(calls, n, rest)
-		if mended, changed := mendCall(call, used); changed {
+		if repaired, changed := repairCall(call, used); changed {
 			if !copied {
 				// Replay data names the calls as they were.
-				out[at].ToolCalls, out[at].Replay, copied = slices.Clone(calls), nil, true
+				out[at].Replay = nil
+				out[at].ToolCalls = slices.Clone(calls)
+				copied = true
 			}
-			out[at].ToolCalls[n], result.ToolCallID = mended, mended.ID
+			out[at].ToolCalls[n], result.ToolCallID = repaired, repaired.ID
 		}
 		out = append(out, result)
 	}
@@ -80,11 +82,12 @@ func resultFor(calls []ToolCall, n int, rest []Message) Message {
 		if m.Role != RoleTool || m.ToolCallID != id {
 			continue
 		}
-		if skip--; skip >= 0 {
+		if skip > 0 {
+			skip--
 			continue
 		}
-		if slices.ContainsFunc(m.Images, lost) {
-			m = withoutLost(m)
+		if slices.ContainsFunc(m.Images, lacksData) {
+			m = noteMissingImages(m)
 		}
 		if blank(m.Content) {
 			m.Content = "(no output)"
@@ -98,19 +101,19 @@ func resultFor(calls []ToolCall, n int, rest []Message) Message {
 	return Message{Role: RoleTool, ToolCallID: id, Content: interrupted, IsError: true}
 }
 
-func lost(image Image) bool { return len(image.Data) == 0 }
+func lacksData(image Image) bool { return len(image.Data) == 0 }
 
-func withoutLost(m Message) Message {
+func noteMissingImages(m Message) Message {
 	for _, image := range m.Images {
-		if lost(image) {
+		if lacksData(image) {
 			m.Content += "\n[image not shown: " + image.Source + "]"
 		}
 	}
-	m.Images = slices.DeleteFunc(slices.Clone(m.Images), lost)
+	m.Images = slices.DeleteFunc(slices.Clone(m.Images), lacksData)
 	return m
 }
 
-func mendCall(call ToolCall, used map[string]bool) (ToolCall, bool) {
+func repairCall(call ToolCall, used map[string]bool) (ToolCall, bool) {
 	id := portable(call.ID, maxCallID)
 	for n := len(used); id == "" || used[id]; n++ {
 		id = "call_" + strconv.Itoa(n)

@@ -85,7 +85,8 @@ func encode(a *wire.Attempt, config llm.Config) request {
 		case llm.RoleAssistant:
 			last.Content = appendParts(last.Content, a.Parts(m))
 		case llm.RoleTool:
-			last.Content = append(last.Content, block{Type: "tool_result", ToolUseID: m.ToolCallID, IsError: m.IsError, Content: appendContent(nil, m)})
+			result := block{Type: "tool_result", ToolUseID: m.ToolCallID, IsError: m.IsError, Content: appendContent(nil, m)}
+			last.Content = append(last.Content, result)
 		default:
 			last.Content = appendContent(last.Content, m)
 		}
@@ -173,7 +174,7 @@ func (r *request) inTurnWithoutThinking() bool {
 	return false
 }
 
-// appendText leaves out blank text, which the model can write but not read.
+// appendText leaves out blank text: the model may write it, but the API refuses it in a request.
 func appendText(blocks []block, text string) []block {
 	if strings.TrimSpace(text) == "" {
 		return blocks

@@ -46,7 +46,7 @@ func (s *stream) Event(data []byte) error {
 		return err
 	}
 	if wire.Present(e.Error) {
-		return wire.Complaint(data)
+		return wire.StreamError(data)
 	}
 	switch e.Type {
 	case "message_start":

@@ -30,7 +30,7 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 	out.Config.Modalities = []string{"TEXT", "IMAGE"}
 	config := &out.Config.Image
 	config.AspectRatio = shape.Nearest(append(wire.CommonRatios(), "1:4", "4:1", "1:8", "8:1"))
-	if shape.Tier != "1K" { // That is the default, which some models won't be told.
+	if shape.Tier != "1K" { // That is the default, and some models refuse the field.
 		config.ImageSize = shape.Tier
 	}
 	path := modelPath(m.Endpoint, "generateContent")
@@ -62,7 +62,8 @@ func (m imageModel) picture(r response) (llm.Image, error) {
 		if p.Thought {
 			draft = cmp.Or(p.Image, draft)
 		} else {
-			final, words = cmp.Or(p.Image, final), words+p.text()
+			final = cmp.Or(p.Image, final)
+			words += p.text()
 		}
 	}
 	if image := cmp.Or(final, draft); image != nil {

@@ -47,14 +47,15 @@ func (s *stream) Event(data []byte) error {
 		return err
 	}
 	if wire.Present(r.Error) {
-		return wire.Complaint(data)
+		return wire.StreamError(data)
 	}
 	// Each chunk has the totals so far.
 	if usage := r.usage(); usage.Prompt() > 0 {
 		s.reply.Usage = usage
 	}
 	if block := r.PromptFeedback; block.BlockReason != "" {
-		s.reply.Complete, s.reply.Refusal = true, strings.TrimSpace("the prompt was blocked ("+block.BlockReason+") "+block.BlockReasonMessage)
+		s.reply.Complete = true
+		s.reply.Refusal = strings.TrimSpace("the prompt was blocked (" + block.BlockReason + ") " + block.BlockReasonMessage)
 	}
 	c := r.candidate()
 	for _, p := range c.Content.Parts {
@@ -69,7 +70,7 @@ func (s *stream) Event(data []byte) error {
 	case "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS":
 		s.reply.Broken++
 	case "OTHER", "MALFORMED_RESPONSE", "MISSING_THOUGHT_SIGNATURE":
-		return wire.Complaint("the reply ended in an error (" + c.FinishReason + ") " + c.FinishMessage)
+		return wire.StreamError("the reply ended in an error (" + c.FinishReason + ") " + c.FinishMessage)
 	default:
 		s.reply.Refusal = strings.TrimSpace("the reply was blocked (" + c.FinishReason + ") " + c.FinishMessage)
 	}

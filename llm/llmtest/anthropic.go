@@ -13,7 +13,8 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-const anthropicFields = "model system messages tools tool_choice max_tokens stream thinking output_config cache_control metadata stop_sequences"
+const anthropicFields = "model system messages tools tool_choice max_tokens stream " +
+	"thinking output_config cache_control metadata stop_sequences"
 
 type anthropicBody struct {
 	Model    string
@@ -56,7 +57,8 @@ func decodeAnthropic(r *Request) error {
 		return &failure{http.StatusRequestEntityTooLarge, "request_too_large", "Request exceeds the maximum size"}
 	}
 	body, fields, err := decodeBody[anthropicBody](r, anthropicFields, "%s: Extra inputs are not permitted")
-	if r.Model = body.Model; err != nil {
+	r.Model = body.Model
+	if err != nil {
 		return err
 	}
 	r.addPrefix("", fields["tools"])
@@ -66,7 +68,8 @@ func decodeAnthropic(r *Request) error {
 	for _, t := range body.Tools {
 		r.Tools = append(r.Tools, llm.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema})
 	}
-	if r.System, _, err = decodeAnthropicContent("system", body.System); err != nil {
+	r.System, _, err = decodeAnthropicContent("system", body.System)
+	if err != nil {
 		return err
 	}
 	for i, m := range body.Messages {
@@ -124,12 +127,14 @@ func checkThinking(r *Request, body anthropicBody) error {
 		return refuse("adaptive thinking is not supported on this model")
 	case !older && (thinking.Type == "enabled" || thinking.Type == "disabled"),
 		thinking.Type == "between_tools" && !hasPrefix(r.Model, "claude-sonnet-5-5"):
-		return refuse(`"thinking.type.%s" is not supported for this model. Use "thinking.type.adaptive" and "output_config.effort".`, thinking.Type)
+		return refuse(`"thinking.type.%s" is not supported for this model. `+
+			`Use "thinking.type.adaptive" and "output_config.effort".`, thinking.Type)
 	case thinking.Type != "enabled":
 	case thinking.Budget < 1024 || thinking.Budget >= body.MaxTokens:
 		return refuse("`thinking.budget_tokens` must be at least 1024, and `max_tokens` must be greater")
 	case len(r.turn()) > 0 && r.turn()[0].Replay == nil:
-		return refuse("Expected `thinking` or `redacted_thinking`, but found `tool_use`. When `thinking` is enabled, a final `assistant` message must start with a thinking block.")
+		return refuse("Expected `thinking` or `redacted_thinking`, but found `tool_use`. When `thinking` is enabled, " +
+			"a final `assistant` message must start with a thinking block.")
 	}
 	return nil
 }
@@ -193,7 +198,9 @@ func decodeAnthropicBlock(r *Request, path, role string, raw json.RawMessage, bo
 		if block.IsError && (text == "" || len(images) > 0) {
 			return refuse("%s.tool_result: content must be non-empty and all of type `text` if `is_error` is true", path)
 		}
-		r.Messages = append(r.Messages, llm.Message{Role: llm.RoleTool, ToolCallID: block.ToolUseID, Content: text, Images: images, IsError: block.IsError})
+		r.Messages = append(r.Messages, llm.Message{
+			Role: llm.RoleTool, ToolCallID: block.ToolUseID, Content: text, Images: images, IsError: block.IsError,
+		})
 		return err
 	default:
 		return refuse("%s: a block of type %q is not permitted for role %q", path, block.Type, role)
@@ -259,7 +266,8 @@ func streamAnthropic(out *stream, r *Request, step Step, serial string) {
 		if arguments == "{}" {
 			arguments = ""
 		}
-		block(fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":{}}`, quote(call.ID), quote(call.Name)), "input_json_delta", "partial_json", arguments)
+		start := fmt.Sprintf(`{"type":"tool_use","id":%s,"name":%s,"input":{}}`, quote(call.ID), quote(call.Name))
+		block(start, "input_json_delta", "partial_json", arguments)
 	}
 	if step.Truncated {
 		stop = `"max_tokens"`

@@ -60,7 +60,9 @@ func decodeChat(r *Request) error {
 		known += openRouterFields
 	}
 	body, fields, err := decodeBody[chatBody](r, known, "Unknown parameter: '%s'.")
-	if r.Model, r.usage = body.Model, body.StreamOptions.IncludeUsage || r.openRouter; err != nil {
+	r.Model = body.Model
+	r.usage = body.StreamOptions.IncludeUsage || r.openRouter
+	if err != nil {
 		return err
 	}
 	r.addPrefix("", fields["tools"])
@@ -92,9 +94,11 @@ func decodeChat(r *Request) error {
 		return refuse("Unsupported value: 'temperature' supports only the default with this model.")
 	case len(r.Tools) > 0 && body.Effort != "none" &&
 		(hasPrefix(r.Model, "gpt-5.6", "gpt-6") || body.Effort != "" && hasPrefix(r.Model, "gpt-5.4", "gpt-5.5")):
-		return refuse("Function tools with reasoning_effort are not supported for %s in /v1/chat/completions. Use /v1/responses or set reasoning_effort to 'none'.", r.Model)
+		return refuse("Function tools with reasoning_effort are not supported for %s in /v1/chat/completions. "+
+			"Use /v1/responses or set reasoning_effort to 'none'.", r.Model)
 	}
-	if err = checkTools(r.Tools); err == nil && r.geminiLayer {
+	err = checkTools(r.Tools)
+	if err == nil && r.geminiLayer {
 		err = checkSigned(r)
 	}
 	if err != nil {
@@ -111,11 +115,13 @@ func decodeChatMessage(r *Request, index int, raw json.RawMessage) error {
 		return err
 	}
 	m := llm.Message{Role: llm.Role(in.Role), ToolCallID: in.ToolCallID}
-	if m.Content, m.Images, err = decodeChatContent(in.Content); err != nil {
+	m.Content, m.Images, err = decodeChatContent(in.Content)
+	if err != nil {
 		return err
 	}
 	for _, call := range in.ToolCalls {
-		m.ToolCalls = append(m.ToolCalls, llm.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(call.Function.Arguments)})
+		arguments := json.RawMessage(call.Function.Arguments)
+		m.ToolCalls = append(m.ToolCalls, llm.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: arguments})
 		if err := takeSignature(r, &m, call.Extra.Google.Signature, call.Function.Name, raw); err != nil {
 			return err
 		}
@@ -202,7 +208,8 @@ func streamChat(out *stream, r *Request, step Step, serial string) {
 		} else if i == 0 {
 			extra = `,"extra_content":{"google":{"thought_signature":` + quote(sign(r.Model, call.Name)) + `}}`
 		}
-		delta(`"tool_calls":[{"index":%d,"id":%s,"type":"function","function":{"name":%s,"arguments":""}%s}]`, i, quote(call.ID), quote(call.Name), extra)
+		delta(`"tool_calls":[{"index":%d,"id":%s,"type":"function","function":{"name":%s,"arguments":""}%s}]`,
+			i, quote(call.ID), quote(call.Name), extra)
 		out.each(string(call.Arguments), func(piece string) {
 			delta(`"tool_calls":[{"index":%d,"function":{"arguments":%s}}]`, i, piece)
 		})

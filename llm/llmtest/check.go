@@ -106,8 +106,11 @@ func checkTools(tools []llm.Tool) error {
 			Type                string
 			OneOf, AnyOf, AllOf json.RawMessage
 		}
-		if json.Unmarshal(tool.Schema, &root) != nil || root.Type != "object" || root.OneOf != nil || root.AnyOf != nil || root.AllOf != nil {
-			return refuse("Invalid schema for function '%s': schema must have type 'object' and not have 'oneOf'/'anyOf'/'allOf' at the top level", tool.Name)
+		err := json.Unmarshal(tool.Schema, &root)
+		combined := root.OneOf != nil || root.AnyOf != nil || root.AllOf != nil
+		if err != nil || root.Type != "object" || combined {
+			return refuse("Invalid schema for function '%s': schema must have type 'object' and not "+
+				"have 'oneOf'/'anyOf'/'allOf' at the top level", tool.Name)
 		}
 		if lacksItems(tool.Schema) {
 			return refuse("Invalid schema for function '%s': array schema missing items", tool.Name)

@@ -95,7 +95,8 @@ func failureOf(r *Request, kind llm.ErrorKind, reason string) *failure {
 
 func overflow(r *Request, window int) *failure {
 	n := r.tokens()
-	openAI := failure{400, "context_length_exceeded", fmt.Sprintf("This model's maximum context length is %d tokens. However, you requested %d tokens.", window, n)}
+	openAI := failure{400, "context_length_exceeded",
+		fmt.Sprintf("This model's maximum context length is %d tokens. However, you requested %d tokens.", window, n)}
 	return pick(r, openAI, openAI,
 		failure{400, "", fmt.Sprintf("prompt is too long: %d tokens > %d maximum", n, window)},
 		failure{400, "", fmt.Sprintf("The input token count (%d) exceeds the maximum number of tokens allowed (%d).", n, window)})

@@ -57,6 +57,10 @@ type geminiPart struct {
 	}
 }
 
+func (p geminiPart) empty() bool {
+	return p.Text == nil && p.InlineData == nil && p.FunctionCall == nil && p.FunctionResponse == nil && p.ThoughtSignature == ""
+}
+
 func olderGemini(model string) bool { return strings.HasPrefix(model, "gemini-2") }
 
 func decodeGemini(r *Request, rest string) error {
@@ -126,7 +130,8 @@ func decodeGeminiTools(r *Request, body geminiBody) error {
 					return refuse("Invalid JSON payload received. Unknown name %s at 'tools[0].function_declarations'.", name)
 				}
 			}
-			r.Tools = append(r.Tools, llm.Tool{Name: t.Name, Description: t.Description, Schema: slices.Concat(t.Parameters, t.ParametersJSONSchema)})
+			schema := slices.Concat(t.Parameters, t.ParametersJSONSchema)
+			r.Tools = append(r.Tools, llm.Tool{Name: t.Name, Description: t.Description, Schema: schema})
 		}
 	}
 	return checkTools(r.Tools)
@@ -147,7 +152,7 @@ func decodeGeminiContents(r *Request, body geminiBody) error {
 			part, err := decodeAs[geminiPart](raw)
 			switch {
 			case err != nil:
-			case part.Text == nil && part.InlineData == nil && part.FunctionCall == nil && part.FunctionResponse == nil && part.ThoughtSignature == "":
+			case part.empty():
 				err = refuse("contents[%d].parts[%d].data: required oneof field 'data' must have one initialized field", i, j)
 			case part.FunctionCall != nil && afterModel:
 				err = refuse("Please ensure that function call turn comes immediately after a user turn or after a function response turn.")
@@ -168,7 +173,8 @@ func decodeGeminiContents(r *Request, body geminiBody) error {
 			}
 		}
 		if answered != len(calls) {
-			return refuse("Please ensure that the number of function response parts is equal to the number of function call parts of the function call turn.")
+			return refuse("Please ensure that the number of function response parts is equal to the " +
+				"number of function call parts of the function call turn.")
 		}
 		calls = r.Last().ToolCalls
 	}
@@ -182,7 +188,8 @@ func decodeGeminiModelPart(r *Request, part geminiPart, raw json.RawMessage) err
 	}
 	name := ""
 	if call := part.FunctionCall; call != nil {
-		if name = call.Name; call.Args == nil {
+		name = call.Name
+		if call.Args == nil {
 			call.Args = json.RawMessage("{}")
 		}
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(r.Messages), len(m.ToolCalls)))
@@ -209,7 +216,8 @@ func decodeGeminiResponse(r *Request, part geminiPart, calls []llm.ToolCall, n i
 	response := part.FunctionResponse
 	switch {
 	case n >= len(calls) || response.Name != calls[n].Name:
-		return refuse("Please ensure that function response turn comes immediately after a function call turn, with the same number of function response parts.")
+		return refuse("Please ensure that function response turn comes immediately after a function call turn, " +
+			"with the same number of function response parts.")
 	case response.Response == nil:
 		return refuse("function_response.response: required")
 	case len(response.Parts) > 0 && olderGemini(r.Model):
@@ -271,6 +279,7 @@ func streamGemini(out *stream, r *Request, step Step) {
 }
 
 func geminiUsage(u Usage) string {
-	return fmt.Sprintf(`{"promptTokenCount":%d,"cachedContentTokenCount":%d,"candidatesTokenCount":%d,"thoughtsTokenCount":%d,"totalTokenCount":%d}`,
+	return fmt.Sprintf(`{"promptTokenCount":%d,"cachedContentTokenCount":%d,"candidatesTokenCount":%d,`+
+		`"thoughtsTokenCount":%d,"totalTokenCount":%d}`,
 		u.prompt(), u.CacheRead, u.Output-u.Reasoning, u.Reasoning, u.prompt()+u.Output)
 }

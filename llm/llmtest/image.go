@@ -93,7 +93,8 @@ func decodeImageForm(r *Request) (size string, err error) {
 		case name == "image" || name == "image[]":
 			reference := llm.Image{MIME: part.Header.Get("Content-Type"), Data: data, Source: part.FileName()}
 			r.References = append(r.References, reference)
-			if err = checkImage(reference, "png jpeg webp"); reference.Source == "" {
+			err = checkImage(reference, "png jpeg webp")
+			if reference.Source == "" {
 				err = refuse("Invalid type for 'image': expected a file, but got a string instead.")
 			}
 		case !slices.Contains(strings.Fields(openAIImageFields), name):
@@ -116,7 +117,8 @@ func decodeOpenRouterImage(r *Request) error {
 	if err != nil {
 		return err
 	}
-	if _, r.References, err = decodeChatContent(body.References); err != nil {
+	_, r.References, err = decodeChatContent(body.References)
+	if err != nil {
 		return err
 	}
 	return checkShape(r, body.AspectRatio, body.Resolution)

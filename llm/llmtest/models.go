@@ -18,7 +18,8 @@ func (s *Server) list(w http.ResponseWriter, r *Request, path string) {
 	case path == "/v1/models" && r.Header.Get("Anthropic-Version") != "":
 		r.API, format, frame = Anthropic, `{"id":%s,"type":"model"}`, `{"has_more":false,"data":[%s]}`
 	case path == "/v1/images/models" && r.openRouter:
-		format = `{"id":%s,"supported_parameters":{"input_references":{"type":"range","min":0,"max":14},"resolution":{"type":"enum","values":["1K","2K","4K"]},` +
+		format = `{"id":%s,"supported_parameters":{"input_references":{"type":"range","min":0,"max":14},` +
+			`"resolution":{"type":"enum","values":["1K","2K","4K"]},` +
 			`"aspect_ratio":{"type":"enum","values":["` + strings.ReplaceAll(commonRatios, " ", `","`) + `"]}}}`
 	case path != "/v1/models" && (path != "/v1/key" || !r.openRouter):
 		http.Error(w, "404 page not found", http.StatusNotFound)

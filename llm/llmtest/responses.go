@@ -40,7 +40,8 @@ type responsesItem struct {
 func decodeResponses(r *Request) error {
 	r.API = Responses
 	body, fields, err := decodeBody[responsesBody](r, responsesFields, "Unknown parameter: '%s'.")
-	if r.Model, r.System = body.Model, body.Instructions; err != nil {
+	r.Model, r.System = body.Model, body.Instructions
+	if err != nil {
 		return err
 	}
 	r.encrypt = slices.Contains(body.Include, "reasoning.encrypted_content")
@@ -49,10 +50,11 @@ func decodeResponses(r *Request) error {
 	for _, t := range body.Tools {
 		r.Tools = append(r.Tools, llm.Tool{Name: t.Name, Description: t.Description, Schema: t.Parameters})
 		if t.Strict && !closed(t.Parameters) {
-			return refuse("Invalid schema for function '%s': 'required' must include every key in properties, and 'additionalProperties' must be false.", t.Name)
+			return refuse("Invalid schema for function '%s': 'required' must include every key in properties, "+
+				"and 'additionalProperties' must be false.", t.Name)
 		}
 	}
-	alone := "" // a reasoning item that nothing has followed yet
+	unfollowed := "" // a reasoning item that nothing has followed yet
 	for _, raw := range body.Input {
 		r.addPrefix("", raw)
 		item, err := decodeAs[responsesItem](raw)
@@ -62,16 +64,17 @@ func decodeResponses(r *Request) error {
 		if err != nil {
 			return err
 		}
-		if alone != "" && r.Last().Role != llm.RoleAssistant {
+		if unfollowed != "" && r.Last().Role != llm.RoleAssistant {
 			break
 		}
-		if alone = ""; item.Type == "reasoning" {
-			alone = cmp.Or(item.ID, "rs")
+		unfollowed = ""
+		if item.Type == "reasoning" {
+			unfollowed = cmp.Or(item.ID, "rs")
 		}
 	}
 	switch {
-	case alone != "":
-		return refuse("Item '%s' of type 'reasoning' was provided without its required following item.", alone)
+	case unfollowed != "":
+		return refuse("Item '%s' of type 'reasoning' was provided without its required following item.", unfollowed)
 	case !body.Stream:
 		return refuse("llmtest: only streams are served")
 	case len(r.Messages) == 0:
@@ -84,7 +87,8 @@ func decodeResponses(r *Request) error {
 	if err := checkTools(r.Tools); err != nil {
 		return err
 	}
-	return checkPairs(r.Messages, 64, "No tool output found for function call %s.", "No tool call found for function call output with call_id %s.")
+	return checkPairs(r.Messages, 64, "No tool output found for function call %s.",
+		"No tool call found for function call output with call_id %s.")
 }
 
 // closed reports whether an object schema requires all of its properties, and allows no others.
@@ -94,7 +98,10 @@ func closed(schema json.RawMessage) bool {
 		Required             []string
 		AdditionalProperties json.RawMessage
 	}
-	return json.Unmarshal(schema, &root) == nil && len(root.Required) == len(root.Properties) && string(root.AdditionalProperties) == "false"
+	if json.Unmarshal(schema, &root) != nil {
+		return false
+	}
+	return len(root.Required) == len(root.Properties) && string(root.AdditionalProperties) == "false"
 }
 
 func decodeResponsesItem(r *Request, item responsesItem, raw json.RawMessage) error {
@@ -126,7 +133,9 @@ func decodeResponsesItem(r *Request, item responsesItem, raw json.RawMessage) er
 	case item.Summary == nil:
 		return refuse("Missing required parameter: 'summary'.")
 	case item.Encrypted == "":
-		return &failure{http.StatusNotFound, "", "Item with id '" + item.ID + "' not found. Items are not persisted when `store` is set to false."}
+		return &failure{
+			http.StatusNotFound, "", "Item with id '" + item.ID + "' not found. Items are not persisted when `store` is set to false.",
+		}
 	case item.Encrypted != sign(r.Model):
 		return &failure{http.StatusBadRequest, "invalid_encrypted_content", "The encrypted content could not be verified."}
 	default:
@@ -162,24 +171,26 @@ func decodeResponsesContent(content blocks, textType string) (text string, image
 func streamResponses(out *stream, r *Request, step Step, serial string) {
 	out.event("response.created", `"response":{"id":"resp_%s","object":"response","status":"in_progress","output":[]}`, serial)
 	var done []string
-	// item streams an item whose text is in the %s of format.
-	item := func(id, format, partial, deltaEvent, text string) {
+	// item streams one output item: its fields while partial, its text in pieces, then its whole fields.
+	item := func(id, whole, partial, deltaEvent, text string) {
 		at, head := len(done), fmt.Sprintf(`{"id":%q,`, id)
 		out.event("response.output_item.added", `"output_index":%d,"item":%s`, at, head+partial+"}")
 		out.each(text, func(piece string) {
 			out.event(deltaEvent, `"item_id":%q,"output_index":%d,"delta":%s`, id, at, piece)
 		})
-		done = append(done, head+format+"}")
+		done = append(done, head+whole+"}")
 		out.event("response.output_item.done", `"output_index":%d,"item":%s`, at, done[at])
 	}
 	id := serial
 	if step.Reasoning != "" {
 		encrypted := "null"
-		if id = "rs_" + serial; r.encrypt {
+		id = "rs_" + serial
+		if r.encrypt {
 			encrypted = quote(sign(r.Model))
 		}
-		item(id, fmt.Sprintf(`"type":"reasoning","summary":[{"type":"summary_text","text":%s}],"encrypted_content":%s`, quote(step.Reasoning), encrypted),
-			`"type":"reasoning","summary":[],"encrypted_content":"partial"`, "response.reasoning_summary_text.delta", step.Reasoning)
+		const format = `"type":"reasoning","summary":[%s],"encrypted_content":%s`
+		whole := fmt.Sprintf(format, `{"type":"summary_text","text":`+quote(step.Reasoning)+"}", encrypted)
+		item(id, whole, fmt.Sprintf(format, "", `"partial"`), "response.reasoning_summary_text.delta", step.Reasoning)
 	}
 	if step.Text != "" {
 		phase := "final_answer"
@@ -187,18 +198,22 @@ func streamResponses(out *stream, r *Request, step Step, serial string) {
 			phase = "commentary"
 		}
 		message := fmt.Sprintf(`"type":"message","role":"assistant","phase":%q,`, phase)
-		item("msg_"+id, message+fmt.Sprintf(`"status":"completed","content":[{"type":"output_text","text":%s,"annotations":[]}]`, quote(step.Text)),
-			message+`"status":"in_progress","content":[]`, "response.output_text.delta", step.Text)
+		whole := message + fmt.Sprintf(`"status":"completed","content":[{"type":"output_text",`+
+			`"text":%s,"annotations":[]}]`, quote(step.Text))
+		item("msg_"+id, whole, message+`"status":"in_progress","content":[]`, "response.output_text.delta", step.Text)
 	}
 	for i, call := range step.Calls {
 		head := fmt.Sprintf(`"type":"function_call","call_id":%s,"name":%s,"arguments":`, quote(call.ID), quote(call.Name))
-		item(fmt.Sprintf("fc_%s_%d", id, i), head+quote(string(call.Arguments)), head+`""`, "response.function_call_arguments.delta", string(call.Arguments))
+		arguments := string(call.Arguments)
+		item(fmt.Sprintf("fc_%s_%d", id, i), head+quote(arguments), head+`""`, "response.function_call_arguments.delta", arguments)
 	}
 	status, details, u := "completed", "null", step.Usage
 	if step.Truncated {
 		status, details = "incomplete", `{"reason":"max_output_tokens"}`
 	}
-	out.event("response."+status, `"response":{"id":"resp_%s","status":%q,"error":null,"incomplete_details":%s,"output":[%s],"usage":{"input_tokens":%d,`+
-		`"input_tokens_details":{"cached_tokens":%d,"cache_write_tokens":%d},"output_tokens":%d,"output_tokens_details":{"reasoning_tokens":%d}}}`,
-		serial, status, details, strings.Join(done, ","), u.prompt(), u.CacheRead, u.CacheWrite, u.Output, u.Reasoning)
+	usage := fmt.Sprintf(`{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d,"cache_write_tokens":%d},`+
+		`"output_tokens":%d,"output_tokens_details":{"reasoning_tokens":%d}}`,
+		u.prompt(), u.CacheRead, u.CacheWrite, u.Output, u.Reasoning)
+	out.event("response."+status, `"response":{"id":"resp_%s","status":%q,"error":null,"incomplete_details":%s,"output":[%s],"usage":%s}`,
+		serial, status, details, strings.Join(done, ","), usage)
 }

@@ -162,20 +162,29 @@ func (s *Server) admit(r *Request, invalid error) (Step, *failure) {
 	defer s.mu.Unlock()
 	var step Step
 	if refusal == nil {
-		var found bool
-		if r.IsImage() {
-			step, _ = take(&s.script.Images, r.Prompt)
-		} else if step, found = take(&s.script.Steps, r.System+"\n"+r.Last().Content); !found {
-			if step.Func = s.script.Default; step.Func == nil {
-				refusal = badRequest(fmt.Sprintf("llmtest: the script has no step for this request, which ends in %.200q", r.Last().Content))
-			}
-		}
+		step, refusal = s.nextStep(r)
 	}
 	if refusal != nil {
 		r.Refusal = refusal.message
 	}
 	s.requests = append(s.requests, *r)
 	return step, refusal
+}
+
+// nextStep takes the request's step from the script. The caller holds the lock.
+func (s *Server) nextStep(r *Request) (Step, *failure) {
+	if r.IsImage() {
+		step, _ := take(&s.script.Images, r.Prompt)
+		return step, nil
+	}
+	step, found := take(&s.script.Steps, r.System+"\n"+r.Last().Content)
+	switch {
+	case found:
+		return step, nil
+	case s.script.Default != nil:
+		return Step{Func: s.script.Default}, nil
+	}
+	return Step{}, badRequest(fmt.Sprintf("llmtest: the script has no step for this request, which ends in %.200q", r.Last().Content))
 }
 
 func (s *Server) check(r *Request, invalid error) *failure {

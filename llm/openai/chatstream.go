@@ -127,20 +127,21 @@ func (s *chatStream) Event(data []byte) error {
 		return err
 	}
 	if wire.Present(chunk.Error) {
-		return wire.Complaint(data)
+		return wire.StreamError(data)
 	}
 	if len(chunk.Choices) > 0 {
 		choice := chunk.Choices[0]
 		if wire.Present(choice.Error) {
-			return wire.Complaint(choice.Error)
+			return wire.StreamError(choice.Error)
 		}
-		if !s.delta(choice.Delta) && s.last == nil && len(s.text.Buffer) == 0 {
+		found := s.delta(choice.Delta)
+		if !found && s.last == nil && len(s.text.Buffer) == 0 {
 			s.delta(choice.Message)
 		}
 		chunk.Usage = cmp.Or(chunk.Usage, choice.Usage)
 		switch choice.FinishReason {
 		case "error", "insufficient_system_resource":
-			return wire.Complaint("the reply ended in an error")
+			return wire.StreamError("the reply ended in an error")
 		case "content_filter":
 			s.reply.Refusal = "the reply was stopped by the service's content filter"
 		case "length":
@@ -154,7 +155,7 @@ func (s *chatStream) Event(data []byte) error {
 	return nil
 }
 
-// delta reports whether it found text or calls.
+// delta adds a piece to the reply, and reports whether it held text or calls.
 func (s *chatStream) delta(d chatDelta) bool {
 	// Some servers send the same reasoning under both names.
 	if d.ReasoningContent != "" {
@@ -184,8 +185,8 @@ func (s *chatStream) write(thought, text string) {
 	s.reply.Write(s.text, text)
 }
 
-// call trusts neither index nor id: a name starts a call, unless it only
-// repeats the name of one whose arguments are still open.
+// call adds a fragment of a tool call. Servers misuse both index and id, so a name
+// starts a call, unless it repeats the name of one whose arguments are still open.
 func (s *chatStream) call(f callFragment) {
 	arguments := ""
 	if json.Unmarshal(f.Function.Arguments, &arguments) != nil {
@@ -230,16 +231,23 @@ func (s *chatStream) End() {
 	}
 }
 
-// joinDetails mends OpenRouter's streamed reasoning_details into what its
+// A detail is one entry of reasoning_details, or a streamed piece of one.
+type detail struct {
+	Type, Format, Signature, Text, Summary string
+	Index                                  int
+	fields                                 map[string]json.RawMessage
+	joined                                 []byte
+}
+
+// continues reports whether d is more of the entry before it. Text after a signature starts a new entry.
+func (d *detail) continues(before *detail) bool {
+	return d.Type == before.Type && d.Index == before.Index && (before.Signature == "" || d.Text == "")
+}
+
+// joinDetails turns OpenRouter's streamed reasoning_details into what its
 // upstreams take back: pieces joined, nothing twice, no unsigned text where a
 // signature is due. Fields that it doesn't know are kept.
 func joinDetails(pieces []json.RawMessage) []map[string]json.RawMessage {
-	type detail struct {
-		Type, Format, Signature, Text, Summary string
-		Index                                  int
-		fields                                 map[string]json.RawMessage
-		joined                                 []byte
-	}
 	var details []*detail
 	for i, piece := range pieces {
 		d := &detail{}
@@ -247,10 +255,12 @@ func joinDetails(pieces []json.RawMessage) []map[string]json.RawMessage {
 			continue
 		}
 		streamed := d.Type == "reasoning.text" || d.Type == "reasoning.summary"
-		if (!streamed || d.Signature != "") && slices.ContainsFunc(pieces[:i], func(p json.RawMessage) bool { return bytes.Equal(p, piece) }) {
+		// Unsigned pieces of text may repeat by chance; any other repeat is a duplicate.
+		unique := !streamed || d.Signature != ""
+		if unique && slices.ContainsFunc(pieces[:i], func(p json.RawMessage) bool { return bytes.Equal(p, piece) }) {
 			continue
 		}
-		if n := len(details); !streamed || n == 0 || details[n-1].Type != d.Type || details[n-1].Index != d.Index || details[n-1].Signature != "" && d.Text != "" {
+		if !streamed || len(details) == 0 || !d.continues(details[len(details)-1]) {
 			details = append(details, d)
 		}
 		last := details[len(details)-1]

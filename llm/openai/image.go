@@ -70,7 +70,8 @@ func (m *imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageR
 	body, err := m.send(ctx, req, size)
 	// Older models take three sizes only.
 	shape.Ratio = cmp.Or(shape.Ratio, 1)
-	if fixed := shape.Nearest([]string{"1024x1024", "1536x1024", "1024x1536"}); size != "" && size != fixed && wire.Rejects(err, "size") {
+	fixed := shape.Nearest([]string{"1024x1024", "1536x1024", "1024x1536"})
+	if size != "" && size != fixed && wire.Rejects(err, "size") {
 		size = fixed
 		body, err = m.send(ctx, req, size)
 	}
@@ -155,11 +156,12 @@ func readPicture(ctx context.Context, e *wire.Endpoint, body []byte, settings ma
 		if wire.Present(choice.Error) {
 			return llm.ImageReply{}, e.Classify(0, nil, choice.Error)
 		}
-		if words = string(choice.Message.Content) + choice.Message.Refusal; choice.FinishReason != "stop" {
+		words = string(choice.Message.Content) + choice.Message.Refusal
+		if choice.FinishReason != "stop" {
 			reason = choice.FinishReason
 		}
 		for _, image := range choice.Message.Images {
-			source = image.ImageURL.URL // Drafts come first.
+			source = image.ImageURL.URL // The last is the finished picture; any before it are drafts.
 		}
 	}
 	if source == "" {
@@ -178,7 +180,7 @@ func readPicture(ctx context.Context, e *wire.Endpoint, body []byte, settings ma
 	return reply, err
 }
 
-// fetch reads base64, a data URL, or the link that some gateways give, to which no key goes.
+// fetch reads base64, a data URL, or the link that some gateways give. The key is not sent to a link.
 func fetch(ctx context.Context, e *wire.Endpoint, source string) ([]byte, error) {
 	if !strings.HasPrefix(source, "http://") && !strings.HasPrefix(source, "https://") {
 		return base64.StdEncoding.DecodeString(source[strings.IndexByte(source, ',')+1:])

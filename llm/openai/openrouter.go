@@ -71,7 +71,8 @@ func (m *openRouterImage) Draw(ctx context.Context, req llm.ImageRequest) (llm.I
 	if err := m.CheckReferenceCount(len(req.References), can.References.Max); err != nil {
 		return llm.ImageReply{}, err
 	}
-	out := openRouterRequest{Model: m.Model, Prompt: req.Prompt, Ratio: shape.Nearest(can.Ratio.Values), References: imageParts(req.References)}
+	out := openRouterRequest{Model: m.Model, Prompt: req.Prompt, References: imageParts(req.References)}
+	out.Ratio = shape.Nearest(can.Ratio.Values)
 	if slices.Contains(can.Resolution.Values, shape.Tier) {
 		out.Resolution = shape.Tier
 	}
@@ -106,7 +107,9 @@ func (m *openRouterImage) abilities(ctx context.Context) abilities {
 		return *known
 	}
 	var can abilities
-	can.References.Max, can.Ratio.Values, can.Resolution.Values = 16, wire.CommonRatios(), []string{"2K", "4K"}
+	can.References.Max = 16
+	can.Ratio.Values = wire.CommonRatios()
+	can.Resolution.Values = []string{"2K", "4K"}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	list, err := wire.GetJSON[imageModelList](ctx, m.client, "images/models")

@@ -96,7 +96,8 @@ func encodeResponses(a *wire.Attempt, config llm.Config) responsesRequest {
 		}
 	}
 	// Summaries need a model that reasons, and a verified organisation.
-	if out.Reasoning.Effort != "none" && a.Try("reasoning.summary", "reasoning summaries", "'reasoning'", "reasoning.effort", "reasoning_effort") {
+	reasons := out.Reasoning.Effort != "none"
+	if reasons && a.Try("reasoning.summary", "reasoning summaries", "'reasoning'", "reasoning.effort", "reasoning_effort") {
 		out.Reasoning.Summary = "auto"
 	}
 	if limit := a.Cap(0); limit > 0 && a.Try("max_output_tokens") {
@@ -121,8 +122,9 @@ func inputParts(m llm.Message) (parts []inputPart) {
 // appendOutput keeps item ids only beside the reasoning that they are tied to.
 func appendOutput(input []inputItem, a *wire.Attempt, m llm.Message) []inputItem {
 	parts := a.Parts(m)
-	keepIDs := slices.ContainsFunc(parts, func(p wire.Part) bool { return p.Kind == wire.Reasoning }) &&
-		!slices.ContainsFunc(parts, func(p wire.Part) bool { return len(p.ID) > 64 }) && a.Try("not persisted", "item with id")
+	hasReasoning := slices.ContainsFunc(parts, func(p wire.Part) bool { return p.Kind == wire.Reasoning })
+	hasLongID := slices.ContainsFunc(parts, func(p wire.Part) bool { return len(p.ID) > 64 })
+	keepIDs := hasReasoning && !hasLongID && a.Try("not persisted", "item with id")
 	for _, part := range parts {
 		var item inputItem
 		switch part.Kind {
@@ -192,7 +194,7 @@ func (s *responsesStream) Event(data []byte) error {
 		return err
 	}
 	if event.Type == "error" || wire.Present(event.Error) {
-		return wire.Complaint(data)
+		return wire.StreamError(data)
 	}
 	call := cmp.Or(s.calls[event.ItemID], &openCall{})
 	switch kind := strings.TrimPrefix(event.Type, "response."); kind {
@@ -218,14 +220,16 @@ func (s *responsesStream) Event(data []byte) error {
 	case "output_item.done":
 		s.items = append(s.items, event.Item)
 	case "failed":
-		return wire.Complaint(event.Response.Error)
+		return wire.StreamError(event.Response.Error)
 	case "completed", "incomplete":
 		response, u := event.Response, event.Response.Usage
 		if len(response.Output) > len(s.items) {
 			s.items = response.Output
 		}
 		s.reply.Usage = wire.Usage(u.Input, u.Details.Cached, u.Details.CacheWrite, u.Output)
-		s.reply.Usage.Cost, s.reply.Complete, s.reply.Truncated = u.total(), true, kind == "incomplete"
+		s.reply.Usage.Cost = u.total()
+		s.reply.Complete = true
+		s.reply.Truncated = kind == "incomplete"
 		if response.Incomplete.Reason == "content_filter" {
 			s.reply.Refusal = "the reply was stopped by the service's content filter"
 		}

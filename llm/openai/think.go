@@ -13,7 +13,7 @@ const (
 	maxIndent = 64
 )
 
-// thinkTags parts the reasoning that opens a reply, between <think> tags, from
+// thinkTags separates the reasoning that opens a reply, between <think> tags, from
 // the text, wherever the stream cuts the tags.
 type thinkTags struct {
 	state int
@@ -47,7 +47,8 @@ func (t *thinkTags) split(piece string) (thought, text string) {
 	}
 	if t.state == thinking {
 		var closed bool
-		if thought, rest, closed = strings.Cut(rest, closeTag); !closed {
+		thought, rest, closed = strings.Cut(rest, closeTag)
+		if !closed {
 			if at := strings.LastIndexByte(thought, '<'); at >= 0 && strings.HasPrefix(closeTag, thought[at:]) {
 				thought, t.held = thought[:at], thought[at:]
 			}
@@ -56,7 +57,8 @@ func (t *thinkTags) split(piece string) (thought, text string) {
 		t.state = justClosed
 	}
 	if t.state == justClosed {
-		if rest = strings.TrimLeft(rest, space); rest != "" {
+		rest = strings.TrimLeft(rest, space)
+		if rest != "" {
 			t.state = speaking
 		}
 	}

@@ -42,7 +42,8 @@ func piAgent(path, url string) agent {
 		name: "pi", path: path, screen: model, headless: append([]string{"-p", prompt}, model...), ready: modelName, call: reader("read"),
 		env:        []string{"PI_OFFLINE=1", "PI_TELEMETRY=0", "PI_SKIP_VERSION_CHECK=1"},
 		configPath: ".pi/agent/models.json",
-		config:     fmt.Sprintf(`{"providers":{"bench":{"baseUrl":"%s/v1","api":"openai-completions","apiKey":"none","models":[{"id":%q}]}}}`, url, modelName),
+		config: fmt.Sprintf(`{"providers":{"bench":{"baseUrl":"%s/v1","api":"openai-completions",`+
+			`"apiKey":"none","models":[{"id":%q}]}}}`, url, modelName),
 	}
 }
 
@@ -63,7 +64,13 @@ analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
 tui.show_tooltips = false
-features = {apps = false, plugins = false, remote_plugin = false, api_key_model_discovery = false, in_app_updates = false, daemon_updates = false, daemon_auto_start = false}
+features.apps = false
+features.plugins = false
+features.remote_plugin = false
+features.api_key_model_discovery = false
+features.in_app_updates = false
+features.daemon_updates = false
+features.daemon_auto_start = false
 `, modelName, url),
 	}
 }

@@ -31,18 +31,21 @@ type bench struct {
 func newBench(ctx context.Context, a agent, m *model, dir string) (*bench, error) {
 	b := &bench{agent: a, model: m, dir: dir, work: filepath.Join(dir, "work"), samples: map[figure][]float64{}}
 	var err error
-	if b.path, err = filepath.Abs(a.path); err != nil {
+	b.path, err = filepath.Abs(a.path)
+	if err != nil {
 		return nil, err
 	}
 	home := filepath.Join(dir, "home")
 	// The proxy is the model, which turns away whatever an agent would send elsewhere.
 	b.env = append(b.env, "PATH="+os.Getenv("PATH"), "HOME="+home, "SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=xterm-256color",
 		"DO_NOT_TRACK=1", "HTTPS_PROXY="+m.URL, "NO_PROXY=127.0.0.1")
-	if err := errors.Join(os.MkdirAll(b.work, 0o755), os.MkdirAll(filepath.Join(home, filepath.Dir(a.configPath)), 0o755), b.writeFiles(shortSteps)); err != nil {
+	configPath := filepath.Join(home, a.configPath)
+	configDir := filepath.Join(home, filepath.Dir(a.configPath))
+	if err := errors.Join(os.MkdirAll(b.work, 0o755), os.MkdirAll(configDir, 0o755), b.writeFiles(shortSteps)); err != nil {
 		return nil, err
 	}
 	if a.config != "" {
-		if err := os.WriteFile(filepath.Join(home, a.configPath), []byte(strings.ReplaceAll(a.config, "$WORK", b.work)), 0o644); err != nil {
+		if err := os.WriteFile(configPath, []byte(strings.ReplaceAll(a.config, "$WORK", b.work)), 0o644); err != nil {
 			return nil, err
 		}
 	}

@@ -37,7 +37,8 @@ func run(ctx context.Context) error {
 	defer os.RemoveAll(scratch)
 	if *rindPath == "" {
 		*rindPath = filepath.Join(scratch, "bin", "rind")
-		if out, err := exec.CommandContext(ctx, "go", "build", "-o", *rindPath, "github.com/rind/rind/cmd/rind").CombinedOutput(); err != nil {
+		build := exec.CommandContext(ctx, "go", "build", "-o", *rindPath, "github.com/rind/rind/cmd/rind")
+		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("build rind: %w\n%s", err, out)
 		}
 	}

@@ -52,7 +52,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func chatReply(n int64, tool, arguments string) string {
 	delta, reason := `"content":"Done."`, "stop"
 	if tool != "" {
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%q}}]`, n, tool, arguments)
+		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function",`+
+			`"function":{"name":%q,"arguments":%q}}]`, n, tool, arguments)
 		reason = "tool_calls"
 	}
 	chunk := `data: {"id":"c","object":"chat.completion.chunk","model":"` + modelName + `","choices":[{"index":0,`
@@ -70,5 +71,6 @@ func responsesReply(n int64, tool, arguments string) string {
 		return fmt.Sprintf("event: response.%s\ndata: {\"type\":\"response.%[1]s\",%s}\n\n", kind, fields)
 	}
 	return event("created", `"response":{"id":"r"}`) + event("output_item.done", `"output_index":0,"item":`+item) +
-		event("completed", `"response":{"id":"r","status":"completed","output":[`+item+`],"usage":{"input_tokens":100,"output_tokens":5,"total_tokens":105}}`)
+		event("completed", `"response":{"id":"r","status":"completed","output":[`+item+`],"usage":{"input_tokens":100,`+
+			`"output_tokens":5,"total_tokens":105}}`)
 }

@@ -108,7 +108,8 @@ func TestAnthropicReplaysThinkingThatHasNoText(t *testing.T) {
 
 func TestAnthropicReplaysSignedThinkingInPlace(t *testing.T) {
 	signed := []string{
-		`{"type":"thinking","thinking":"a","signature":"s1"}`, `{"type":"text","text":"one"}`, `{"type":"tool_use","id":"c1","name":"list","input":{}}`,
+		`{"type":"thinking","thinking":"a","signature":"s1"}`, `{"type":"text","text":"one"}`,
+		`{"type":"tool_use","id":"c1","name":"list","input":{}}`,
 		`{"type":"redacted_thinking","data":"x"}`, `{"type":"thinking","thinking":"b","signature":"s2"}`, `{"type":"text","text":"two"}`,
 	}
 	c := claude.talk(t, blocks("tool_use", append([]string{`{"type":"thinking","thinking":"unsigned"}`}, signed...)...), ok)
@@ -158,7 +159,9 @@ func TestAnthropicsCountsAreCumulativeAndMayBeLeftOut(t *testing.T) {
 }
 
 func TestAnthropicsStopReasons(t *testing.T) {
-	for reason, cut := range map[string]bool{"end_turn": false, "novelty": false, "max_tokens": true, "pause_turn": true, "model_context_window_exceeded": true} {
+	for reason, cut := range map[string]bool{
+		"end_turn": false, "novelty": false, "max_tokens": true, "pause_turn": true, "model_context_window_exceeded": true,
+	} {
 		same(t, claude.talk(t, blocks(reason, `{"type":"text","text":"hi"}`)).step().Truncated, cut)
 	}
 	claude.talk(t, blocks("refusal", `{"type":"text","text":"hi"}`)).fails(llm.Refused)

@@ -51,7 +51,8 @@ func TestChatSendsToolImagesAfterAllTheResults(t *testing.T) {
 }
 
 func TestChatAsksForUsageAndDoesWithoutIt(t *testing.T) {
-	c := local.talk(t, sse(`{"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}`), reject(400, "unknown field stream_options"), ok)
+	c := local.talk(t, sse(`{"choices":[{"delta":{"content":"hi"},"finish_reason":"stop"}]}`),
+		reject(400, "unknown field stream_options"), ok)
 	same(t, c.step().Message.Content, "hi")
 	c.sent(`"include_usage":true`)
 	c.step()
@@ -94,15 +95,16 @@ func TestCallsAreToldApartWhateverTheirIndexAndID(t *testing.T) {
 	}
 	const start, end, second = `"name":"read","arguments":"{\"path\":"`, `"arguments":"\"a\"}"`, `"name":"list","arguments":"{}"`
 	for name, step := range map[string]llmtest.Step{
-		"no index or id":    deltas(call("", start), call("", end), call("", second)),
-		"index always 0":    deltas(call(`"index":0,"id":"x",`, start), call(`"index":0,`, end), call(`"index":0,"id":"y",`, second)),
-		"one id twice":      deltas(call(`"index":0,"id":"x",`, start), call(`"index":0,`, end), call(`"index":1,"id":"x",`, second)),
-		"new id each time":  deltas(call(`"id":"x",`, start), call(`"id":"y",`, end), call(`"id":"z",`, second)),
-		"name repeated":     deltas(call(`"id":"x",`, start), call(`"id":"x",`, `"name":"read",`+end), call("", second)),
-		"interleaved":       deltas(call(`"index":0,`, start), call(`"index":1,`, second), call(`"index":0,`, end)),
-		"object arguments":  deltas(call("", `"name":"read","arguments":{"path": "a"}`), call("", `"name":"list"`)),
-		"trailing space":    deltas(call("", `"name":"read","arguments":"{\"path\":\"a\"} \n"`), call("", second)),
-		"whole, not stream": {Body: `{"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"function":{"name":"read","arguments":{"path":"a"}}},{"function":{` + second + `}}]}}]}`},
+		"no index or id":   deltas(call("", start), call("", end), call("", second)),
+		"index always 0":   deltas(call(`"index":0,"id":"x",`, start), call(`"index":0,`, end), call(`"index":0,"id":"y",`, second)),
+		"one id twice":     deltas(call(`"index":0,"id":"x",`, start), call(`"index":0,`, end), call(`"index":1,"id":"x",`, second)),
+		"new id each time": deltas(call(`"id":"x",`, start), call(`"id":"y",`, end), call(`"id":"z",`, second)),
+		"name repeated":    deltas(call(`"id":"x",`, start), call(`"id":"x",`, `"name":"read",`+end), call("", second)),
+		"interleaved":      deltas(call(`"index":0,`, start), call(`"index":1,`, second), call(`"index":0,`, end)),
+		"object arguments": deltas(call("", `"name":"read","arguments":{"path": "a"}`), call("", `"name":"list"`)),
+		"trailing space":   deltas(call("", `"name":"read","arguments":"{\"path\":\"a\"} \n"`), call("", second)),
+		"whole, not stream": {Body: `{"choices":[{"finish_reason":"stop","message":{"tool_calls":[{"function":{"name":"read",` +
+			`"arguments":{"path":"a"}}},{"function":{` + second + `}}]}}]}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := local.talk(t, step, ok)
@@ -114,7 +116,8 @@ func TestCallsAreToldApartWhateverTheirIndexAndID(t *testing.T) {
 }
 
 func TestChunksMayLackChoicesAndUsageMaySitInOne(t *testing.T) {
-	c := local.talk(t, sse(`{}`, `{"choices":null}`, `{"choices":[{"delta":{"content":"hi"},"finish_reason":"stop","usage":{"prompt_tokens":7,"completion_tokens":2}}]}`))
+	c := local.talk(t, sse(`{}`, `{"choices":null}`,
+		`{"choices":[{"delta":{"content":"hi"},"finish_reason":"stop","usage":{"prompt_tokens":7,"completion_tokens":2}}]}`))
 	same(t, c.step().Usage, llm.Usage{Input: 7, Output: 2})
 }
 
@@ -171,7 +174,8 @@ func TestACallPrintedAsTextStaysText(t *testing.T) {
 }
 
 func TestAReplyLimitThatOverflowsTheWindowIsLoweredForOneCall(t *testing.T) {
-	c := local.talk(t, reject(400, "This model's maximum context length is 32768 tokens. However, you requested 40000 tokens (20000 in the messages, 20000 in the completion)."), ok, ok)
+	c := local.talk(t, reject(400, "This model's maximum context length is 32768 tokens. However, "+
+		"you requested 40000 tokens (20000 in the messages, 20000 in the completion)."), ok, ok)
 	c.req.MaxTokens = 20000
 	c.step()
 	c.sent(`"max_tokens":4096`)
@@ -180,7 +184,8 @@ func TestAReplyLimitThatOverflowsTheWindowIsLoweredForOneCall(t *testing.T) {
 }
 
 func TestOpenRouterGetsALimitThatTheCreditCovers(t *testing.T) {
-	c := openRouter.talk(t, reject(402, "You requested up to 64000 tokens, but can only afford 9000."), ok, reject(402, "You requested up to 64000 tokens, but can only afford 12."))
+	c := openRouter.talk(t, reject(402, "You requested up to 64000 tokens, but can only afford 9000."), ok,
+		reject(402, "You requested up to 64000 tokens, but can only afford 12."))
 	c.step()
 	c.sent(`"max_tokens":9000`)
 	c.fails(llm.OutOfCredit)
@@ -188,7 +193,8 @@ func TestOpenRouterGetsALimitThatTheCreditCovers(t *testing.T) {
 
 func TestOpenRouterFailsAfterStatus200(t *testing.T) {
 	for _, step := range []llmtest.Step{
-		{Body: ": OPENROUTER PROCESSING\n\ndata: " + `{"error":{"code":502,"message":"down"},"choices":[{"finish_reason":"error"}]}` + "\n\n"},
+		{Body: ": OPENROUTER PROCESSING\n\ndata: " + `{"error":{"code":502,"message":"down"},` +
+			`"choices":[{"finish_reason":"error"}]}` + "\n\n"},
 		{Body: `{"error":{"code":502,"message":"down"}}`},
 		sse(`{"choices":[{"error":{"code":502,"message":"down"}}]}`),
 	} {
@@ -207,7 +213,8 @@ func TestOpenRoutersReasoningDetailsAreJoinedAndEchoed(t *testing.T) {
 		`{"format":"anthropic-claude-v1","signature":"s","text":"ab","type":"reasoning.text"}`: deltas(
 			detail(text+`"text":"a"}`), detail(text+`"text":"b"}`), hi, detail(text+`"signature":"s"}`)),
 		`{"summary":"aa","type":"reasoning.summary"},` + encrypted: deltas(
-			detail(`{"type":"reasoning.summary","summary":"a"}`), detail(`{"type":"reasoning.summary","summary":"a"}`), detail(encrypted), hi, detail(encrypted)),
+			detail(`{"type":"reasoning.summary","summary":"a"}`), detail(`{"type":"reasoning.summary","summary":"a"}`),
+			detail(encrypted), hi, detail(encrypted)),
 		encrypted: deltas(detail(text+`"text":"unsigned"}`), detail(encrypted), hi),
 		"":        deltas(detail(""), hi),
 	} {

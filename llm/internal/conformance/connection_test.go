@@ -70,7 +70,8 @@ func TestBaseURLs(t *testing.T) {
 }
 
 func TestTheEnvironmentIsIgnored(t *testing.T) {
-	for _, name := range strings.Fields("OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GEMINI_API_KEY GOOGLE_API_KEY") {
+	for _, name := range strings.Fields("OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID ANTHROPIC_API_KEY " +
+		"ANTHROPIC_AUTH_TOKEN GEMINI_API_KEY GOOGLE_API_KEY") {
 		t.Setenv(name, "from-the-environment")
 	}
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Extra: from-the-environment")
@@ -83,7 +84,9 @@ func TestTheEnvironmentIsIgnored(t *testing.T) {
 
 func TestEachKindOfFailureInTheServicesOwnWords(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
-		for _, kind := range []llm.ErrorKind{llm.Transient, llm.OutOfCredit, llm.BadKey, llm.UnknownModel, llm.ContextFull, llm.Refused, llm.BadImage, llm.Invalid} {
+		for _, kind := range []llm.ErrorKind{
+			llm.Transient, llm.OutOfCredit, llm.BadKey, llm.UnknownModel, llm.ContextFull, llm.Refused, llm.BadImage, llm.Invalid,
+		} {
 			c := a.talk(t, llmtest.Step{Fail: kind})
 			holds(t, c.fails(kind).text, c.model.Name()+": ", "!{", "!\n")
 		}

@@ -68,7 +68,8 @@ func TestThrottlesAndOutagesAreRetried(t *testing.T) {
 
 func TestARateLimitThatTalksOfTokensIsNoOverflow(t *testing.T) {
 	classed(t, llm.Transient,
-		coded(429, "", "This would exceed your limit of input tokens per minute. Reduce the prompt length or the maximum tokens requested."),
+		coded(429, "", "This would exceed your limit of input tokens per minute. "+
+			"Reduce the prompt length or the maximum tokens requested."),
 		coded(0, "rate_limit_exceeded", "The prompt is too long for this minute"))
 }
 
@@ -86,7 +87,8 @@ func TestOverflowInEveryServersWords(t *testing.T) {
 }
 
 func TestOneRequestOverThePerMinuteLimitMustShrink(t *testing.T) {
-	classed(t, llm.ContextFull, coded(429, "rate_limit_exceeded", "Request too large for gpt-5.2 on tokens per min (TPM): Limit 30000, Requested 45000."))
+	classed(t, llm.ContextFull,
+		coded(429, "rate_limit_exceeded", "Request too large for gpt-5.2 on tokens per min (TPM): Limit 30000, Requested 45000."))
 }
 
 func TestModerationIsARefusal(t *testing.T) {
@@ -120,7 +122,8 @@ func TestAServerWithoutToolCallsSaysWhatToDo(t *testing.T) {
 func TestAWaitMayBeInTheBody(t *testing.T) {
 	c := google.talk(t, answer{429, `{"error":{"message":"Wait", "details":[{"retryDelay": "38s"}]}}`}.step())
 	same(t, c.fails(llm.Transient).RetryAfter, 38*time.Second)
-	c = responses.talk(t, sse(`{"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded","message":"Please try again in 1.5s."}}}`))
+	c = responses.talk(t,
+		sse(`{"type":"response.failed","response":{"error":{"code":"rate_limit_exceeded","message":"Please try again in 1.5s."}}}`))
 	same(t, c.fails(llm.Transient).RetryAfter, 1500*time.Millisecond)
 }
 
@@ -132,9 +135,12 @@ func TestPaymentRequiredIsRetriedOnlyWithAWait(t *testing.T) {
 }
 
 func TestTheUpstreamsOwnCauseIsDugOut(t *testing.T) {
-	for _, raw := range []string{`"prompt is too long"`, `"{\"error\":{\"message\":\"prompt is too long\"}}"`, `{"message":"prompt is too long"}`} {
+	for _, raw := range []string{
+		`"prompt is too long"`, `"{\"error\":{\"message\":\"prompt is too long\"}}"`, `{"message":"prompt is too long"}`,
+	} {
 		for _, code := range []string{`400`, `"400"`} {
-			c := openRouter.talk(t, sse(`{"error":{"code":`+code+`,"message":"Provider returned error","metadata":{"provider_name":"Acme","raw":`+raw+`}}}`))
+			c := openRouter.talk(t,
+				sse(`{"error":{"code":`+code+`,"message":"Provider returned error","metadata":{"provider_name":"Acme","raw":`+raw+`}}}`))
 			failure := c.fails(llm.ContextFull)
 			same(t, failure.Message, "Acme: prompt is too long")
 			same(t, failure.Status, 400)

@@ -184,7 +184,8 @@ func TestCommentsCRLFSplitReadsUnknownEventsAndLongLines(t *testing.T) {
 	each(t, func(t *testing.T, a adapter) {
 		c := a.talk(t, thinkAndCall(), llmtest.Say(long))
 		c.use(a, rewrite(func(body []byte) []byte {
-			body = bytes.ReplaceAll(body, []byte("\n\n"), []byte("\n\n: keep-alive\n\nid: 7\nevent: novelty\ndata:{\"type\":\"novelty\",\"delta\":7}\n\n"))
+			body = bytes.ReplaceAll(body, []byte("\n\n"),
+				[]byte("\n\n: keep-alive\n\nid: 7\nevent: novelty\ndata:{\"type\":\"novelty\",\"delta\":7}\n\n"))
 			return append([]byte("\uFEFF"), bytes.ReplaceAll(body, []byte("\n"), []byte("\r\n"))...)
 		}))
 		same(t, c.step().Message.Content, "Let me look 看看.")
@@ -321,7 +322,8 @@ func TestEveryServiceAcceptsAnyConversation(t *testing.T) {
 		c.Forget()
 		c.req.Messages = []llm.Message{user("start")}
 		for range rapid.IntRange(1, 6).Draw(t, "steps") {
-			step := llmtest.Step{Text: text.Draw(t, "text"), Reasoning: strings.ToValidUTF8(text.Draw(t, "reasoning"), "?"), Truncated: rapid.Bool().Draw(t, "cut")}
+			step := llmtest.Step{Text: text.Draw(t, "text"), Reasoning: strings.ToValidUTF8(text.Draw(t, "reasoning"), "?"),
+				Truncated: rapid.Bool().Draw(t, "cut")}
 			step.Calls = thinkAndCall().Calls[:rapid.IntRange(0, 2).Draw(t, "calls")]
 			c.Add(step)
 			if rapid.Bool().Draw(t, "reset") {

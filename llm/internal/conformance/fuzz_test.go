@@ -16,7 +16,8 @@ func FuzzChatStream(f *testing.F) {
 	fuzzStream(f, local,
 		deltas(`"content":"<thi"`, `"content":"nk>a</think>b"`, `"content":[{"text":"c"}]`).Body,
 		deltas(`"tool_calls":[{"function":{"name":"a","arguments":{"b":1}},"extra_content":{}}]`).Body,
-		deltas(`"reasoning_details":[{"type":"reasoning.text","text":"a","signature":"s"},{"type":"reasoning.encrypted"}]`, `"content":"a"`).Body)
+		deltas(`"reasoning_details":[{"type":"reasoning.text","text":"a","signature":"s"},{"type":"reasoning.encrypted"}]`,
+			`"content":"a"`).Body)
 }
 
 func FuzzResponsesStream(f *testing.F) {
@@ -25,7 +26,8 @@ func FuzzResponsesStream(f *testing.F) {
 }
 
 func FuzzAnthropicStream(f *testing.F) {
-	fuzzStream(f, claude, blocks("max_tokens", `{"type":"redacted_thinking","data":"x"}`, `{"type":"tool_use","name":"a","input":{"b":1}}`).Body)
+	fuzzStream(f, claude,
+		blocks("max_tokens", `{"type":"redacted_thinking","data":"x"}`, `{"type":"tool_use","name":"a","input":{"b":1}}`).Body)
 }
 
 func FuzzGeminiStream(f *testing.F) {
@@ -96,7 +98,8 @@ func FuzzThinkTags(f *testing.F) {
 				piece, _ := json.Marshal(string(runes[:min(size, len(runes))]))
 				pieces = append(pieces, `"content":`+string(piece))
 			}
-			model := local.build(inMemory(local.config(""), func(*http.Request) io.Reader { return strings.NewReader(deltas(pieces...).Body) }))
+			model := local.build(inMemory(local.config(""),
+				func(*http.Request) io.Reader { return strings.NewReader(deltas(pieces...).Body) }))
 			reply, err := model.Generate(t.Context(), llm.Request{Messages: []llm.Message{user("hi")}}, func(d llm.Delta) {
 				shown.Text, shown.Reasoning = shown.Text+d.Text, shown.Reasoning+d.Reasoning
 			})
@@ -113,7 +116,8 @@ func FuzzThinkTags(f *testing.F) {
 // FuzzImageReply wants any status and body to give a picture or a classed error.
 func FuzzImageReply(f *testing.F) {
 	f.Add(uint8(0), []byte(drawn()))
-	f.Add(uint8(0), []byte(`{"choices":[{"message":{"content":"no","images":[{"image_url":{"url":"data:,"}}]}}],"usage":{"input_tokens":1}}`))
+	f.Add(uint8(0), []byte(`{"choices":[{"message":{"content":"no","images":[{"image_url":{"url":"data:,`+
+		`"}}]}}],"usage":{"input_tokens":1}}`))
 	f.Add(uint8(229), []byte(`[{"error":{"message":"try again in 1s.","details":[{"retryDelay":"1s"}],"param":"a"}}]`))
 	f.Fuzz(func(t *testing.T, status uint8, body []byte) {
 		for _, p := range painters {

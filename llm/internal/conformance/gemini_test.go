@@ -15,7 +15,9 @@ func parts(finish, each string) llmtest.Step {
 
 func TestGeminiNeverGetsACallAfterAModelTurn(t *testing.T) {
 	c := google.talk(t, ok)
-	c.add(llm.Message{Role: llm.RoleAssistant, Content: "first"}, llm.Message{Role: llm.RoleAssistant, ToolCalls: []llm.ToolCall{{Name: "list"}}})
+	c.add(llm.Message{Role: llm.RoleAssistant, Content: "first"}, llm.Message{
+		Role: llm.RoleAssistant, ToolCalls: []llm.ToolCall{{Name: "list"}},
+	})
 	c.step()
 	c.sent(`"systemInstruction"`, `{"role":"model","parts":[{"text":"first"},{"functionCall"`)
 	c.clean()
@@ -44,7 +46,8 @@ func TestGeminiGetsAPlaceholderSignatureOnlyOnForeignCalls(t *testing.T) {
 }
 
 func TestGeminiKeepsEachSignatureOnItsOwnPart(t *testing.T) {
-	const signed = `{"text":"hm","thought":true,"thoughtSignature":"s1"},{"text":"a"},{"text":"b","thoughtSignature":"s2"},{"text":"","thoughtSignature":"s3"}`
+	const signed = `{"text":"hm","thought":true,"thoughtSignature":"s1"},{"text":"a"},` +
+		`{"text":"b","thoughtSignature":"s2"},{"text":"","thoughtSignature":"s3"}`
 	c := google.talk(t, parts("STOP", signed), ok)
 	same(t, c.step().Message.Content, "ab")
 	c.step()

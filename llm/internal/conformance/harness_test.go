@@ -82,7 +82,8 @@ type talk struct {
 
 func tools() []llm.Tool {
 	return []llm.Tool{
-		{Name: "read", Description: "Read <a> file", Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"}},"additionalProperties":false}`)},
+		{Name: "read", Description: "Read <a> file",
+			Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"}},"additionalProperties":false}`)},
 		{Name: "list", Description: "List files", Schema: json.RawMessage(`{"type":"object","properties":{}}`)},
 	}
 }

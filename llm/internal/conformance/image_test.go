@@ -127,10 +127,13 @@ func TestOpenAIDrawsByGenerationsOrEdits(t *testing.T) {
 func TestWhatCannotBeDrawnIsRefusedBeforePaying(t *testing.T) {
 	eachPainter(t, func(t *testing.T, p painter) {
 		e := p.easel(t)
-		holds(t, e.fails(llm.BadImage, slices.Repeat([]llm.Image{photo()}, p.references+1)...).Message, fmt.Sprint("at most ", p.references))
+		holds(t, e.fails(llm.BadImage, slices.Repeat([]llm.Image{photo()}, p.references+1)...).Message,
+			fmt.Sprint("at most ", p.references))
 		holds(t, e.fails(llm.BadImage, llm.Image{MIME: "image/png", Data: photo().Data, Source: "lao.png"}).Message, "lao.png")
 		e.fails(llm.BadImage, llm.Image{MIME: "image/png"})
-		for _, req := range []llm.ImageRequest{{Prompt: " "}, {Prompt: "a", Size: "huge"}, {Prompt: "a", AspectRatio: "0:1"}, {Prompt: "a", AspectRatio: "NaN:1"}} {
+		for _, req := range []llm.ImageRequest{
+			{Prompt: " "}, {Prompt: "a", Size: "huge"}, {Prompt: "a", AspectRatio: "0:1"}, {Prompt: "a", AspectRatio: "NaN:1"},
+		} {
 			_, err := e.model.Draw(t.Context(), req)
 			wantKind(t, err, llm.Invalid)
 		}
@@ -212,7 +215,9 @@ func TestGeminiIsAskedInOneTurnAndItsDraftsArePassedOver(t *testing.T) {
 		return fmt.Sprintf(`{"thought":%t,"inlineData":{"data":%q}}`, draft, encoded(seed))
 	}
 	for _, list := range [][]string{{part("a", false), part("want", false), part("b", true)}, {part("a", true), part("want", true)}} {
-		reply, got := geminiImage.easel(t, llmtest.Step{Body: `{"candidates":[{"content":{"parts":[` + strings.Join(list, ",") + `]}}]}`}).draw(llm.ImageRequest{})
+		reply, got := geminiImage.easel(t, llmtest.Step{
+			Body: `{"candidates":[{"content":{"parts":[` + strings.Join(list, ",") + `]}}]}`,
+		}).draw(llm.ImageRequest{})
 		same(t, reply.Image, picture("want"))
 		same(t, len(got.Messages), 1)
 		holds(t, string(got.Body), `"responseModalities":["TEXT","IMAGE"]`)
@@ -231,7 +236,8 @@ func TestALinkToThePictureIsFetchedWithoutTheKey(t *testing.T) {
 
 func TestOpenRouterFallsBackToItsChatRoute(t *testing.T) {
 	noRoute := reject(404, "Not found")
-	e := routerImage.easel(t, noRoute, llmtest.Step{}, noRoute, reject(404, "No endpoints support the requested output modalities"), llmtest.Step{}, noRoute, llmtest.Say("no"))
+	e := routerImage.easel(t, noRoute, llmtest.Step{}, noRoute, reject(404, "No endpoints support the requested output modalities"),
+		llmtest.Step{}, noRoute, llmtest.Say("no"))
 	_, got := e.draw(llm.ImageRequest{AspectRatio: "4:5", Size: "2K", References: []llm.Image{photo()}})
 	same(t, got.References, []llm.Image{photo()})
 	holds(t, string(got.Body), `"modalities":["image","text"]`, `"image_config":{"aspect_ratio":"4:5","image_size":"2K"}`)
@@ -242,7 +248,8 @@ func TestOpenRouterFallsBackToItsChatRoute(t *testing.T) {
 
 func TestOnlyADrawingThatCannotHaveBeenBilledIsRetried(t *testing.T) {
 	eachPainter(t, func(t *testing.T, p painter) {
-		e := p.easel(t, llmtest.Step{Fail: llm.Transient}, llmtest.Step{Fail: llm.OutOfCredit}, llmtest.Step{Break: true}, llmtest.Step{Status: 504}, llmtest.Step{Body: `{"cut`})
+		e := p.easel(t, llmtest.Step{Fail: llm.Transient}, llmtest.Step{Fail: llm.OutOfCredit}, llmtest.Step{Break: true},
+			llmtest.Step{Status: 504}, llmtest.Step{Body: `{"cut`})
 		e.fails(llm.Transient)
 		e.fails(llm.OutOfCredit)
 		for range 3 {
@@ -261,7 +268,8 @@ func TestASlowDrawingIsWaitedFor(t *testing.T) {
 	eachPainter(t, func(t *testing.T, p painter) {
 		synctest.Test(t, func(t *testing.T) {
 			after := func(wait time.Duration) error {
-				model := p.build(inMemory(p.config(""), func(req *http.Request) io.Reader { return &slow{req.Context(), wait, []string{drawn()}} }))
+				model := p.build(inMemory(p.config(""),
+					func(req *http.Request) io.Reader { return &slow{req.Context(), wait, []string{drawn()}} }))
 				_, err := model.Draw(t.Context(), llm.ImageRequest{Prompt: "a melon"})
 				return err
 			}

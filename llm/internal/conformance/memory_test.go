@@ -69,7 +69,8 @@ func (r *slow) Read(p []byte) (int, error) {
 	case <-time.After(r.wait):
 	}
 	n := copy(p, r.lines[0])
-	if r.lines[0] = r.lines[0][n:]; r.lines[0] == "" {
+	r.lines[0] = r.lines[0][n:]
+	if r.lines[0] == "" {
 		r.lines = r.lines[1:]
 	}
 	return n, nil

@@ -40,7 +40,8 @@ func TestResponsesKeepsAnEmptySummaryAndLeavesOutUnencryptedReasoning(t *testing
 }
 
 func TestResponsesDropsItemIDsThatTheServiceCannotFind(t *testing.T) {
-	c := responses.talk(t, thinkAndCall(), reject(404, "Item with id 'rs_1' not found. Items are not persisted when `store` is set to false."), ok)
+	c := responses.talk(t, thinkAndCall(),
+		reject(404, "Item with id 'rs_1' not found. Items are not persisted when `store` is set to false."), ok)
 	c.step()
 	c.step()
 	c.sent(`"type":"reasoning"`, `!"id":`)
@@ -99,7 +100,8 @@ func TestResponsesTakesArgumentsFromWhicheverEventHasThem(t *testing.T) {
 }
 
 func TestResponsesDoesWithoutSummariesThatNeedAVerifiedOrganisation(t *testing.T) {
-	c := responses.talk(t, reject(400, "Your organization must be verified to generate reasoning summaries."), ok).use(responses, effort("low"))
+	c := responses.talk(t, reject(400, "Your organization must be verified to generate reasoning summaries."),
+		ok).use(responses, effort("low"))
 	c.step()
 	c.sent(`"reasoning":{"effort":"low"}`)
 }

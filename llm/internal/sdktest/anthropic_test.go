@@ -41,9 +41,11 @@ func TestAnthropicMessages(t *testing.T) {
 	look := sdk.ToolParam{Name: "look", Description: sdk.String("Look."), InputSchema: sdk.ToolInputSchemaParam{Type: "object"}}
 	stream := w.anthropic().Messages.NewStreaming(t.Context(), sdk.MessageNewParams{
 		Model: "claude", MaxTokens: 50,
-		System:       []sdk.TextBlockParam{{Text: "Be brief.", CacheControl: cached}},
-		Tools:        []sdk.ToolUnionParam{{OfTool: &look}},
-		Thinking:     sdk.ThinkingConfigParamUnion{OfAdaptive: &sdk.ThinkingConfigAdaptiveParam{Display: sdk.ThinkingConfigAdaptiveDisplaySummarized}},
+		System: []sdk.TextBlockParam{{Text: "Be brief.", CacheControl: cached}},
+		Tools:  []sdk.ToolUnionParam{{OfTool: &look}},
+		Thinking: sdk.ThinkingConfigParamUnion{
+			OfAdaptive: &sdk.ThinkingConfigAdaptiveParam{Display: sdk.ThinkingConfigAdaptiveDisplaySummarized},
+		},
 		OutputConfig: sdk.OutputConfigParam{Effort: sdk.OutputConfigEffortLow},
 		Messages: []sdk.MessageParam{
 			sdk.NewUserMessage(sdk.NewTextBlock("Hello"), image),

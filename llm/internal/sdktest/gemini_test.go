@@ -63,7 +63,9 @@ func TestGeminiConversation(t *testing.T) {
 		Parts: []*genai.FunctionResponsePart{genai.NewFunctionResponsePartFromBytes(image.Data, image.MIME)},
 	}
 	contents := []*genai.Content{
-		genai.NewContentFromParts([]*genai.Part{genai.NewPartFromText("Hello"), genai.NewPartFromBytes(image.Data, image.MIME)}, genai.RoleUser),
+		genai.NewContentFromParts([]*genai.Part{
+			genai.NewPartFromText("Hello"), genai.NewPartFromBytes(image.Data, image.MIME),
+		}, genai.RoleUser),
 		genai.NewContentFromParts([]*genai.Part{call}, genai.RoleModel),
 		genai.NewContentFromParts([]*genai.Part{{FunctionResponse: result}}, genai.RoleUser),
 	}

@@ -43,7 +43,9 @@ func TestOpenAIChat(t *testing.T) {
 		sdk.TextContentPart("Hello"),
 		sdk.ImageContentPart(sdk.ChatCompletionContentPartImageImageURLParam{URL: dataURL(picture("a"))}),
 	})
-	look := shared.FunctionDefinitionParam{Name: "look", Description: sdk.String("Look."), Parameters: shared.FunctionParameters{"type": "object"}}
+	look := shared.FunctionDefinitionParam{
+		Name: "look", Description: sdk.String("Look."), Parameters: shared.FunctionParameters{"type": "object"},
+	}
 	service := sdk.NewChatCompletionService(w.openAI()...)
 	stream := service.NewStreaming(t.Context(), sdk.ChatCompletionNewParams{
 		Model: "gpt-5", MaxCompletionTokens: sdk.Int(50), ReasoningEffort: shared.ReasoningEffortLow, PromptCacheKey: sdk.String("thread"),
@@ -62,7 +64,9 @@ func TestOpenAIResponses(t *testing.T) {
 	check(t, err)
 
 	image := responses.ResponseInputImageParam{ImageURL: sdk.String(dataURL(picture("a"))), Detail: responses.ResponseInputImageDetailAuto}
-	content := responses.ResponseInputMessageContentListParam{responses.ResponseInputContentParamOfInputText("Hello"), {OfInputImage: &image}}
+	content := responses.ResponseInputMessageContentListParam{
+		responses.ResponseInputContentParamOfInputText("Hello"), {OfInputImage: &image},
+	}
 	result := responses.ResponseInputItemFunctionCallOutputParam{CallID: sdk.String("c")}
 	result.Output.OfString = sdk.String("seen")
 	look := responses.FunctionToolParam{
@@ -96,7 +100,9 @@ func TestOpenAIImages(t *testing.T) {
 
 		_, err := model.Draw(t.Context(), llm.ImageRequest{Prompt: prompt, Size: size})
 		check(t, err)
-		_, err = service.Generate(t.Context(), sdk.ImageGenerateParams{Model: "gpt-image-2", Prompt: prompt, Size: sdk.ImageGenerateParamsSize(size)})
+		_, err = service.Generate(t.Context(), sdk.ImageGenerateParams{
+			Model: "gpt-image-2", Prompt: prompt, Size: sdk.ImageGenerateParamsSize(size),
+		})
 		check(t, err)
 		w.agree(t)
 

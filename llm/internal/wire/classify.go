@@ -21,8 +21,8 @@ const (
 	OllamaAdvice = "raise the server's context window; for Ollama, set OLLAMA_CONTEXT_LENGTH"
 )
 
-// A complaint is an error body in any service's shape.
-type complaint struct {
+// An errorBody is a failure in any service's shape.
+type errorBody struct {
 	Error, Message, Detail, Details json.RawMessage
 	Code, Type, Status, Param       json.RawMessage
 	Moderation                      json.RawMessage `json:"moderation_details"`
@@ -42,7 +42,7 @@ func parseCause(body []byte, depth int) cause {
 	body = bytes.TrimSpace(body)
 	var text string
 	var list []json.RawMessage
-	var c complaint
+	var c errorBody
 	switch {
 	case depth > 6 || !Present(body) || body[0] == '<':
 		return cause{}
@@ -82,11 +82,12 @@ func Present(field json.RawMessage) bool { return len(field) > 0 && string(field
 // that came inside a successful response.
 func (e *Endpoint) Classify(status int, header http.Header, body []byte) *llm.Error {
 	c := parseCause(body, 0)
-	inside := status == 0
-	if inside && c.status >= 400 && c.status < 600 {
+	inSuccess := status == 0
+	if inSuccess && c.status >= 400 && c.status < 600 {
 		status = c.status
 	}
-	failure := e.Errorf(llm.Invalid, "%s", cmp.Or(c.message, strings.TrimSpace("HTTP "+strconv.Itoa(status)+" "+http.StatusText(status))))
+	statusLine := strings.TrimSpace("HTTP " + strconv.Itoa(status) + " " + http.StatusText(status))
+	failure := e.Errorf(llm.Invalid, "%s", cmp.Or(c.message, statusLine))
 	text := strings.ToLower(c.message + " " + c.codes)
 	failure.Status, failure.RetryAfter = status, retryAfter(header, text)
 	failure.Kind, failure.Advice = kindOf(status, text, failure.RetryAfter > 0)
@@ -100,21 +101,22 @@ func (e *Endpoint) Classify(status int, header http.Header, body []byte) *llm.Er
 	case status/100 == 3:
 		failure.Message, failure.Advice = e.oneLine("the server redirects to "+header.Get("Location")), checkURL
 	}
-	if inside || status == http.StatusRequestTimeout || status == http.StatusGatewayTimeout || status == 524 {
-		e.noBlindRetry(failure)
+	if inSuccess || status == http.StatusRequestTimeout || status == http.StatusGatewayTimeout || status == 524 {
+		e.noRetryIfBilled(failure)
 	}
 	return failure
 }
 
 // kindOf goes by the body first, since services disagree on statuses. The order
 // matters: billing and rate limits also talk of tokens and shorter prompts.
-func kindOf(status int, text string, wait bool) (kind llm.ErrorKind, advice string) {
+func kindOf(status int, text string, asksToWait bool) (kind llm.ErrorKind, advice string) {
 	has := func(fragments ...string) bool { return containsAny(text, fragments) }
 	switch {
-	case status == http.StatusPaymentRequired && !wait,
-		has("insufficient_quota", "credit_balance_exhausted", "spend_limit_", "usage_limit_exceeded", "billing_hard_limit"), // OpenAI
-		has("billing_error", "credit balance is too low", "api usage limits"),                                               // Anthropic
-		has("perday", "key limit exceeded", "models-per-day"):                                                               // Gemini's quotaId, OpenRouter
+	case status == http.StatusPaymentRequired && !asksToWait,
+		has("insufficient_quota", "credit_balance_exhausted", "spend_limit_"), // OpenAI
+		has("usage_limit_exceeded", "billing_hard_limit"),                     // OpenAI
+		has("billing_error", "credit balance is too low", "api usage limits"), // Anthropic
+		has("perday", "key limit exceeded", "models-per-day"):                 // Gemini's quotaId, OpenRouter
 		return llm.OutOfCredit, ""
 	case has("request too large"):
 		return llm.ContextFull, "one request is over your per-minute token limit: compact the conversation, or raise the limit"
@@ -122,7 +124,8 @@ func kindOf(status int, text string, wait bool) (kind llm.ErrorKind, advice stri
 		has("rate_limit", "rate limit", "slow_down", "overloaded", "resource_exhausted"):
 		return llm.Transient, ""
 	case status == http.StatusUnauthorized,
-		has("invalid_api_key", "authentication_error", "api key not valid", "api key expired", "api_key_invalid", "unregistered callers", "reported as leaked"):
+		has("invalid_api_key", "authentication_error", "api key not valid", "api key expired"),
+		has("api_key_invalid", "unregistered callers", "reported as leaked"):
 		return llm.BadKey, ""
 	case status == http.StatusRequestEntityTooLarge,
 		has("context_length_exceeded", "exceeds the context window", "maximum context length"), // OpenAI, OpenRouter, vLLM
@@ -139,8 +142,9 @@ func kindOf(status int, text string, wait bool) (kind llm.ErrorKind, advice stri
 		return llm.Invalid, "pick a model that can call tools, and start its server with tool calls on"
 	case has("failed to parse tool call arguments", "failed to parse grammar", "jinja exception"): // llama.cpp, with status 500
 		return llm.Invalid, ""
-	case has("image input", "input image", "invalid image", "invalid_image", "unsupported image", "process image", "image_url", "image.source",
-		"image exceeds", "image dimensions", "image does not match", "too many images", "support image", "support vision", "multimodal", "unsupported mime type"),
+	case has("image input", "input image", "invalid image", "invalid_image", "unsupported image", "process image"),
+		has("image_url", "image.source", "image exceeds", "image dimensions", "image does not match", "too many images"),
+		has("support image", "support vision", "multimodal", "unsupported mime type"),
 		has("image_parse", "image_too_", "image_file", "base64_image", "unsupported_image"): // codes in a Responses stream
 		return llm.BadImage, "remove the image, or pick a model that takes it"
 	case has("model_not_found", "not a valid model", "invalid model", "model not exist", "no endpoints found for"),

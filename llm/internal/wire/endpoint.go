@@ -35,7 +35,8 @@ const (
 type Endpoint struct {
 	llm.Config
 	// billed is set if a request that broke off may still be charged for.
-	billed  bool
+	billed bool
+	// reached is set once the server has answered a request.
 	reached atomic.Bool
 }
 
@@ -100,10 +101,11 @@ func (e *Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 	body.timer.Stop()
 	if err != nil {
 		cancel()
-		return nil, e.unsent(req.URL, err, body)
+		return nil, e.transportFailure(req.URL, err, body)
 	}
 	e.reached.Store(true)
-	body.ReadCloser, res.Body = res.Body, body
+	body.ReadCloser = res.Body
+	res.Body = body
 	if res.StatusCode < http.StatusMultipleChoices {
 		return res, nil
 	}
@@ -112,7 +114,8 @@ func (e *Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 	return nil, e.Classify(res.StatusCode, res.Header, text)
 }
 
-func (e *Endpoint) unsent(to *url.URL, err error, body *watchedBody) error {
+// transportFailure explains a request that got no response.
+func (e *Endpoint) transportFailure(to *url.URL, err error, body *watchedBody) error {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	op, _ := errors.AsType[*net.OpError](err)
@@ -124,7 +127,8 @@ func (e *Endpoint) unsent(to *url.URL, err error, body *watchedBody) error {
 	case untrusted || notTLS || op != nil && (op.Op == "dial" || op.Op == "proxyconnect"):
 		// A server that has answered before is probably restarting; one that never has is a wrong address.
 		failure := e.Errorf(llm.Invalid, "can't reach %s: %v", to.Host, err)
-		if failure.Advice = "check the network and the base URL, and that the server is running"; e.reached.Load() {
+		failure.Advice = "check the network and the base URL, and that the server is running"
+		if e.reached.Load() {
 			failure.Kind = llm.Transient
 		}
 		return failure
@@ -135,11 +139,12 @@ func (e *Endpoint) unsent(to *url.URL, err error, body *watchedBody) error {
 // BrokeOff returns the failure of a request that was sent and not answered in full.
 func (e *Endpoint) BrokeOff(format string, args ...any) *llm.Error {
 	failure := e.Errorf(llm.Transient, format, args...)
-	e.noBlindRetry(failure)
+	e.noRetryIfBilled(failure)
 	return failure
 }
 
-func (e *Endpoint) noBlindRetry(failure *llm.Error) {
+// noRetryIfBilled stops a request that may have been charged for from being sent again.
+func (e *Endpoint) noRetryIfBilled(failure *llm.Error) {
 	if e.billed && failure.Kind == llm.Transient {
 		failure.Kind, failure.Advice = llm.Invalid, "it may have been billed, so it was not sent again"
 	}
@@ -160,7 +165,8 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	b.timer.Reset(b.endpoint.IdleTimeout)
 	n, err := b.ReadCloser.Read(p)
 	b.timer.Stop()
-	if b.size += n; b.size > maxBody {
+	b.size += n
+	if b.size > maxBody {
 		return 0, b.endpoint.Errorf(llm.Invalid, "the reply is larger than %d MB", maxBody>>20)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

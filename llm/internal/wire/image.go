@@ -42,7 +42,8 @@ func (e *Endpoint) CheckDraw(req llm.ImageRequest, limits Limits) (Shape, error)
 		size += base64.StdEncoding.EncodedLen(len(image.Data))
 	}
 	if size > limits.BodyBytes {
-		return Shape{}, e.Errorf(llm.BadImage, "the references come to %.1f MB as sent, and the service takes %d MB: use fewer or smaller ones", float64(size)/1e6, limits.BodyBytes/1e6)
+		const tooLarge = "the references come to %.1f MB as sent, and the service takes %d MB: use fewer or smaller ones"
+		return Shape{}, e.Errorf(llm.BadImage, tooLarge, megabytes(size), limits.BodyBytes/1e6)
 	}
 	return e.shape(req)
 }
@@ -58,13 +59,15 @@ func (e *Endpoint) CheckReferenceCount(count, limit int) error {
 func (e *Endpoint) checkImage(image llm.Image, maxBytes int) error {
 	name := cmp.Or(image.Source, "an image")
 	if len(image.Data) > maxBytes {
-		return e.Errorf(llm.BadImage, "%s is %.1f MB, and the service takes %.1f MB", name, float64(len(image.Data))/1e6, float64(maxBytes)/1e6)
+		return e.Errorf(llm.BadImage, "%s is %.1f MB, and the service takes %.1f MB", name, megabytes(len(image.Data)), megabytes(maxBytes))
 	}
 	if !strings.HasPrefix(image.MIME, "image/") || http.DetectContentType(image.Data) != image.MIME {
 		return e.Errorf(llm.BadImage, "%s is not a picture of type %q", name, image.MIME)
 	}
 	return nil
 }
+
+func megabytes(bytes int) float64 { return float64(bytes) / 1e6 }
 
 func (e *Endpoint) shape(req llm.ImageRequest) (shape Shape, err error) {
 	size := strings.ToUpper(strings.TrimSpace(req.Size))
@@ -132,7 +135,8 @@ func (e *Endpoint) NoPicture(reason, words string) error {
 	if reason != "" {
 		message += " (" + reason + ")"
 	}
-	if words = strings.TrimSpace(words); words != "" {
+	words = strings.TrimSpace(words)
+	if words != "" {
 		message += `: "` + words + `"`
 	}
 	return e.Errorf(llm.Refused, "%s", message)
@@ -141,7 +145,10 @@ func (e *Endpoint) NoPicture(reason, words string) error {
 // Rejects reports whether err turned a request down, unbilled, for a reason that holds the fragment.
 func Rejects(err error, fragment string) bool {
 	failure, ok := errors.AsType[*llm.Error](err)
-	return ok && failure.Status == http.StatusBadRequest && failure.Kind != llm.Refused && strings.Contains(strings.ToLower(failure.Message), fragment)
+	if !ok || failure.Status != http.StatusBadRequest || failure.Kind == llm.Refused {
+		return false
+	}
+	return strings.Contains(strings.ToLower(failure.Message), fragment)
 }
 
 // Settings returns the pairs of name and value that have a value.

@@ -36,17 +36,17 @@ type Dialect[B any] struct {
 
 // A Decoder reads the events of one stream into a [Reply].
 type Decoder interface {
-	// Event returns [io.EOF] after the last event, and a [Complaint] for an error
+	// Event returns [io.EOF] after the last event, and a [StreamError] for an error
 	// event. Any other error means that the event was malformed.
 	Event(data []byte) error
 	// End is called once, if the reply is complete.
 	End()
 }
 
-// A Complaint is an error body that came inside a stream.
-type Complaint []byte
+// A StreamError is an error body that came inside a stream.
+type StreamError []byte
 
-func (c Complaint) Error() string { return string(c) }
+func (e StreamError) Error() string { return string(e) }
 
 // Limits are what a service takes in one request.
 type Limits struct {
@@ -68,6 +68,7 @@ type Model[B any] struct {
 	learned lessons
 }
 
+// lessons are what rejections have taught about a model: the features to leave out, and its longest reply.
 type lessons struct {
 	dropped   []string
 	maxTokens int
@@ -85,16 +86,17 @@ type Attempt struct {
 	Warning string
 
 	lessons
-	// affordable caps this call alone: credit and room in the window come and go.
+	// affordable caps the reply of this call only, since credit and room in the window change between calls.
 	affordable int
 	tried      [][]string
 	replays    func(*llm.Replay) bool
 	replayed   bool
 }
 
-// Try reports whether to use a feature, which it is until the service rejects a
-// request that did with a message that holds one of the lower-case fragments.
-// The first fragment names the feature. Features tried earlier are blamed first.
+// Try reports whether to use an optional feature. It is true until the service
+// rejects a request with a message that holds one of the lower-case fragments.
+// The first fragment names the feature. If a message fits several features, the
+// one that was tried first is dropped.
 func (a *Attempt) Try(fragments ...string) bool {
 	if slices.Contains(a.dropped, fragments[0]) {
 		return false
@@ -173,20 +175,25 @@ func (m *Model[B]) Generate(ctx context.Context, req llm.Request, onDelta func(l
 				m.learned = a.lessons
 				m.mu.Unlock()
 			}
-			if _, again := m.warned.LoadOrStore(a.Warning, true); !again && a.Warning != "" {
+			_, warnedBefore := m.warned.LoadOrStore(a.Warning, true)
+			if !warnedBefore && a.Warning != "" {
 				reply.Warning = m.Name() + " " + a.Warning
 			}
 			return reply, nil
 		}
 		err = m.Failure(ctx, err)
-		if failure, ok := errors.AsType[*llm.Error](err); !ok || shown || resends == maxResends || !m.mend(a, failure) {
+		failure, ok := errors.AsType[*llm.Error](err)
+		if !ok || shown || resends == maxResends {
+			return llm.Reply{}, err
+		}
+		if adjusted := m.adjust(a, failure); !adjusted {
 			return llm.Reply{}, err
 		}
 	}
 }
 
-// mend changes the attempt in the way that the failure suggests, if it suggests one.
-func (m *Model[B]) mend(a *Attempt, failure *llm.Error) bool {
+// adjust changes the attempt in the way that the failure suggests, and reports whether it suggested one.
+func (m *Model[B]) adjust(a *Attempt, failure *llm.Error) bool {
 	text := strings.ToLower(failure.Message)
 	if n := numberAfter(text, "can only afford "); n >= 1000 && n != a.affordable { // OpenRouter
 		a.affordable = n
@@ -194,7 +201,9 @@ func (m *Model[B]) mend(a *Attempt, failure *llm.Error) bool {
 	}
 	if failure.Kind == llm.ContextFull {
 		// Older Claude models and vLLM want room in the window for the longest reply that is allowed.
-		if !containsAny(text, []string{"exceed context limit", "in the completion)"}) || a.Cap(0) > 0 && a.Cap(0) <= shortReply {
+		countsReply := containsAny(text, []string{"exceed context limit", "in the completion)"})
+		shortAlready := a.Cap(0) > 0 && a.Cap(0) <= shortReply
+		if !countsReply || shortAlready {
 			return false
 		}
 		a.affordable = shortReply
@@ -203,8 +212,10 @@ func (m *Model[B]) mend(a *Attempt, failure *llm.Error) bool {
 	if failure.Kind != llm.Invalid && failure.Kind != llm.BadImage {
 		return false
 	}
-	if n := cmp.Or(numberAfter(text, " > "), numberAfter(text, "at most ")); n > 0 && n != a.maxTokens && containsAny(text, []string{"max_tokens", "completion tokens"}) {
-		a.maxTokens = n
+	allowed := cmp.Or(numberAfter(text, " > "), numberAfter(text, "at most "))
+	aboutReplyLength := containsAny(text, []string{"max_tokens", "completion tokens"})
+	if aboutReplyLength && allowed > 0 && allowed != a.maxTokens {
+		a.maxTokens = allowed
 		return true
 	}
 	if containsAny(text, []string{
@@ -223,7 +234,8 @@ func (m *Model[B]) mend(a *Attempt, failure *llm.Error) bool {
 	return strings.Contains(text, "not persisted") && m.dropReplays(a)
 }
 
-// dropReplays reports whether the attempt held any, even if another call has dropped them since.
+// dropReplays stops the attempt's replay data from being sent again. It reports whether
+// the attempt sent any, even if another call has dropped it since.
 func (m *Model[B]) dropReplays(a *Attempt) bool {
 	for _, message := range a.Messages {
 		if m.replays(message.Replay) {
@@ -246,7 +258,8 @@ func (m *Model[B]) send(ctx context.Context, a *Attempt, show func(llm.Delta)) (
 		return llm.Reply{}, m.Errorf(llm.Invalid, "a tool's schema or a call's arguments are not JSON: %v", err)
 	}
 	if limit := m.dialect.Limits.BodyBytes; body.Len() > limit {
-		return llm.Reply{}, m.Errorf(llm.ContextFull, "the request is %.1f MB, and the service takes %d MB", float64(body.Len())/1e6, limit/1e6)
+		const tooLarge = "the request is %.1f MB, and the service takes %d MB"
+		return llm.Reply{}, m.Errorf(llm.ContextFull, tooLarge, megabytes(body.Len()), limit/1e6)
 	}
 	res, err := m.dialect.Post(ctx, body.Bytes())
 	if err != nil {
@@ -255,13 +268,15 @@ func (m *Model[B]) send(ctx context.Context, a *Attempt, show func(llm.Delta)) (
 	defer res.Body.Close()
 	reply := &Reply{Show: show}
 	decoder := m.dialect.Decode(reply)
-	if err := m.read(res.Body, decoder, reply); err != nil || ctx.Err() != nil {
+	err = m.read(res.Body, decoder, reply)
+	if err != nil || ctx.Err() != nil {
 		return llm.Reply{}, cmp.Or(ctx.Err(), err)
 	}
-	if decoder.End(); reply.Refusal != "" {
+	decoder.End()
+	if reply.Refusal != "" {
 		return llm.Reply{}, m.Errorf(llm.Refused, "%s", reply.Refusal)
 	}
-	if warning := cutPrompt(a.Request, reply.Usage.Prompt()); warning != "" {
+	if warning := truncationWarning(a.Request, reply.Usage.Prompt()); warning != "" {
 		a.Warning = warning
 	}
 	return reply.assemble(a.Messages, m.Name(), m.dialect.API), nil
@@ -279,12 +294,13 @@ func (m *Model[B]) read(body io.Reader, decoder Decoder, reply *Reply) error {
 			return m.Classify(0, nil, event.Data)
 		}
 		err = decoder.Event(event.Data)
-		complaint, complained := errors.AsType[Complaint](err)
-		switch events++; {
+		errorBody, failed := errors.AsType[StreamError](err)
+		events++
+		switch {
 		case errors.Is(err, io.EOF):
 			return nil
-		case complained:
-			return m.Classify(0, nil, complaint)
+		case failed:
+			return m.Classify(0, nil, errorBody)
 		case event.Name == "body" && events == 1 && !reply.Complete:
 			return fmt.Errorf("the reply is not a stream of the %s API: %.100s", m.dialect.API, event.Data)
 		case err != nil && !reply.Complete && event.Name != "ping":
@@ -297,9 +313,9 @@ func (m *Model[B]) read(body io.Reader, decoder Decoder, reply *Reply) error {
 	return nil
 }
 
-// cutPrompt warns when a server counts a full window of a usual small size, yet
-// far fewer tokens than the text must hold: few texts have over 5 bytes a token.
-func cutPrompt(req llm.Request, counted int) string {
+// truncationWarning detects a server that cuts the prompt to fit a small window: it counts
+// far fewer tokens than the text must hold, as few texts have over 5 bytes a token.
+func truncationWarning(req llm.Request, counted int) string {
 	if counted < 1000 || counted > 1<<15 {
 		return ""
 	}

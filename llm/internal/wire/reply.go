@@ -24,7 +24,7 @@ const (
 )
 
 // A Part is one block of an assistant message. A message's [llm.Replay] is its
-// parts in order, less the text and calls that the message holds anyway.
+// parts in order, without the text and calls that the message itself holds.
 type Part struct {
 	Kind Kind `json:"kind"`
 	// Size is how many bytes of the message's text belong to the part.
@@ -40,7 +40,10 @@ type Part struct {
 	Data      json.RawMessage `json:"data,omitempty"`
 }
 
-func (p Part) opaque() bool { return p.ID != "" || p.Tag != "" || p.Signature != "" || p.Data != nil }
+// needsReplay reports whether the part holds anything beyond its text or call.
+func (p Part) needsReplay() bool {
+	return p.ID != "" || p.Tag != "" || p.Signature != "" || p.Data != nil
+}
 
 // A Draft is a part that is still arriving: its text, reasoning or arguments are in Buffer.
 type Draft struct {
@@ -108,7 +111,7 @@ func (r *Reply) assemble(history []llm.Message, model, api string) llm.Reply {
 			}
 			calls = append(calls, call)
 		}
-		if part.Kind == Call || part.Size > 0 || part.opaque() {
+		if part.Kind == Call || part.Size > 0 || part.needsReplay() {
 			parts = append(parts, part)
 		}
 	}
@@ -116,7 +119,7 @@ func (r *Reply) assemble(history []llm.Message, model, api string) llm.Reply {
 		parts = parts[:len(parts)-1]
 	}
 	out.Message = llm.Message{Role: llm.RoleAssistant, Content: text.String(), ToolCalls: calls}
-	if slices.ContainsFunc(parts, Part.opaque) {
+	if slices.ContainsFunc(parts, Part.needsReplay) {
 		out.Message.Replay = &llm.Replay{Model: model, API: api, Data: Marshal(parts)}
 	}
 	return out

@@ -143,14 +143,18 @@ func control(node ui.Node) (c *Control, disabled bool) {
 			Required: p.Required, Multiline: true, action: cmp.Or(p.OnChangeAction, p.OnSubmitAction),
 		}, p.Disabled
 	case ui.ColorPickerProps:
-		return &Control{Kind: Text, name: p.Name, Label: p.Label, Value: p.DefaultValue, placeholder: "#rrggbb", action: p.OnChangeAction}, p.Disabled
+		return &Control{
+			Kind: Text, name: p.Name, Label: p.Label, Value: p.DefaultValue, placeholder: "#rrggbb", action: p.OnChangeAction,
+		}, p.Disabled
 	case ui.SelectProps:
 		return &Control{
 			Kind: Choice, name: p.Name, Label: p.Label, Value: p.DefaultValue, Options: enabled(p.Options),
 			Required: p.Required, action: p.OnChangeAction,
 		}, p.Disabled
 	case ui.RadioGroupProps:
-		return &Control{Kind: Choice, name: p.Name, Label: p.Label, Value: p.DefaultValue, Options: enabled(p.Options), action: p.OnChangeAction}, p.Disabled
+		return &Control{
+			Kind: Choice, name: p.Name, Label: p.Label, Value: p.DefaultValue, Options: enabled(p.Options), action: p.OnChangeAction,
+		}, p.Disabled
 	case ui.CheckboxProps:
 		c = &Control{Kind: Check, name: p.Name, Label: p.Label, action: p.OnChangeAction}
 		if p.Checked {

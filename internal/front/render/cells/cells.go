@@ -46,7 +46,7 @@ func (l *Look) Widest(lines []string) int {
 	return widest
 }
 
-// Split parts a line after as many characters as fit in width cells. Each part
+// Split divides a line after as many characters as fit in width cells. Each part
 // keeps its styles. Package ansi's own cuts measure by one method only.
 func (l *Look) Split(line string, width int) (head, tail string) {
 	for i := 0; i < len(line); {
@@ -55,7 +55,8 @@ func (l *Look) Split(line string, width int) (head, tail string) {
 			continue
 		}
 		char, w := l.Next(line[i:])
-		if width -= w; width < 0 {
+		width -= w
+		if width < 0 {
 			if style := openStyle(line[:i]); style != "" {
 				return line[:i] + highlight.Reset, style + line[i:]
 			}

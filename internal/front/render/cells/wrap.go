@@ -20,7 +20,8 @@ func (l *Look) wrap(text string, width int, words bool) []string {
 		start, style := 0, ""
 		for _, end := range l.cuts(line, width, words) {
 			piece := style + line[start:end]
-			if start, style = end, openStyle(piece); words {
+			start, style = end, openStyle(piece)
+			if words {
 				piece = strings.TrimRight(piece, " ")
 			}
 			if style != "" {
@@ -41,7 +42,8 @@ func (l *Look) Cuts(line string, width int) []int { return l.cuts(line, max(widt
 
 func (l *Look) cuts(line string, width int, words bool) []int {
 	var cuts []int
-	var used, chance, usedAtChance, previousWidth int
+	// lastBreak is the latest offset at which the row may end, and usedAtBreak the cells before it.
+	var used, lastBreak, usedAtBreak, previousWidth int
 	var previous string
 	indent := true
 	for i := 0; i < len(line); {
@@ -51,24 +53,28 @@ func (l *Look) cuts(line string, width int, words bool) []int {
 		}
 		char, w := l.Next(line[i:])
 		space := char == " "
-		if words && !indent && !space && (previous == " " || (w > 1 || previousWidth > 1) && mayPart(previous, char)) {
-			chance, usedAtChance = i, used
+		besideWide := w > 1 || previousWidth > 1
+		startsWord := !space && (previous == " " || besideWide && mayBreak(previous, char))
+		if words && !indent && startsWord {
+			lastBreak, usedAtBreak = i, used
 		}
 		for used > 0 && used+w > width && (!words || !space) {
-			if usedAtChance == 0 {
-				chance, usedAtChance = i, used
+			if usedAtBreak == 0 {
+				lastBreak, usedAtBreak = i, used
 			}
-			cuts = append(cuts, chance)
-			used, usedAtChance = used-usedAtChance, 0
+			cuts = append(cuts, lastBreak)
+			used, usedAtBreak = used-usedAtBreak, 0
 		}
-		used, i = used+w, i+len(char)
-		previous, previousWidth, indent = char, w, indent && space
+		used += w
+		i += len(char)
+		previous, previousWidth = char, w
+		indent = indent && space
 	}
 	return append(cuts, len(line))
 }
 
-// mayPart keeps punctuation with its word in scripts that break anywhere.
-func mayPart(before, after string) bool {
+// mayBreak keeps punctuation with its word in scripts that break anywhere.
+func mayBreak(before, after string) bool {
 	return !strings.Contains("（「『【《〈“‘([", before) && !strings.Contains("，。、；：！？）」』】》〉”’…,.;:!?)]", after)
 }
 

@@ -170,7 +170,7 @@ func (r *renderer) inline(node ast.Node) string {
 		// An entity can spell a control character.
 		words := plaintext.Clean(n.Value.Value(r.source))
 		if n.SoftLineBreak() || n.HardLineBreak() {
-			words += "\n" // models mean their line breaks
+			words += "\n" // A model that breaks a line expects the break to show.
 		}
 		return words
 	case *ast.CodeSpan:

@@ -69,7 +69,8 @@ func alignmentsOf(table *gfm.Table) []gfm.Alignment {
 func (r *renderer) cellsOf(row ast.Node, columns int) []string {
 	texts := make([]string, columns)
 	for i, cell := 0, row.FirstChild(); cell != nil && i < columns; i, cell = i+1, cell.NextSibling() {
-		if texts[i] = r.inlines(cell); row.Kind() == gfm.KindTableHeader {
+		texts[i] = r.inlines(cell)
+		if row.Kind() == gfm.KindTableHeader {
 			texts[i] = r.Bold.Paint(texts[i])
 		}
 	}
