@@ -24,7 +24,9 @@ const minWidth = 8
 const maxNesting = 100
 
 var sharedParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.TaskListItemParser))
+	return parser.New(parser.WithExtensions(
+		extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser(),
+	))
 })
 
 // Render returns source as lines of at most width cells. The source may hold anything.
