@@ -89,7 +89,7 @@ func TestJudge(t *testing.T) {
 		{policy.Auto, "cloc src", "ASK", "ask", 1},
 		{policy.Auto, "cloc src", "AUTO would be wrong", "ask", 1},
 		{policy.Auto, "cloc src", "", "ask", 1},
-		{policy.Auto, "cloc src", "fail", "ask", 1},
+		{policy.Auto, "cloc src", "fail", "ask", 2}, // a failure is not remembered
 		{policy.Auto, "cloc src", "BLOCK", "block", 1},
 		{policy.Strict, "cloc src", "AUTO", "ask", 1},
 		{policy.Strict, "cloc src", "BLOCK", "block", 1},

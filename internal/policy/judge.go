@@ -20,7 +20,8 @@ const (
 	maxJudged     = 8000
 )
 
-// judge asks the model once for each command. Any failure means ask.
+// judge asks the model about a command, and remembers its answer. A failure means
+// asking the user, and is not remembered: a timeout or a lost connection may pass.
 func (p *Policy) judge(ctx context.Context, call *agent.Call, command string) agent.Ruling {
 	if p.config.Judge == nil || len(command) > maxJudged {
 		return agent.Ask
@@ -31,18 +32,22 @@ func (p *Policy) judge(ctx context.Context, call *agent.Call, command string) ag
 	limited, cancel := context.WithTimeout(ctx, judgePatience)
 	defer cancel()
 	answer, err := p.config.Judge(limited, call, judgeSystem, "Command: "+strconv.Quote(p.Redact(command)))
-	ruling := agent.Ask
-	if err == nil {
-		firstLine, _, _ := strings.Cut(strings.TrimSpace(answer), "\n")
-		switch word := strings.ToUpper(strings.Trim(firstLine, " \r.*`\"'")); {
-		case word == "AUTO":
-			ruling = agent.Allow
-		case word == "BLOCK", strings.HasPrefix(word, "BLOCK:"):
-			ruling = agent.Block
-		}
+	if err != nil {
+		return agent.Ask
 	}
-	if ctx.Err() == nil {
-		p.judged.Store(command, ruling)
-	}
+	ruling := parseRuling(answer)
+	p.judged.Store(command, ruling)
 	return ruling
+}
+
+func parseRuling(answer string) agent.Ruling {
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(answer), "\n")
+	word := strings.ToUpper(strings.Trim(firstLine, " \r.*`\"'"))
+	switch {
+	case word == "AUTO":
+		return agent.Allow
+	case word == "BLOCK", strings.HasPrefix(word, "BLOCK:"):
+		return agent.Block
+	}
+	return agent.Ask
 }
