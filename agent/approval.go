@@ -84,6 +84,9 @@ func (t *turn) clear(ctx context.Context, j *job) (doer, error) {
 	case verdict.Ruling == Block:
 		j.fail("blocked: %s", verdict.Reason)
 		return nil, nil
+	case j.action.Do == nil && (verdict.Ruling == Allow || !t.unattended || answered):
+		j.fail("%v", errNoDo(j.call.Name))
+		return nil, nil
 	case answered && j.asked.covers(t.question(j)):
 	case verdict.Ruling != Allow && t.unattended:
 		return t.refuse(j), nil

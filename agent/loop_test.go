@@ -213,3 +213,37 @@ func TestAnUnknownPriceIsNotZero(t *testing.T) {
 		t.Errorf("got %+v and %v", bill, all[rind.Notice](o.events))
 	}
 }
+
+func TestAnActionWithNoDoIsAnError(t *testing.T) {
+	for _, effect := range []agent.Effect{"", "write"} {
+		m := scripted(use(`hollow {}`))
+		r := newRig(t, m)
+		hollow := agent.NewPlannedTool("hollow", "", func(context.Context, *agent.Call, struct{}) (agent.Action, error) {
+			return agent.Action{Effect: effect}, nil
+		})
+		r.Tools = []agent.Tool{hollow}
+		r.say("go", rind.Completed)
+		wantIn(t, text(m.last()), "tool: hollow planned an action with no Do")
+		if _, err := hollow.Call(t.Context(), `{}`); err == nil {
+			t.Error("a direct call gave no error")
+		}
+	}
+}
+
+func TestAMessageOfOnlyAttachmentsIsTheUsers(t *testing.T) {
+	r := newRig(t, scripted(use(`save {}`)))
+	r.Tools = []agent.Tool{agent.NewTool("save", "", func(context.Context, *agent.Call, struct{}) (agent.Result, error) {
+		return agent.Result{Artifacts: []string{"old.png"}}, nil
+	})}
+	r.Compose = func(_ context.Context, in rind.UserText) (llm.Message, error) {
+		return llm.Message{Content: in.Content, Context: "the file's text"}, nil
+	}
+	r.say("save", rind.Completed)
+	o := r.send(rind.UserText{Attachments: []rind.Attachment{{Path: "notes.txt"}}}.Event(), rind.Completed)
+	if len(o.Artifacts) > 0 {
+		t.Errorf("the turn handed over the last turn's %v", o.Artifacts)
+	}
+	if said := all[rind.UserText](agent.Replay(r.entries())); len(said) != 2 || said[1].Content != "(attached: notes.txt)" {
+		t.Errorf("the replay has %+v", said)
+	}
+}

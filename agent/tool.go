@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"sync"
 
 	"github.com/rind/rind"
@@ -116,7 +117,14 @@ func (t Tool) Call(ctx context.Context, arguments string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if action.Do == nil {
+		return Result{}, errNoDo(t.Name)
+	}
 	return action.Do(ctx)
+}
+
+func errNoDo(tool string) error {
+	return fmt.Errorf("%s planned an action with no Do, so nothing ran; this is a fault in the tool, so tell the user", tool)
 }
 
 // A Call is one use of a tool, and the tool's line to the run. A Call made by

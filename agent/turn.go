@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -161,7 +162,19 @@ func (t *turn) message(in rind.Event) (llm.Message, error) {
 	}
 	message, err := t.Compose(t.run.Context(), text)
 	message.Role = llm.RoleUser
+	if strings.TrimSpace(message.Content) == "" && len(text.Attachments) > 0 {
+		// Content is what tells a user's message from a note of the program's.
+		message.Content = describeAttachments(text.Attachments)
+	}
 	return message, err
+}
+
+func describeAttachments(files []rind.Attachment) string {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = cmp.Or(file.Name, file.Path, "a file")
+	}
+	return "(attached: " + strings.Join(names, ", ") + ")"
 }
 
 func (t *turn) refreshTools() {
