@@ -105,8 +105,7 @@ func (a *Agent) Handle(run *rind.Run, in rind.Event) error {
 		case errors.Is(err, rind.ErrSuspended):
 			return t.suspend()
 		case err != nil:
-			// If the journal is what failed, the next input closes them.
-			_ = t.closeOpenCalls()
+			t.abandon()
 		}
 		return err
 	})

@@ -79,15 +79,19 @@ func (c *Call) Pay(ctx context.Context, charge Charge, request func() (llm.Usage
 		usage, err := llm.Retry(ctx, request, nil)
 		return charge.Price.Cost(usage), err
 	}
-	return c.turn.pay(ctx, charge, request)
+	return c.turn.pay(ctx, charge, request, nil)
 }
 
-func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage, error)) (*float64, error) {
+// pay calls onRetry, if it is set, along with each retry event.
+func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage, error), onRetry func()) (*float64, error) {
 	held, err := t.Budget.hold(charge.Estimate)
 	if err != nil {
 		return nil, err
 	}
 	usage, err := llm.Retry(ctx, request, func(cause error, attempt int, wait time.Duration) {
+		if onRetry != nil {
+			onRetry()
+		}
 		t.tell(rind.Retry{Cause: cause.Error(), Attempt: attempt, WaitMS: wait.Milliseconds()}.Event())
 	})
 	if err != nil {

@@ -85,7 +85,7 @@ func (t *turn) summarise(messages []llm.Message) (string, int, error) {
 		_, err := t.pay(ctx, t.charge("summary", len(text)/bytesPerToken), func() (usage llm.Usage, err error) {
 			reply, err = t.model.Generate(ctx, req, nil)
 			return reply.Usage, err
-		})
+		}, nil)
 		note := strings.TrimSpace(reply.Message.Content)
 		switch {
 		case llm.KindOf(err) == llm.ContextFull && tries < 6:

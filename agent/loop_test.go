@@ -134,7 +134,7 @@ func TestCancelDuringTheSecondOfThreeCalls(t *testing.T) {
 	}
 	r.say("again", rind.Completed)
 	r.wantDid("look a")
-	wantIn(t, text(m.last()), "did a", "may have had some effect", "did not run", "user: again")
+	wantIn(t, text(m.last()), "did a", "may have had some effect", "did not run", "The user stopped you", "user: again")
 }
 
 func TestInterceptorsChangeAndRefuseCalls(t *testing.T) {

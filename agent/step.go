@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rind/rind"
 	"github.com/rind/rind/llm"
 )
 
@@ -32,7 +31,8 @@ func (t *turn) step() (llm.Reply, error) {
 		return llm.Reply{}, err
 	}
 	for compactions := 0; ; {
-		reply, err := t.request(tools)
+		stream := &replyStream{turn: t}
+		reply, err := t.request(tools, stream)
 		switch kind := llm.KindOf(err); {
 		case err == nil:
 			return reply, t.accept(&reply)
@@ -46,6 +46,7 @@ func (t *turn) step() (llm.Reply, error) {
 			}
 		}
 		if err != nil {
+			_ = t.keepPartial(stream, err) // the first failure is the one to report
 			return reply, err
 		}
 	}
@@ -108,7 +109,7 @@ func (t *turn) promptTokens() int {
 	})
 }
 
-func (t *turn) request(tools []llm.Tool) (llm.Reply, error) {
+func (t *turn) request(tools []llm.Tool, stream *replyStream) (llm.Reply, error) {
 	ctx, facts := t.run.Context(), t.Facts(t.model.Name())
 	req := llm.Request{System: t.system, Tools: tools}
 	req.Messages = view(t.conversation, t.task, func(h *history) []llm.Message {
@@ -119,22 +120,13 @@ func (t *turn) request(tools []llm.Tool) (llm.Reply, error) {
 		return llm.Repair(h.messages)
 	})
 	var reply llm.Reply
-	var streamed bool
-	_, err := t.pay(ctx, t.charge("", t.promptTokens()), func() (usage llm.Usage, err error) {
-		streamed = false
-		reply, err = t.model.Generate(ctx, req, func(d llm.Delta) {
-			if d.Reasoning != "" {
-				t.tell(rind.ReasoningDelta{Delta: d.Reasoning}.Event())
-			}
-			if d.Text != "" {
-				streamed = true
-				t.tell(rind.TextDelta{Delta: d.Text}.Event())
-			}
-		})
+	generate := func() (usage llm.Usage, err error) {
+		reply, err = t.model.Generate(ctx, req, stream.add)
 		return reply.Usage, err
-	})
-	if err == nil && !streamed && strings.TrimSpace(reply.Message.Content) != "" {
-		t.tell(rind.AssistantText{Content: reply.Message.Content}.Event())
+	}
+	_, err := t.pay(ctx, t.charge("", t.promptTokens()), generate, stream.restart)
+	if err == nil {
+		stream.finish(reply.Message.Content)
 	}
 	return reply, err
 }

@@ -72,7 +72,7 @@ func (t *turn) loop() (string, error) {
 				return t.said, fmt.Errorf("%s sent a cut-off or malformed tool call %d times; ask for a smaller step, or use another model", t.model.Name(), broken)
 			}
 			note := "Your tool call was cut off or malformed, so nothing ran. Send it again as valid JSON, in smaller pieces if it was long."
-			if err := t.record(Entry{Message: &llm.Message{Role: llm.RoleUser, Context: note}}); err != nil {
+			if err := t.note(note); err != nil {
 				return t.said, err
 			}
 		default:

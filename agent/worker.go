@@ -106,7 +106,7 @@ func (t *turn) serve(task string) (Result, error) {
 		if report, err = t.loop(); errors.Is(err, rind.ErrSuspended) {
 			return Result{}, err
 		} else if err != nil {
-			_ = t.closeOpenCalls() // so that front ends don't show them as running
+			t.abandon()
 			return Result{}, err
 		}
 	}
