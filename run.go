@@ -55,13 +55,24 @@ func (r *Run) Emit(e Event) error {
 // Deliver is [Run.Emit] for a caller that acts on what the interceptors made
 // of the event: it also returns the event as the reader got it.
 func (r *Run) Deliver(e Event) (Event, error) {
-	if err := r.publish(&e, "assistant"); err != nil {
-		return e, err
+	sent, _, err := r.Dispatch(e)
+	return sent, err
+}
+
+// Dispatch is [Run.Deliver] for a caller that keeps a record of what was shown:
+// it also reports whether the event got past the interceptors. One that did may
+// still come with an error, from a handler or because the run was cancelled.
+func (r *Run) Dispatch(e Event) (sent Event, passed bool, err error) {
+	if err := r.prepare(&e, "assistant"); err != nil {
+		return e, false, err
+	}
+	if err := r.s.send(&e, nil); err != nil {
+		return e, true, err
 	}
 	if err := r.s.ctx.Err(); err != nil {
-		return e, err
+		return e, true, err
 	}
-	return e, r.handle(&e)
+	return e, true, r.handle(&e)
 }
 
 // Suspend emits the events and returns [ErrSuspended], for the handler to return.
@@ -102,6 +113,14 @@ func (r *Run) Report(change func(*RunFinished)) {
 
 // publish takes an event through the interceptors to the reader.
 func (r *Run) publish(e *Event, role string) error {
+	if err := r.prepare(e, role); err != nil {
+		return err
+	}
+	return r.s.send(e, nil)
+}
+
+// prepare fills in an event's empty fields and takes it through the interceptors.
+func (r *Run) prepare(e *Event, role string) error {
 	if r.depth > maxDepth {
 		return fmt.Errorf("handlers are nested more than %d deep at a %s event; does one answer its own events?", maxDepth, e.Type)
 	}
@@ -112,7 +131,7 @@ func (r *Run) publish(e *Event, role string) error {
 		}
 		r.stamp(e, role)
 	}
-	return r.s.send(e, nil)
+	return nil
 }
 
 func (r *Run) stamp(e *Event, role string) {

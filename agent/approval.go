@@ -56,7 +56,17 @@ func (t *turn) rejectAnswer(reason string) error {
 	return t.suspend()
 }
 
-func (t *turn) suspend() error { return t.run.Suspend(t.conversation.Pending()...) }
+// suspend asks every question that waits, and returns [rind.ErrSuspended].
+func (t *turn) suspend() error {
+	var first error
+	for _, e := range t.conversation.Pending() {
+		_, err := t.show(approvalKey(e.Data.(rind.ApprovalRequest).ID), e)
+		if !isRefusal(err) {
+			first = cmp.Or(first, err)
+		}
+	}
+	return cmp.Or(first, rind.ErrSuspended)
+}
 
 // clear plans a call and gets it past the gate. It returns what to run, or nil
 // if the job has its outcome or must go on waiting.

@@ -118,7 +118,7 @@ func (t *turn) announce(call llm.ToolCall) (*job, error) {
 			j.fail(mayHaveRun)
 		}
 	} else {
-		sent, err := t.run.Deliver(rind.ToolCall(call).Event())
+		sent, err := t.show(callKey(call.ID), rind.ToolCall(call).Event())
 		if refusal, ok := errors.AsType[*rind.Refusal](err); ok {
 			t.tell(rind.Notice{Message: call.Name + " was refused: " + refusal.Reason, Warning: true}.Event())
 			j.fail("refused: %s", refusal.Reason)
@@ -193,18 +193,26 @@ func (t *turn) commit(j *job) error {
 	if err := t.record(Entry{Message: &message, Shown: shown}); err != nil {
 		return err
 	}
-	sent, err := t.run.Deliver(resultEvent(j.call.ToolCall, message.Content, message.IsError, shown).Event())
-	if _, refused := errors.AsType[*rind.Refusal](err); err != nil && !refused {
+	if err := t.showResult(j.call.ToolCall, message, shown); err != nil {
 		return err
 	}
-	if seen, ok := sent.Data.(rind.ToolResult); ok && (seen.Content != message.Content || seen.IsError != message.IsError) {
-		changed := message
-		changed.Content, changed.IsError = seen.Content, seen.IsError
-		if err := t.record(Entry{Message: &changed, Shown: shown}); err != nil {
-			return err
-		}
-	}
 	return t.watchFailures(j)
+}
+
+// showResult emits a stored result. If an interceptor changes its content, the model gets that too.
+func (t *turn) showResult(call llm.ToolCall, message llm.Message, shown *Shown) error {
+	event := resultEvent(call, message.Content, message.IsError, shown).Event()
+	sent, passed, err := t.run.Dispatch(event)
+	if isRefusal(err) {
+		err = nil
+	}
+	seen, isResult := sent.Data.(rind.ToolResult)
+	if isResult && (seen.Content != message.Content || seen.IsError != message.IsError) {
+		message.Content, message.IsError = seen.Content, seen.IsError
+		shown = &Shown{Summary: seen.Summary, Diff: seen.Diff, Images: seen.Images, Artifacts: shown.Artifacts, Needs: seen.Needs}
+		err = cmp.Or(t.record(Entry{Message: &message, Shown: shown}), err)
+	}
+	return cmp.Or(t.amend(amendment(resultKey(call.ID), event, sent, passed)), err)
 }
 
 func (t *turn) redacted(result Result) Result {
@@ -244,7 +252,7 @@ func (t *turn) closeOpenCalls() error {
 		if err := t.record(Entry{Message: &message}); err != nil {
 			return err
 		}
-		t.tell(resultEvent(call, message.Content, true, nil).Event())
+		_, _ = t.show(resultKey(call.ID), resultEvent(call, message.Content, true, nil).Event()) // the other calls must be closed too
 	}
 	return nil
 }

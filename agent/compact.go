@@ -52,7 +52,7 @@ func (t *turn) compact(tail int) error {
 	if err := t.record(Entry{Reset: &Reset{Summary: summary, Keep: len(messages) - cut}}); err != nil {
 		return err
 	}
-	t.tell(rind.Compaction{Messages: cut, Summary: note}.Event())
+	_, _ = t.show(compactionKey(t.task), rind.Compaction{Messages: cut, Summary: note}.Event()) // the compaction holds either way
 	return nil
 }
 

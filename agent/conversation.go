@@ -123,7 +123,7 @@ func (c *Conversation) track(e Entry) {
 		c.settle(m.ToolCallID)
 		delete(c.histories, m.ToolCallID)
 	}
-	if m.Role == llm.RoleUser && m.Content != "" && e.Task == "" {
+	if e.fromUser() {
 		c.pending, c.artifacts = nil, nil
 	}
 	if e.Shown != nil {

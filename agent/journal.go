@@ -33,6 +33,23 @@ type Entry struct {
 	Usage  *rind.Usage `json:"usage,omitempty"`
 	// Event was emitted by a tool.
 	Event *rind.Event `json:"event,omitempty"`
+	// EventKey is what an Amendment of Event calls it.
+	EventKey string `json:"event_key,omitempty"`
+	// Amendment is stored only when an interceptor changed or dropped an event.
+	Amendment *Amendment `json:"amendment,omitempty"`
+}
+
+// fromUser reports whether the entry is a message that the user sent to the manager.
+func (e Entry) fromUser() bool {
+	return e.Message != nil && e.Message.Role == llm.RoleUser && e.Message.Content != "" && e.Task == ""
+}
+
+// An Amendment tells [Replay] what the reader got in place of an earlier entry's event.
+type Amendment struct {
+	// Of says which event that is, in a form that only this package reads.
+	Of string `json:"of"`
+	// Event is nil if the reader got nothing.
+	Event *rind.Event `json:"event,omitempty"`
 }
 
 // Shown is the part of a result that is for people, not the model.

@@ -35,7 +35,7 @@ func (t *turn) step() (llm.Reply, error) {
 		reply, err := t.request(tools, stream)
 		switch kind := llm.KindOf(err); {
 		case err == nil:
-			return reply, t.accept(&reply)
+			return reply, t.accept(reply, stream)
 		case kind == llm.BadImage && view(t.conversation, t.task, func(h *history) bool { return h.images > 0 }):
 			err = t.dropImages(err)
 		case kind == llm.ContextFull && compactions < 2:
@@ -141,7 +141,7 @@ func (t *turn) charge(purpose string, tokens int) Charge {
 }
 
 // accept stores a reply, unless it is empty, which no provider would take back.
-func (t *turn) accept(reply *llm.Reply) error {
+func (t *turn) accept(reply llm.Reply, stream *replyStream) error {
 	if reply.Warning != "" {
 		t.warn(reply.Warning)
 	}
@@ -160,7 +160,7 @@ func (t *turn) accept(reply *llm.Reply) error {
 			m.ToolCalls[i].ID, m.Replay = "call_"+rand.Text(), nil
 		}
 	}
-	return t.record(Entry{Message: &m})
+	return stream.store(m)
 }
 
 // dropImages takes out the images of a request that was rejected for one.

@@ -28,7 +28,7 @@ func (t *turn) keepPartial(stream *replyStream, cause error) error {
 	if strings.TrimSpace(text) == "" || llm.KindOf(cause) == llm.Refused {
 		return nil
 	}
-	if err := t.record(Entry{Message: &llm.Message{Role: llm.RoleAssistant, Content: text}}); err != nil {
+	if err := stream.store(llm.Message{Role: llm.RoleAssistant, Content: text}); err != nil {
 		return err
 	}
 	if t.run.Context().Err() != nil {

@@ -197,17 +197,3 @@ func (t *turn) record(e Entry) error {
 	}
 	return t.conversation.record(e)
 }
-
-// keep emits an event that a replay should show too.
-func (t *turn) keep(e rind.Event) error {
-	if err := t.record(Entry{Event: &e}); err != nil {
-		return err
-	}
-	return t.run.Emit(e)
-}
-
-// tell emits an event whose fate doesn't matter to the loop. If the run was
-// cancelled, the loop learns that from its context.
-func (t *turn) tell(e rind.Event) { _ = t.run.Emit(e) }
-
-func (t *turn) warn(message string) { t.tell(rind.Notice{Message: message, Warning: true}.Event()) }
