@@ -257,6 +257,10 @@ func TestLoadTeam(t *testing.T) {
 	if team, err := policy.LoadTeam(path); err != nil || len(team.Deny) != 1 || len(team.Protect) != 1 {
 		t.Errorf("got %v, %v", team, err)
 	}
+	write(t, path, `{"deny": ["todo", "search", "finish"]}`)
+	if _, err := policy.LoadTeam(path); err != nil {
+		t.Errorf("tools with names of one word: %v", err)
+	}
 	for text, want := range map[string]string{`{"deny": ["a",]}`: "line 1", `{"deny": "bash"}`: "a list", `{"deny": ["bash("]}`: "closing )", `{"denied": ["bash"]}`: `"denied"`,
 		`{"deny": ["bash"], "Deny": []}`: "twice", `{"deny": ["curl"]}`: "no tool curl", `{"deny": ["Read(.env)"]}`: "read_file(PATH)"} {
 		write(t, path, text)

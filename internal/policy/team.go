@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
 )
@@ -28,13 +29,19 @@ func LoadTeam(path string) (Team, error) {
 	if err != nil {
 		return Team{}, err
 	}
-	if err = checkLists(path); err == nil {
-		_, err = New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect})
+	err = checkLists(path)
+	if err == nil {
+		_, err = New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect, Traits: oneWordTool})
 	}
 	if err != nil {
 		return Team{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return team, nil
+}
+
+// oneWordTool stands in for the agent's tools, since a policy.json is checked with none at hand.
+func oneWordTool(name string) (agent.Traits, bool) {
+	return agent.Traits{}, name == "todo" || name == "finish" || name == "search"
 }
 
 // checkLists refuses a list that is misspelt or given twice, whose rules would silently be lost.
