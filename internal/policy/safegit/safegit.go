@@ -135,6 +135,13 @@ func (r *Repo) override(settings []string) {
 	r.env = append(r.env, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
 }
 
+// WithIndex returns the repository with another index file, so that the user's is left alone.
+func (r *Repo) WithIndex(path string) *Repo {
+	other := *r
+	other.env = append(slices.Clip(r.env), "GIT_INDEX_FILE="+path)
+	return &other
+}
+
 // DiffOptions keep a diff from starting a program, or entering a submodule,
 // whose configuration has not been reviewed.
 func DiffOptions() []string {

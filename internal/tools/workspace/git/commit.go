@@ -13,13 +13,11 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/child"
 	"github.com/rind/rind/internal/base/plaintext"
-	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/policy/safegit"
 )
 
 const (
-	maxPreview     = 256 << 10
 	maxHookOutput  = 16 << 10
 	commitPatience = 10 * time.Minute
 )
@@ -107,42 +105,6 @@ func (g *Git) choose(ctx context.Context, repo *safegit.Repo, args commitArgumen
 		return c, errors.New(strings.TrimSpace("there is nothing to commit; git_status lists the changes " + note("protected, so left out", c.protected)))
 	}
 	return c, nil
-}
-
-// preview returns the diff that the commit would record.
-func (c commit) preview(ctx context.Context, repo *safegit.Repo) (string, error) {
-	out := &clipped{limit: maxPreview}
-	if c.index {
-		err := writeDiff(ctx, repo, out, []string{"--cached"}, nil)
-		return out.String(), err
-	}
-	var known []string
-	for _, changed := range c.changes {
-		if changed.untracked() || changed.code[0] == 'A' {
-			fmt.Fprint(out, newFileDiff(changed))
-		} else {
-			known = append(known, changed.pathspec())
-		}
-	}
-	for some := range slices.Chunk(known, 200) {
-		if err := writeDiff(ctx, repo, out, []string{"HEAD"}, some); err != nil {
-			return "", err
-		}
-	}
-	return out.String(), nil
-}
-
-func newFileDiff(c change) string {
-	info, err := os.Lstat(c.abs)
-	if err != nil {
-		return ""
-	}
-	if info.Mode().IsRegular() && info.Size() > 0 && info.Size() < maxPreview {
-		if data, err := os.ReadFile(c.abs); err == nil && !slices.Contains(data, 0) {
-			return unidiff.Make("/dev/null", "b/"+c.name, "", string(data)).Text
-		}
-	}
-	return fmt.Sprintf("new file %s (%d bytes)\n", c.name, info.Size())
 }
 
 // commit runs the user's own git, with their hooks and identity.

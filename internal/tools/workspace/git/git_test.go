@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -136,6 +137,34 @@ func TestCommit(t *testing.T) {
 	r.expect(r.call("git_commit", `{"message":"m"}`), "error: .env is staged but protected")
 	r.expect(r.call("git_commit", `{"message":"m","paths":["."]}`), "+again")
 	r.expect(r.sh("git log -p"), "!secret")
+}
+
+func TestACommitsDiffShowsRenamesModesAndBinaries(t *testing.T) {
+	for _, stage := range []string{"", "git add -A"} {
+		r := setup(t, "src")
+		r.sh(`git config diff.renames false; seq 50 > src/long; git add .; git commit -qm long
+			mv src/long src/moved; echo 51 >> src/moved; chmod +x src/b; printf 'a\0b' > src/pic; ln -s b src/link
+			` + stage)
+		const state = "find .git -type f | sort | xargs cksum"
+		before := r.sh(state)
+		tools := r.git.Tools()
+		commit := tools[slices.IndexFunc(tools, func(tool agent.Tool) bool { return tool.Name == "git_commit" })]
+		action, err := commit.Plan(t.Context(), &agent.Call{ToolCall: llm.ToolCall{Arguments: json.RawMessage(`{"message":"m"}`)}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.expect(action.Diff, "rename from src/long\nrename to src/moved", "+51", "!+25", "new mode 100755",
+			"b/src/pic differ", "new file mode 120000")
+		if r.sh(state) != before {
+			t.Error("the preview changed the repository")
+		}
+	}
+}
+
+func TestTheFirstCommitHasADiff(t *testing.T) {
+	r := setup(t, "")
+	r.sh("rm -rf .git; git init -q; head -c 300000 /dev/zero > big")
+	r.expect(r.call("git_commit", `{"message":"m"}`), "+++ b/src/b", "+old", "[300000 bytes, not shown]")
 }
 
 func TestARefusingHookLeavesTheIndexAsItWas(t *testing.T) {
