@@ -60,7 +60,7 @@ func (s *session) modes() *sdk.SessionModeState {
 func (s *session) listCommands() {
 	var commands []sdk.AvailableCommand
 	for _, command := range control.Commands() {
-		if command.Name == control.Exit || command.Name == "copy" { // the editor has its own
+		if command.Name == control.Exit || command.Name == "copy" || command.Name == "resume" { // the editor has its own
 			continue
 		}
 		listed := sdk.AvailableCommand{Name: command.Name, Description: command.Help}
@@ -103,6 +103,10 @@ func (s *session) turn(ctx context.Context, input rind.Event) (sdk.StopReason, e
 	defer s.mu.Unlock()
 	defer s.report(s.status().Mode)
 	s.view.spoken = false
+	if command, ok := input.Data.(rind.UserCommand); ok && command.Name == "resume" {
+		s.view.say(noResume)
+		return sdk.StopReasonEndTurn, nil
+	}
 	// A command leaves questions as they are, and so must not raise them.
 	asks := input.Type == rind.TypeUserText
 

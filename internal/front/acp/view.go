@@ -3,7 +3,6 @@ package acp
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -12,10 +11,10 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/plaintext"
-	"github.com/rind/rind/internal/front/plain"
+	"github.com/rind/rind/internal/base/unidiff"
+	"github.com/rind/rind/internal/front/render/review"
 )
 
 // A view draws the agent's events as the protocol's updates.
@@ -75,22 +74,8 @@ func (v *view) showOwn(e rind.Event) {
 			entries = append(entries, sdk.PlanEntry{Content: item.Content, Status: sdk.PlanEntryStatus(item.Status), Priority: sdk.PlanEntryPriorityMedium})
 		}
 		v.send(sdk.UpdatePlan(entries...))
-	case control.Choices:
-		text := data.Title + ":\n"
-		for _, option := range data.Options {
-			if option.Current {
-				option.Detail += " (current)"
-			}
-			text += fmt.Sprintf("\n- `/%s %s` %s", data.Command, option.Value, strings.TrimSpace(option.Detail))
-		}
-		v.say(text)
 	default:
-		// The protocol has no cards, so they look as they do in plain mode.
-		if e.Type == rind.TypeUI || e.Type == control.TypeCleared {
-			var text strings.Builder
-			plain.NewPrinter(&text, &text).Print(e)
-			v.say(literal(strings.TrimSpace(text.String())))
-		}
+		v.showControl(e)
 	}
 }
 
@@ -162,7 +147,8 @@ func (v *view) finish(worker string, result rind.ToolResult) {
 	if result.IsError {
 		status = sdk.ToolCallStatusFailed
 	}
-	if len(content) == 0 || result.IsError {
+	// An edit's diff says all. A command has output too.
+	if result.IsError || !review.IsEdit(unidiff.Sections(result.Diff)) {
 		content = append(content, textContent(fenced(plaintext.Clean(result.Content))))
 	}
 	for _, image := range result.Images {
@@ -193,14 +179,17 @@ func literal(text string) string {
 }
 
 // fenced keeps an editor from reading text as Markdown.
-func fenced(text string) string {
-	longest, run := 2, 0
-	for _, b := range []byte(text) {
-		if run++; b != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+func fenced(text string) string { return fencedAs("", text) }
+
+func fencedAs(language, text string) string {
+	fence := strings.Repeat("`", max(longestTicks(text)+1, 3))
+	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}
+
+func longestTicks(text string) int {
+	longest := 0
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
 	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+	return longest
 }
