@@ -1,38 +1,10 @@
 package highlight
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/rind/rind/internal/base/unidiff"
 )
-
-// DiffLines parses a unified diff, and colours each hunk as its file's language.
-func (t *Theme) DiffLines(diff string) []unidiff.Line {
-	lines, _ := unidiff.Parse(diff)
-	if t.Keyword == "" || len(diff) > MaxCode {
-		return lines
-	}
-	var file string
-	for start := 0; start < len(lines); start++ {
-		line := lines[start]
-		if line.Kind == unidiff.OldFile || line.Kind == unidiff.NewFile {
-			file = cmp.Or(line.File(), file)
-		}
-		var code []string
-		for end := start; end < len(lines) && lines[end].InHunk(); end++ {
-			code = append(code, lines[end].Text)
-		}
-		if code == nil {
-			continue
-		}
-		for i, text := range strings.Split(t.Code(file, strings.Join(code, "\n")), "\n") {
-			lines[start+i].Text = text
-		}
-		start += len(code) - 1
-	}
-	return lines
-}
 
 // Diff colours a unified diff's lines by what they do, and changes nothing else in it.
 func (t *Theme) Diff(diff string) string {

@@ -8,7 +8,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/rind/rind/internal/base/plaintext"
-	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/front/render/highlight"
 )
 
@@ -34,20 +33,6 @@ func TestEachLineOfATokenStandsAlone(t *testing.T) {
 	}
 }
 
-func TestLinesThatLookLikeHeadersStayInTheirHunk(t *testing.T) {
-	lines := new(highlight.Theme).DiffLines(sqlDiff)
-	want := []unidiff.Line{
-		{Kind: unidiff.Removed, Number: 7, Text: "-- old comment"},
-		{Kind: unidiff.Added, Number: 7, Text: "++ counter"},
-		{Kind: unidiff.Context, Number: 8, Text: "select 1"},
-	}
-	for i, line := range want {
-		if lines[3+i] != line {
-			t.Errorf("got %+v, want %+v", lines[3+i], line)
-		}
-	}
-}
-
 func TestAPipeGetsNoEscapeSequences(t *testing.T) {
 	theme := highlight.For(new(bytes.Buffer))
 	if got := theme.Diff(sqlDiff) + theme.Code("go", "func"); got != sqlDiff+"func" {
@@ -65,12 +50,6 @@ func FuzzColourChangesNoText(f *testing.F) {
 		for _, got := range []string{theme.Diff(text), theme.Code("go", text)} {
 			if ansi.Strip(got) != text {
 				t.Fatalf("%q became %q", text, got)
-			}
-		}
-		lines := theme.DiffLines(text)
-		for i, want := range new(highlight.Theme).DiffLines(text) {
-			if ansi.Strip(lines[i].Text) != want.Text {
-				t.Fatalf("line %d: %q, want %q", i, lines[i].Text, want.Text)
 			}
 		}
 	})
