@@ -8,10 +8,12 @@ import { ClientContext, getJson } from "./api.js";
 import { command, interpret, suggest } from "./commands.js";
 import { count, dollars } from "./format.js";
 import type { Choices, Project } from "./records.js";
+import { ChangesLine, ReviewView, useMoves } from "./turns.js";
 
 export function Chat({ project }: { project: Project | undefined }) {
   const client = useContext(ClientContext);
   const commands = project?.commands;
+  const returned = useMoves();
   const complete = useCallback(
     (draft: string) => suggest(draft, commands ?? [], (prefix) => getJson(client, `/completions?prefix=${encodeURIComponent(prefix)}`)),
     [client, commands],
@@ -20,7 +22,7 @@ export function Chat({ project }: { project: Project | undefined }) {
     <>
       {project?.problem && <p className="rind-notice banner" data-warning role="status">{project.problem}</p>}
       <Thread placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches} accept="image/*,text/*"
-        suggest={complete} interpret={interpret} renderEvent={renderEvent} empty={<Welcome />} />
+        suggest={complete} prefill={returned} interpret={interpret} renderEvent={renderEvent} empty={<Welcome />} />
     </>
   );
 }
@@ -45,18 +47,21 @@ function Welcome() {
 function renderEvent(event: RindEvent): ReactNode {
   if (is(event, "choices")) return <Picker {...event.data} />;
   if (is(event, "clipboard")) return <CopyButton text={event.data.text} label="Copy the last reply" />;
+  if (is(event, "turn:changes")) return <ChangesLine {...event.data} />;
+  if (is(event, "review")) return <ReviewView {...event.data} />;
   return undefined;
 }
 
-function Picker({ title, options, custom, command: name }: Choices) {
+function Picker({ title, options, custom, preview, command: name }: Choices) {
   const { onAction } = useRindUI();
   return (
     <div className="rind-card picker" role="group" aria-label={title}>
       <div className="rind-card-title">{title}</div>
+      {preview && <ReviewView {...preview} />}
       <div>
-        {options?.map(({ value, detail, current }) => (
+        {options?.map(({ value, label, detail, current }) => (
           <button key={value} type="button" className="rind-option" onClick={() => void onAction(command(name, value))}>
-            <b>{value}</b> <span className="rind-muted rind-clip">{detail}</span>
+            <b className="rind-clip">{label ?? value}</b> <span className="rind-muted rind-clip">{detail}</span>
             {current && <Check size={15} role="img" aria-label="Current" />}
           </button>
         ))}

@@ -19,6 +19,8 @@ export interface Project {
 
 export interface Choice {
   value: string;
+  /** Shown in place of the value. */
+  label?: string;
   detail?: string;
   current?: boolean;
 }
@@ -28,12 +30,30 @@ export interface Choices {
   title: string;
   options: Choice[] | null;
   custom?: boolean;
+  /** What the choice would change. */
+  preview?: Review;
+}
+
+export interface Review {
+  title: string;
+  diff: string;
+  left_out?: string[];
+}
+
+export interface TurnChanges {
+  turn: number;
+  files: { path: string; from?: string; added: number; removed: number }[] | null;
+  left_out?: string[];
 }
 
 declare module "rind/client" {
   interface EventData {
     choices: Choices;
     clipboard: { text: string };
+    "turn:changes": TurnChanges;
+    review: Review;
+    rewound: { turn: number; message: string };
+    switch: { thread: string };
   }
 }
 

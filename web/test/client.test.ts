@@ -55,3 +55,12 @@ test("a refusal is told in the server's words, and leaves no message", async () 
   assert.equal(conversation.state.error?.message, "too many runs");
   assert.deepEqual(conversation.state.messages, []);
 });
+
+test("a run's listener gets that run's events, and not those of runs before it", async () => {
+  const earlier = [reply("s", "switch", { thread: "other" }), { ...finished, id: "earlier" }];
+  const conversation = new Conversation(scripted(({ event }) => frames([...earlier, echo(event), delta("a", "Hi"), finished])).client);
+  const heard: string[] = [];
+  conversation.subscribeToRuns((events) => heard.push(...events.map(({ type }) => type)));
+  await say(conversation, "Hello");
+  assert.deepEqual(heard, ["user:text", "assistant:text-delta", "run:finished"]);
+});

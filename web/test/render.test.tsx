@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { MelonyRenderer, MelonyUIProvider, type UINode as MelonyNode } from "@melony/ui-kit/client";
 import { act, type ReactNode } from "react";
 import type { RindClient } from "rind/client";
-import { components, Markdown, Transcript } from "rind/components";
+import { components, Diff, Markdown, Transcript } from "rind/components";
 import { RindProvider, useRind } from "rind/react";
 import { RindRenderer, RindUIProvider, type ComponentMap, type UINode } from "rind/ui";
 import { finished, frames, reply, scripted } from "./server.js";
@@ -101,4 +101,30 @@ test("a call's subject is said once when its outcome repeats it, however long", 
   ];
   const page = await draw(<Transcript messages={[{ id: "m", role: "assistant", runId: "run", threadId: undefined, events }]} />);
   assert.equal(page.querySelector("summary .rind-clip")?.textContent, `Created ${path}`);
+});
+
+test("a diff in git's format gets one title for each file", async () => {
+  const diff = String.raw`diff --git a/a.go "b/\344\273\267.go"
+similarity index 80%
+rename from a.go
+rename to "\344\273\267.go"
+--- a/a.go
++++ "b/\344\273\267.go"
+@@ -1 +1 @@
+--- old
++new
+diff --git a/my run b/my run
+old mode 100644
+new mode 100755
+diff --git a/logo.png b/logo.png
+new file mode 100644
+Binary files /dev/null and b/logo.png differ
+[9 bytes left out]
+--- a/gone
++++ /dev/null
+`;
+  const page = await draw(<Diff text={diff} />);
+  const texts = (kind: string) => [...page.querySelectorAll(`[data-kind=${kind}]`)].map((line) => line.textContent);
+  assert.deepEqual(texts("file"), ["a.go → 价.go", "my run (made executable)", "logo.png (new, binary)", "[9 bytes left out]", "gone (deleted)"]);
+  assert.deepEqual(texts("removed"), ["--- old"]);
 });

@@ -22,6 +22,7 @@ export class Conversation {
   state: ConversationState;
   readonly #log = new Log();
   readonly #listeners = new Set<() => void>();
+  readonly #runListeners = new Set<(events: readonly RindEvent[]) => void>();
   #stored: boolean;
   #outbox: Message[] = [];
   #cursor = 0;
@@ -42,6 +43,12 @@ export class Conversation {
   readonly subscribe = (listener: () => void): (() => void) => {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
+  };
+
+  /** Calls a listener when a run that this client started has ended, with the run's events. */
+  readonly subscribeToRuns = (listener: (events: readonly RindEvent[]) => void): (() => void) => {
+    this.#runListeners.add(listener);
+    return () => void this.#runListeners.delete(listener);
   };
 
   /** Reads what the thread has gained, and follows its run if it has one. */
@@ -102,9 +109,14 @@ export class Conversation {
   #read(open: (options: StreamOptions) => Promise<AsyncGenerator<Frame[]>>, sent?: string): Promise<void> {
     const { signal } = this.#connection;
     const onConnection = (connected: boolean) => this.#publish({ reconnecting: !connected });
+    const ownRun: RindEvent[] = [];
     const read = async () => {
       try {
-        for await (const frames of await open({ after: this.#cursor, signal, onConnection })) this.#take(frames);
+        for await (const frames of await open({ after: this.#cursor, signal, onConnection })) {
+          this.#take(frames);
+          // Before the echo of what was sent, the stream catches up on other clients' runs.
+          for (const { event } of frames) if (ownRun.length > 0 || event.id === sent) ownRun.push(event);
+        }
       } catch (error) {
         const unused = error instanceof RindError && error.status === 404 && this.#cursor === 0;
         if (!unused && !signal.aborted) this.#fail(error);
@@ -114,6 +126,7 @@ export class Conversation {
       this.#reading = undefined;
       this.#unqueue(sent);
       this.#publish({ streaming: false, reconnecting: false });
+      if (ownRun.length > 0) for (const listener of this.#runListeners) listener(ownRun);
     }));
   }
 

@@ -52,18 +52,68 @@ export function parseDiff(diff: string): DiffLine[] {
     if (kind !== "removed") [newAt, newLeft] = [newAt + 1, newLeft - 1];
     return { kind, number, text };
   });
-  return lines.flatMap((line, i) => {
-    if (line.kind !== "file") return line;
-    if (line.text.startsWith("--- ")) return [];
-    return line.text.startsWith("+++ ") ? { ...line, text: fileTitle(lines[i - 1]?.text ?? "", line.text) } : line;
-  });
+  return withTitles(lines);
 }
 
-function fileTitle(...headers: [string, string]): string {
-  const [before, after] = headers.map((header) => header.slice(4).replace(/^[ab]\//, ""));
-  if (before === "/dev/null") return `${after ?? ""} (new)`;
-  if (after === "/dev/null") return `${before ?? ""} (deleted)`;
-  return [...new Set([before, after])].join(" → ");
+/** What the header lines say of one file. */
+interface FileHeader {
+  before: string;
+  after: string;
+  remarks: string[];
+}
+
+/** Replaces each file's header lines with one title. A line that is no known header stays. */
+function withTitles(lines: DiffLine[]): DiffLine[] {
+  const drawn: DiffLine[] = [];
+  let open: FileHeader | undefined;
+  const close = () => {
+    if (open) drawn.push({ kind: "file", text: fileTitle(open) });
+    open = undefined;
+  };
+  for (const line of lines) {
+    const isGit = line.text.startsWith("diff --git ");
+    if (line.kind === "file" && (isGit || (!open && line.text.startsWith("--- ")))) {
+      close();
+      open = { before: "", after: "", remarks: [] };
+    }
+    if (line.kind === "file" && open && readHeader(open, line.text)) continue;
+    close();
+    drawn.push(line);
+  }
+  close();
+  return drawn;
+}
+
+const headers = /^(diff --git|---|\+\+\+|rename from|rename to|new file mode|deleted file mode|old mode|new mode|Binary files|(?:similarity )?index) (.*)$/;
+const absent = "/dev/null";
+
+function readHeader(file: FileHeader, text: string): boolean {
+  const [, name, value = ""] = headers.exec(text) ?? [];
+  const path = (quoted: string) => unquote(quoted.replace(/\t$/, "")).replace(/^[ab]\//, "");
+  // The two halves are the same unless the file was renamed, and then later headers name it.
+  if (name === "diff --git") file.before = file.after = path(value.slice(0, value.length >> 1));
+  else if (name === "---") file.before = path(value);
+  else if (name === "+++") file.after = path(value);
+  else if (name === "rename from") file.before = unquote(value);
+  else if (name === "rename to") file.after = unquote(value);
+  else if (name === "new file mode") file.before = absent;
+  else if (name === "deleted file mode") file.after = absent;
+  else if (name === "new mode") file.remarks.push({ 100755: "made executable", 100644: "no longer executable" }[value] ?? text);
+  else if (name === "Binary files") file.remarks.push("binary");
+  return name !== undefined;
+}
+
+/** Reads a name in C's quotes, where git writes bytes outside ASCII in octal. Escaped controls stay escaped. */
+function unquote(name: string): string {
+  if (!/^".*"$/.test(name)) return name;
+  const decode = (octal: string) => new TextDecoder().decode(Uint8Array.from(octal.split("\\").slice(1), (byte) => parseInt(byte, 8)));
+  return reveal(name.slice(1, -1).replace(/\\(["\\])|(?:\\[0-7]{3})+/g, (all, escaped?: string) => escaped ?? decode(all)));
+}
+
+function fileTitle({ before, after, remarks }: FileHeader): string {
+  const names = [...new Set([before, after])].filter((name) => name !== absent).join(" → ");
+  const notes = [...(before === absent ? ["new"] : after === absent ? ["deleted"] : []), ...remarks];
+  return notes.length > 0 ? `${names} (${notes.join(", ")})` : names;
 }
 
 /** A unified diff. */

@@ -20,15 +20,22 @@ export interface ComposerProps {
   suggest?: (draft: string) => Promise<Suggestion[]>;
   /** Reads a draft as some other event, such as a command. */
   interpret?: (draft: string) => Input | undefined;
+  /** Text to put in the box, ahead of the draft. Each new object is put there once. */
+  prefill?: { text: string };
 }
 
 /** The box that sends messages. What the server doesn't take comes back into it. */
-export function Composer({ placeholder = "Send a message", autoFocus, accept, suggest, interpret }: ComposerProps) {
+export function Composer({ placeholder = "Send a message", autoFocus, accept, suggest, interpret, prefill }: ComposerProps) {
   const { send, stop, streaming } = useRind();
   const [draft, setDraft] = useState("");
   const [files, setFiles] = useState<Attachment[]>([]);
   const box = useRef<HTMLTextAreaElement>(null);
   const menu = useSuggestions(draft, suggest, setDraft);
+  const [filled, setFilled] = useState<ComposerProps["prefill"]>();
+  if (prefill && prefill !== filled) {
+    setFilled(prefill);
+    setDraft(draft ? `${prefill.text}\n${draft}` : prefill.text);
+  }
   const ready = draft.trim() !== "" || files.length > 0;
 
   const submit = async () => {

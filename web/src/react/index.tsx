@@ -42,6 +42,8 @@ export interface Rind extends ConversationState {
   /** Sends an event, or a string as a message, and says whether the server took it. */
   send: (input: Input | string) => Promise<boolean>;
   stop: () => Promise<void>;
+  refresh: Conversation["refresh"];
+  subscribeToRuns: Conversation["subscribeToRuns"];
 }
 
 export function useRind(): Rind {
@@ -49,5 +51,6 @@ export function useRind(): Rind {
   if (!connection) throw new Error("useRind needs a RindProvider above it");
   const { conversation, send } = connection;
   const read = () => conversation.state;
-  return { ...useSyncExternalStore(conversation.subscribe, read, read), threadId: conversation.threadId, send, stop: conversation.stop };
+  const { threadId, stop, refresh, subscribeToRuns } = conversation;
+  return { ...useSyncExternalStore(conversation.subscribe, read, read), threadId, send, stop, refresh, subscribeToRuns };
 }
