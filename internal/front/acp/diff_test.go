@@ -12,7 +12,8 @@ import (
 
 func TestHunksGiveBackTheTexts(t *testing.T) {
 	text := rapid.Custom(func(t *rapid.T) string {
-		lines := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "", "-- a/x", "++ b/x", "@@ -1 +1 @@", `\ b`, "c\r"}), 0, 3).Draw(t, "lines")
+		line := rapid.SampledFrom([]string{"a", "", "-- a/x", "++ b/x", "@@ -1 +1 @@", `\ b`, "c\r"})
+		lines := rapid.SliceOfN(line, 0, 3).Draw(t, "lines")
 		return strings.Join(lines, "\n")
 	})
 	rapid.Check(t, func(t *rapid.T) {

@@ -74,7 +74,9 @@ func readPrompt(blocks []sdk.ContentBlock) (rind.Event, error) {
 func join(pieces []string) string {
 	var text strings.Builder
 	for _, piece := range pieces {
-		if so := text.String(); so != "" && strings.TrimRight(so, " \n") == so && strings.TrimLeft(piece, " \n") == piece {
+		soFar := text.String()
+		wouldTouch := soFar != "" && strings.TrimRight(soFar, " \n") == soFar && strings.TrimLeft(piece, " \n") == piece
+		if wouldTouch {
 			text.WriteByte(' ')
 		}
 		text.WriteString(piece)

@@ -17,9 +17,10 @@ func TestMentionsStayInTheTextAndAreAttached(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
+	selection := &sdk.TextResourceContents{Uri: fileURI(file) + "#L2", Text: "unsaved"}
 	e, err := readPrompt([]sdk.ContentBlock{
 		sdk.TextBlock("Compare "), sdk.ResourceLinkBlock("a", fileURI(file)), sdk.TextBlock("with"),
-		sdk.ResourceBlock(sdk.EmbeddedResourceResource{TextResourceContents: &sdk.TextResourceContents{Uri: fileURI(file) + "#L2", Text: "unsaved"}}),
+		sdk.ResourceBlock(sdk.EmbeddedResourceResource{TextResourceContents: selection}),
 		sdk.ResourceLinkBlock("folder", fileURI(dir)), sdk.ImageBlock("AQI=", "image/png"),
 	})
 	want := rind.UserText{
@@ -41,7 +42,8 @@ func TestOnlyTypedTextIsACommand(t *testing.T) {
 }
 
 func TestPromptsThatCannotBeRead(t *testing.T) {
-	for _, blocks := range [][]sdk.ContentBlock{nil, {sdk.TextBlock(" ")}, {sdk.ImageBlock("?", "image/png")}, {sdk.AudioBlock("AQI=", "audio/wav")}} {
+	prompts := [][]sdk.ContentBlock{nil, {sdk.TextBlock(" ")}, {sdk.ImageBlock("?", "image/png")}, {sdk.AudioBlock("AQI=", "audio/wav")}}
+	for _, blocks := range prompts {
 		if e, err := readPrompt(blocks); err == nil {
 			t.Errorf("got %+v", e)
 		}

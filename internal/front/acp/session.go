@@ -52,7 +52,8 @@ func (s *session) modes() *sdk.SessionModeState {
 	state := &sdk.SessionModeState{CurrentModeId: sdk.SessionModeId(s.status().Mode)}
 	for _, mode := range control.Modes() {
 		name := strings.ToUpper(mode.Value[:1]) + mode.Value[1:]
-		state.AvailableModes = append(state.AvailableModes, sdk.SessionMode{Id: sdk.SessionModeId(mode.Value), Name: name, Description: &mode.Detail})
+		listed := sdk.SessionMode{Id: sdk.SessionModeId(mode.Value), Name: name, Description: &mode.Detail}
+		state.AvailableModes = append(state.AvailableModes, listed)
 	}
 	return state
 }
@@ -155,11 +156,11 @@ func (s *session) run(ctx context.Context, input rind.Event) (status rind.Status
 // ask returns an empty decision unless the user chose one of those offered.
 func (s *session) ask(ctx context.Context, e rind.Event) (rind.ApprovalResponse, error) {
 	request := e.Data.(rind.ApprovalRequest)
-	options := []sdk.PermissionOption{{OptionId: sdk.PermissionOptionId(rind.Yes), Name: "Allow", Kind: sdk.PermissionOptionKindAllowOnce}}
+	options := []sdk.PermissionOption{permission(rind.Yes, "Allow", sdk.PermissionOptionKindAllowOnce)}
 	if draft.OffersAlways(request) {
-		options = append(options, sdk.PermissionOption{OptionId: sdk.PermissionOptionId(rind.Always), Name: "Always allow " + request.Always, Kind: sdk.PermissionOptionKindAllowAlways})
+		options = append(options, permission(rind.Always, "Always allow "+request.Always, sdk.PermissionOptionKindAllowAlways))
 	}
-	options = append(options, sdk.PermissionOption{OptionId: sdk.PermissionOptionId(rind.No), Name: "Refuse", Kind: sdk.PermissionOptionKindRejectOnce})
+	options = append(options, permission(rind.No, "Refuse", sdk.PermissionOptionKindRejectOnce))
 
 	call := s.view.question(e.Meta.Agent, request)
 	reply, err := s.editor.RequestPermission(ctx, sdk.RequestPermissionRequest{SessionId: s.id, ToolCall: call, Options: options})
@@ -169,13 +170,18 @@ func (s *session) ask(ctx context.Context, e rind.Event) (rind.ApprovalResponse,
 	}
 	for _, option := range options {
 		if option.OptionId == reply.Outcome.Selected.OptionId {
-			if answer.Decision = rind.Decision(option.OptionId); answer.Decision != rind.No {
+			answer.Decision = rind.Decision(option.OptionId)
+			if answer.Decision != rind.No {
 				s.send(sdk.UpdateToolCall(call.ToolCallId, sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
 			}
 			return answer, nil
 		}
 	}
 	return answer, failure(codeInvalidParams, "%q was not an option", reply.Outcome.Selected.OptionId)
+}
+
+func permission(decision rind.Decision, name string, kind sdk.PermissionOptionKind) sdk.PermissionOption {
+	return sdk.PermissionOption{OptionId: sdk.PermissionOptionId(decision), Name: name, Kind: kind}
 }
 
 // report tells the editor what a turn did to the mode, the context and the bill.

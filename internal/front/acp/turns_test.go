@@ -30,15 +30,17 @@ func TestACommandKeepsItsOutputBesideItsChanges(t *testing.T) {
 		t.Fatalf("got %+v", got)
 	}
 	list, output := got[0].Content.Content.Text.Text, got[3].Content.Content.Text.Text
-	if !strings.Contains(list, "renamed  a.go → b.go") || !strings.Contains(list, "made executable") || !strings.Contains(output, "2 fixed") {
+	if !strings.Contains(list, "renamed  a.go → b.go") || !strings.Contains(list, "made executable") ||
+		!strings.Contains(output, "2 fixed") {
 		t.Errorf("list %q, output %q", list, output)
 	}
 }
 
 func TestTurnEventsReadAsText(t *testing.T) {
+	changes := control.TurnChanges{Turn: 2, Files: []control.FileChange{{Path: "b.go", Added: 1}}}
 	var text string
 	for _, update := range shown(
-		rind.Event{Type: control.TypeTurnChanges, Data: control.TurnChanges{Turn: 2, Files: []control.FileChange{{Path: "b.go", Added: 1}}}},
+		rind.Event{Type: control.TypeTurnChanges, Data: changes},
 		rind.Event{Type: control.TypeChoices, Data: control.Choices{
 			Command: "rewind", Preview: &control.Review{Title: "Preview", Diff: gitDiff, LeftOut: []string{"c.go clashes."}},
 			Options: []control.Choice{{Value: "2 both", Label: "fix `a` <b>", Detail: "3 files"}},

@@ -71,7 +71,8 @@ func (v *view) showOwn(e rind.Event) {
 	case rind.Todo:
 		entries := []sdk.PlanEntry{}
 		for _, item := range data.Items {
-			entries = append(entries, sdk.PlanEntry{Content: item.Content, Status: sdk.PlanEntryStatus(item.Status), Priority: sdk.PlanEntryPriorityMedium})
+			status := sdk.PlanEntryStatus(item.Status)
+			entries = append(entries, sdk.PlanEntry{Content: item.Content, Status: status, Priority: sdk.PlanEntryPriorityMedium})
 		}
 		v.send(sdk.UpdatePlan(entries...))
 	default:
@@ -172,7 +173,8 @@ func textContent(text string) sdk.ToolCallContent { return sdk.ToolContent(sdk.T
 
 // literal keeps the layout of text that isn't Markdown.
 func literal(text string) string {
-	if text = plaintext.Clean(text); strings.ContainsAny(text, "\n<[*") {
+	text = plaintext.Clean(text)
+	if strings.ContainsAny(text, "\n<[*") {
 		return fenced(text)
 	}
 	return text

@@ -16,7 +16,8 @@ func OffersAlways(request rind.ApprovalRequest) bool {
 func Answer(text string, request rind.ApprovalRequest) (rind.ApprovalResponse, bool) {
 	word, note, _ := strings.Cut(strings.TrimSpace(text), " ")
 	response := rind.ApprovalResponse{ID: request.ID, Note: strings.TrimSpace(note)}
-	switch word = strings.ToLower(strings.TrimRight(word, ",:.")); {
+	word = strings.ToLower(strings.TrimRight(word, ",:."))
+	switch {
 	case note == "" && (word == "y" || word == "yes"):
 		response.Decision = rind.Yes
 	case note == "" && (word == "a" || word == "always") && OffersAlways(request):

@@ -46,7 +46,8 @@ func FuzzAMessageKeepsItsText(f *testing.F) {
 	f.Add(`@"a b" 'c.png \`)
 	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
-		if text = "x" + text; draft.Text(draft.Event(text, root)) != text {
+		text = "x" + text
+		if draft.Text(draft.Event(text, root)) != text {
 			t.Errorf("%q changed", text)
 		}
 	})

@@ -80,7 +80,8 @@ func (p *Prompter) fill(ctx context.Context, field *card.Control) (string, error
 	case field.Kind == card.Choice:
 		choices := control.Choices{Title: field.Label}
 		for _, option := range field.Options {
-			choices.Options = append(choices.Options, control.Choice{Value: option.Value, Detail: option.Label, Current: option.Value == field.Value})
+			choice := control.Choice{Value: option.Value, Detail: option.Label, Current: option.Value == field.Value}
+			choices.Options = append(choices.Options, choice)
 		}
 		return p.Choose(ctx, choices)
 	case field.Kind == card.Check:

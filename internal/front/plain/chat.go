@@ -48,7 +48,8 @@ func (c *Console) Chat(ctx context.Context, options ChatOptions) (Outcome, error
 		default:
 			input, err = c.read(step, status, &options)
 		}
-		if command, ok := input.Data.(rind.UserCommand); err != nil || ok && command.Name == control.Exit {
+		command, _ := input.Data.(rind.UserCommand)
+		if err != nil || command.Name == control.Exit {
 			stop()
 			if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
 				err = ctx.Err()
@@ -64,7 +65,8 @@ func (c *Console) Chat(ctx context.Context, options ChatOptions) (Outcome, error
 		for _, needs := range outcome.Needs {
 			total.need(needs)
 		}
-		if queue = append(queue, c.inbox.Drain()...); outcome.Finished.Status != rind.Completed {
+		queue = append(queue, c.inbox.Drain()...)
+		if outcome.Finished.Status != rind.Completed {
 			c.handBack(queue)
 			queue = nil
 		}
@@ -157,11 +159,13 @@ func (c *Console) read(ctx context.Context, status control.Status, options *Chat
 		text, err := p.read(ctx, p.theme.Accent.Paint(prompt), true)
 		for err == nil && strings.HasSuffix(text, `\`) {
 			more, moreErr := p.read(ctx, "  ", true)
-			if text = text[:len(text)-1] + "\n" + more; !errors.Is(moreErr, io.EOF) {
+			text = text[:len(text)-1] + "\n" + more
+			if !errors.Is(moreErr, io.EOF) {
 				err = moreErr
 			}
 		}
-		if text = strings.TrimSpace(text); len(options.Suggestions) > 0 && (text == "" || text == options.Suggestions[0]) {
+		text = strings.TrimSpace(text)
+		if len(options.Suggestions) > 0 && (text == "" || text == options.Suggestions[0]) {
 			text, options.Suggestions = options.Suggestions[0], options.Suggestions[1:]
 		}
 		if control := c.offered(text); err == nil && control != nil {

@@ -23,7 +23,8 @@ func request() rind.Event {
 func chat(t *testing.T, agent *controltest.Agent, lines string, options plain.ChatOptions) string {
 	t.Helper()
 	var out strings.Builder
-	console := &plain.Console{Agent: agent, Print: plain.NewPrinter(&out, &out).Print, Prompter: plain.NewPrompter(strings.NewReader(lines), &out)}
+	prompter := plain.NewPrompter(strings.NewReader(lines), &out)
+	console := &plain.Console{Agent: agent, Print: plain.NewPrinter(&out, &out).Print, Prompter: prompter}
 	if _, err := console.Chat(t.Context(), options); err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +75,8 @@ func TestApprovals(t *testing.T) {
 	} {
 		agent := controltest.New().Answer(rind.TypeUserText, request())
 		shows(t, chat(t, agent, "build\n"+typed, plain.ChatOptions{}), "Approve: Build", "$ make␛[2K")
-		if want.ID = "r"; len(agent.Inputs()) != 2 || agent.Inputs()[1].Data != want {
+		want.ID = "r"
+		if len(agent.Inputs()) != 2 || agent.Inputs()[1].Data != want {
 			t.Errorf("%q gave %+v", typed, agent.Inputs())
 		}
 	}
@@ -95,21 +97,24 @@ func TestCommandsPickersAndExit(t *testing.T) {
 		if args := in.Data.(rind.UserCommand).Args; args != "" {
 			return run.Emit(rind.Notice{Message: "now " + args}.Event())
 		}
-		return run.Emit(rind.Event{Type: control.TypeChoices, Data: control.Choices{Command: "model", Options: []control.Choice{{Value: "a"}, {Value: "b"}}}})
+		choices := control.Choices{Command: "model", Options: []control.Choice{{Value: "a"}, {Value: "b"}}}
+		return run.Emit(rind.Event{Type: control.TypeChoices, Data: choices})
 	})
 	agent.On(rind.TypeUserText, func(*rind.Run, rind.Event) error { return errors.New("no credit") })
-	shows(t, chat(t, agent, "\uFEFF/model\n9\n2\none\\\ntwo\n/quit\nnever\n", plain.ChatOptions{}), "  2. b", "from 1 to 2", "now b", "Error: no credit")
+	shows(t, chat(t, agent, "\uFEFF/model\n9\n2\none\\\ntwo\n/quit\nnever\n", plain.ChatOptions{}),
+		"  2. b", "from 1 to 2", "now b", "Error: no credit")
 	if got := agent.Inputs(); len(got) != 3 || got[2].Data.(rind.UserText).Content != "one\ntwo" {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestACardIsFilledInALineAtATime(t *testing.T) {
-	agent := controltest.New().Answer(rind.TypeUserText, ui.Event(ui.Card("Order", ui.Button("Skip", ui.Act("skip")), ui.Form(ui.Act("order"),
+	card := ui.Card("Order", ui.Button("Skip", ui.Act("skip")), ui.Form(ui.Act("order"),
 		ui.New(ui.InputProps{Name: "who", Label: "Name", Required: true}),
 		ui.Select("size", "Size", ui.Option{Label: "Small", Value: "s"}, ui.Option{Label: "Large", Value: "l"}),
 		ui.Checkbox("gift", "Gift"), ui.Hidden("shop", "7"),
-	))))
+	))
+	agent := controltest.New().Answer(rind.TypeUserText, ui.Event(card))
 	shows(t, chat(t, agent, "order\n2\n\nMei\n2\ny\n", plain.ChatOptions{}), "╭─ Order", "  1. Skip\n  2. Submit")
 	got, _ := agent.Inputs()[1].Data.(ui.Answer)
 	if all := got.Action() + got.Get("who") + got.Get("size") + got.Get("gift") + got.Get("shop"); all != "orderMeilon7" {

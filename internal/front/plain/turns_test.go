@@ -15,9 +15,12 @@ const gitDiff = "diff --git a/a.go b/b.go\nrename from a.go\nrename to b.go\n---
 	"diff --git a/run b/run\nold mode 100644\nnew mode 100755\n"
 
 func TestATurnsChangesAreProgressAndComeLast(t *testing.T) {
-	changes := control.TurnChanges{Turn: 1, Files: []control.FileChange{{Path: "b.go", Added: 1}}, LeftOut: []string{"film.mp4 is too large."}}
+	changes := control.TurnChanges{
+		Turn: 1, Files: []control.FileChange{{Path: "b.go", Added: 1}}, LeftOut: []string{"film.mp4 is too large."},
+	}
 	agent := controltest.New().Answer(rind.TypeUserText,
-		rind.ToolResult{ID: "1", Content: "ok", Diff: gitDiff}.Event(), says("Done."), rind.Event{Type: control.TypeTurnChanges, Data: changes})
+		rind.ToolResult{ID: "1", Content: "ok", Diff: gitDiff}.Event(), says("Done."),
+		rind.Event{Type: control.TypeTurnChanges, Data: changes})
 	const files = "  ⎿ ok\n    renamed  a.go → b.go  +1 −1\n    modified run          made executable\n"
 	const line = "± Turn 1 changed 1 file (+1 −0): b.go · /diff · /undo\n  film.mp4 is too large.\n"
 	shows(t, chat(t, agent, "go\n", plain.ChatOptions{}), files+"Done.\n"+line)
@@ -33,13 +36,16 @@ func TestATurnsChangesAreProgressAndComeLast(t *testing.T) {
 func TestAReviewListsItsFilesAboveTheDiff(t *testing.T) {
 	changes := control.Review{Title: "Turn 1", Diff: gitDiff, LeftOut: []string{"film.mp4 is too large."}}
 	agent := controltest.New().Answer(rind.TypeUserCommand, rind.Event{Type: control.TypeReview, Data: changes})
-	shows(t, chat(t, agent, "/diff\n", plain.ChatOptions{}), "Turn 1  2 files (+1 −1)\nrenamed  a.go → b.go", "-old\n+new␛[2J\n", "! film.mp4")
+	shows(t, chat(t, agent, "/diff\n", plain.ChatOptions{}),
+		"Turn 1  2 files (+1 −1)\nrenamed  a.go → b.go", "-old\n+new␛[2J\n", "! film.mp4")
 }
 
 func TestRewindingPicksATurnByItsOwnNumber(t *testing.T) {
 	agent := controltest.New()
 	agent.On(rind.TypeUserCommand, func(run *rind.Run, in rind.Event) error {
-		choices := control.Choices{Command: "rewind", Options: []control.Choice{{Value: "2", Label: "second"}, {Value: "1", Label: "first"}}}
+		choices := control.Choices{
+			Command: "rewind", Options: []control.Choice{{Value: "2", Label: "second"}, {Value: "1", Label: "first"}},
+		}
 		switch in.Data.(rind.UserCommand).Args {
 		case "2":
 			choices.Preview = &control.Review{Diff: gitDiff}
@@ -52,7 +58,8 @@ func TestRewindingPicksATurnByItsOwnNumber(t *testing.T) {
 		return run.Emit(rind.Event{Type: control.TypeChoices, Data: choices})
 	})
 	shows(t, chat(t, agent, "/rewind\n2\n1\n", plain.ChatOptions{}),
-		"  2. second\n  1. first", "-old", "  1. Both", "went back", "> first\n\nRestored.\nYour message, to send again or change:\nsecond\n")
+		"  2. second\n  1. first", "-old", "  1. Both", "went back",
+		"> first\n\nRestored.\nYour message, to send again or change:\nsecond\n")
 }
 
 func TestSwitchingAsksWhatWaitsInTheOtherThread(t *testing.T) {

@@ -53,7 +53,8 @@ func (a *activity) apply(e rind.Event, now time.Time) {
 		a.out += data.OutputTokens
 	}
 	if doing != "" {
-		if a.doing, a.retry = doing, nil; e.Meta.Agent != "" {
+		a.doing, a.retry = doing, nil
+		if e.Meta.Agent != "" {
 			a.doing = e.Meta.Agent + " › " + doing
 		}
 	}

@@ -43,7 +43,8 @@ type armMsg struct {
 func newApproval(requests []rind.Event) *approval {
 	a := &approval{agent: requests[0].Meta.Agent, others: len(requests) - 1}
 	a.ApprovalRequest, _ = requests[0].Data.(rind.ApprovalRequest)
-	if a.decisions = []rind.Decision{rind.Yes, rind.No}; draft.OffersAlways(a.ApprovalRequest) {
+	a.decisions = []rind.Decision{rind.Yes, rind.No}
+	if draft.OffersAlways(a.ApprovalRequest) {
 		a.decisions = []rind.Decision{rind.Yes, rind.Always, rind.No}
 	}
 	if a.Dangerous {

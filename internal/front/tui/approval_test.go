@@ -36,7 +36,8 @@ func TestApprovalAnswers(t *testing.T) {
 		r.arm()
 		r.golden("approval")
 		r.keys(keys)
-		if want.ID = "r1"; lastInput[rind.ApprovalResponse](r, 2) != want {
+		want.ID = "r1"
+		if lastInput[rind.ApprovalResponse](r, 2) != want {
 			t.Errorf("%q gave %+v", keys, r.agent.Inputs()[1].Data)
 		}
 	}
@@ -62,7 +63,8 @@ func TestKeysOnTheirWayDontAnswer(t *testing.T) {
 }
 
 func TestALongDangerousCommandCanAllBeRead(t *testing.T) {
-	r := asking(t, rind.ApprovalRequest{ID: "r1", Tool: "bash", Command: numbered(1, 50) + strings.Repeat("x", 90) + "END", Dangerous: true, Always: "rm"}, 40, 14)
+	command := numbered(1, 50) + strings.Repeat("x", 90) + "END"
+	r := asking(t, rind.ApprovalRequest{ID: "r1", Tool: "bash", Command: command, Dangerous: true, Always: "rm"}, 40, 14)
 	r.arm()
 	var seen string
 	for range 60 {
@@ -94,7 +96,8 @@ func TestPendingApprovalsAreAskedOneARunAlsoAfterResume(t *testing.T) {
 
 func orderForm() ui.Node {
 	return ui.Card("Order",
-		ui.Row(ui.Card("Draft A", ui.Text("清晨的果园"), ui.Button("Pick A", ui.Act("pick").With("draft", "a"))), ui.Card("Draft B", ui.Button("Pick B", ui.Act("pick").With("draft", "b")))),
+		ui.Row(ui.Card("Draft A", ui.Text("清晨的果园"), ui.Button("Pick A", ui.Act("pick").With("draft", "a"))),
+			ui.Card("Draft B", ui.Button("Pick B", ui.Act("pick").With("draft", "b")))),
 		ui.Chart("Sold", ui.Point{Label: "melon", Value: 8}, ui.Point{Label: "plum", Value: 2}),
 		ui.Form(ui.Act("order"),
 			ui.New(ui.InputProps{Name: "who", Label: "Name", Required: true}),

@@ -17,7 +17,8 @@ func BenchmarkLongSession(b *testing.B) {
 			r.Update([]tea.KeyPressMsg{{Code: 'a', Text: "a"}, {Code: tea.KeyBackspace}}[n%2])
 		},
 		"delta": func(r *rig, n int) {
-			if r.emit(says("some words ")); n%50 == 49 {
+			r.emit(says("some words "))
+			if n%50 == 49 {
 				r.emit(rind.Retry{}.Event(), says("again ")) // keeps the record at its length
 			}
 		},

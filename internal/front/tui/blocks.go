@@ -94,7 +94,8 @@ func (r *reply) aside(c *canvas, text string, width int) []string {
 	if r.reasoning {
 		head += c.Muted.Paint("Thinking  ")
 	}
-	if text = strings.TrimSpace(text); c.expanded {
+	text = strings.TrimSpace(text)
+	if c.expanded {
 		return append([]string{c.Clip(head, c.columns)}, cells.Hang("  ", "  ", c.Wrap(style.Paint(plaintext.Clean(text)), width))...)
 	}
 	if r.streaming {

@@ -151,7 +151,8 @@ func (e *editor) climb(by int) bool {
 	wraps := target.to < len(e.text) && e.text[target.to] != '\n'
 	for e.caret = target.from; e.caret < target.to; {
 		char, width := e.Next(e.text[e.caret:])
-		if column -= width; column < 0 || wraps && e.caret+len(char) == target.to {
+		column -= width
+		if column < 0 || wraps && e.caret+len(char) == target.to {
 			break
 		}
 		e.caret += len(char)

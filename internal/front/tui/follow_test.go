@@ -51,7 +51,8 @@ func TestRewindingPicksPreviewsAndRedraws(t *testing.T) {
 		}}
 		switch in.Data.(rind.UserCommand).Args {
 		case "2":
-			choices.Preview = &control.Review{Title: "What would change", Diff: gitDiff, LeftOut: []string{"plum.go clashes with your edit."}}
+			clashes := []string{"plum.go clashes with your edit."}
+			choices.Preview = &control.Review{Title: "What would change", Diff: gitDiff, LeftOut: clashes}
 			choices.Options = []control.Choice{{Value: "2 both", Label: "Files and conversation"}, {Value: "2 files", Label: "Files only"}}
 		case "2 both":
 			agent.History = first

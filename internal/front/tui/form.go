@@ -46,7 +46,8 @@ func (f *form) draw(c *canvas) []string {
 }
 
 func (f *form) setFocus(control *card.Control) {
-	if f.focus = control; control != nil && control.Kind == card.Text {
+	f.focus = control
+	if control != nil && control.Kind == card.Text {
 		f.field = editor{Look: f.field.Look, multiline: control.Multiline, secret: control.Secret}
 		f.field.set(control.Value)
 	}
@@ -77,7 +78,9 @@ func (f *form) update(msg tea.Msg) (used *card.Control) {
 	key, _ := msg.(tea.KeyPressMsg)
 	if control.Kind == card.Text {
 		paste, pasted := msg.(tea.PasteMsg)
-		if f.field.insert(paste.Content); pasted || f.field.key(key) {
+		f.field.insert(paste.Content)
+		edited := pasted || f.field.key(key)
+		if edited {
 			control.Value = f.field.text
 			return nil
 		}
@@ -109,7 +112,8 @@ func (f *form) click(x, y int) (used *card.Control) {
 		if x < spot.X || x >= spot.X+spot.W || y < spot.Y || y >= spot.Y+spot.H {
 			continue
 		}
-		switch f.setFocus(spot.Control); spot.Control.Kind {
+		f.setFocus(spot.Control)
+		switch spot.Control.Kind {
 		case card.Text:
 			return nil
 		case card.Choice:

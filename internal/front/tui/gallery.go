@@ -95,7 +95,8 @@ func (g *gallery) load() tea.Cmd {
 			if err != nil {
 				return nil
 			}
-			if size := fitCells(img.Bounds().Size(), msg.room); placeholders {
+			size := fitCells(img.Bounds().Size(), msg.room)
+			if placeholders {
 				msg.lines, msg.transmit = kittyImage(img, size)
 			} else {
 				msg.lines = halfBlocks(img, size)

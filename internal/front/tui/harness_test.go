@@ -42,7 +42,8 @@ func (r *rig) keys(sent string) (cmd tea.Cmd) {
 	for len(sent) > 0 {
 		n, event := decoder.Decode([]byte(sent))
 		key, ok := event.(uv.KeyPressEvent)
-		if sent = sent[n:]; !ok {
+		sent = sent[n:]
+		if !ok {
 			r.Fatalf("%#v is not a key", event)
 		}
 		_, cmd = r.Update(tea.KeyPressMsg(key))

@@ -13,7 +13,8 @@ import (
 func drawHeader(t *terminal, status control.Status) string {
 	var demo string
 	if status.Demo {
-		if demo = " " + caption.Demo + " "; t.width < 100 {
+		demo = " " + caption.Demo + " "
+		if t.width < 100 {
 			demo = " DEMO: scripted "
 		}
 		demo = (t.Warn + t.Bold + t.Reverse).Paint(demo)

@@ -42,7 +42,8 @@ func (in *input) empty() bool { return in.text == "" }
 func (in *input) paste(text, root string) {
 	text = lineFeeds(text)
 	if path := draft.Image(text, root); path != "" {
-		if text = draft.Quote(path) + " "; in.caret > 0 && !strings.HasSuffix(in.text[:in.caret], " ") {
+		text = draft.Quote(path) + " "
+		if in.caret > 0 && !strings.HasSuffix(in.text[:in.caret], " ") {
 			text = " " + text
 		}
 	}
@@ -86,7 +87,8 @@ func (in *input) remember(text string) {
 
 // restore puts text that was not sent back, ahead of the draft.
 func (in *input) restore(text string) {
-	if text = in.fold(text); in.text != "" && text != "" {
+	text = in.fold(text)
+	if in.text != "" && text != "" {
 		text += "\n"
 	}
 	in.set(text + in.text)
@@ -100,7 +102,8 @@ func (in *input) recall(step int) {
 	if in.back == 0 {
 		in.stash = in.text
 	}
-	if in.back += step; in.back == 0 {
+	in.back += step
+	if in.back == 0 {
 		in.set(in.stash)
 	} else {
 		in.set(in.fold(in.history[len(in.history)-in.back]))

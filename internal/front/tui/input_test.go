@@ -89,7 +89,8 @@ func TestMentionsAndPastedImagesAreAttached(t *testing.T) {
 	agent := controltest.New()
 	agent.State.Root, agent.Names = t.TempDir(), []control.Choice{{Value: "notes one.md"}, {Value: "nova", Detail: "character"}}
 	shot := filepath.Join(t.TempDir(), "my shot.png")
-	if err := errors.Join(os.WriteFile(shot, nil, 0o644), os.WriteFile(filepath.Join(agent.State.Root, "notes one.md"), nil, 0o644)); err != nil {
+	notes := filepath.Join(agent.State.Root, "notes one.md")
+	if err := errors.Join(os.WriteFile(shot, nil, 0o644), os.WriteFile(notes, nil, 0o644)); err != nil {
 		t.Fatal(err)
 	}
 	r := newRig(t, agent, 80, 24)
@@ -98,7 +99,8 @@ func TestMentionsAndPastedImagesAreAttached(t *testing.T) {
 	r.shows("nova", "character")
 	r.keys("\t@no" + down + enter + enter)
 	got := lastInput[rind.UserText](r, 1)
-	if len(got.Attachments) != 2 || got.Attachments[0].Path != shot || got.Attachments[1].Path != "notes one.md" || !strings.HasSuffix(got.Content, "@nova ") {
+	if len(got.Attachments) != 2 || got.Attachments[0].Path != shot || got.Attachments[1].Path != "notes one.md" ||
+		!strings.HasSuffix(got.Content, "@nova ") {
 		t.Errorf("%+v", got)
 	}
 }
@@ -120,7 +122,8 @@ func TestABitmapOnTheClipboardIsConverted(t *testing.T) {
 	if _, ext, _ := picture.Sniff(data); err != nil || ext == ".bmp" || ext != filepath.Ext(path) {
 		t.Errorf("%s holds %s: %v", path, ext, err)
 	}
-	if c.discard(); runtime.GOOS != "windows" && os.Remove(path) == nil {
+	c.discard()
+	if runtime.GOOS != "windows" && os.Remove(path) == nil {
 		t.Error("the file was left behind")
 	}
 }
@@ -135,7 +138,8 @@ func TestCommandsGoToTheAgent(t *testing.T) {
 			return run.Emit(rind.Event{Type: control.TypeClipboard, Data: control.Clipboard{Text: "x"}})
 		case command.Name == "model" && command.Args == "":
 			return run.Emit(rind.Event{Type: control.TypeChoices, Data: control.Choices{
-				Command: "model", Title: "Text model", Custom: true, Options: []control.Choice{{Value: "a:one"}, {Value: "a:two", Current: true}},
+				Command: "model", Title: "Text model", Custom: true,
+				Options: []control.Choice{{Value: "a:one"}, {Value: "a:two", Current: true}},
 			}})
 		default:
 			return run.Emit(rind.Notice{Message: "did " + command.Name + " " + command.Args}.Event())
@@ -210,7 +214,8 @@ func TestCancelAndFailureHandTheQueueBack(t *testing.T) {
 		r := newRig(t, agent, 80, 24)
 		r.keys("first" + enter)
 		r.until("waiting")
-		if r.keys("second" + enter + "third"); want == "Cancelled" {
+		r.keys("second" + enter + "third")
+		if want == "Cancelled" {
 			r.keys(esc)
 		} else {
 			release <- errors.New(want)

@@ -196,9 +196,11 @@ func (m *interviewer) box(width int) (lines []string, caret tea.Position) {
 		lines, caret = m.picker.draw(width, t.height-1)
 		return append(lines, "  "+t.hints(width-2, "enter", "pick", "↑↓", "move", "ctrl+c", "quit")), caret
 	}
-	if lines, caret = m.field.draw(width-2*cells.FrameInset, 1); m.field.text == "" {
+	lines, caret = m.field.draw(width-2*cells.FrameInset, 1)
+	if m.field.text == "" {
 		lines[0] = t.Muted.Paint(plaintext.Line(m.question.fallback, width))
 	}
 	lines = t.Frame(t.Accent, t.Bold.Paint(plaintext.Line(m.question.choices.Title, width)), lines, width)
-	return append(lines, "  "+t.hints(width-2, "enter", "confirm", "esc", "back", "ctrl+c", "quit")), tea.Position{X: caret.X + cells.FrameInset, Y: 1}
+	lines = append(lines, "  "+t.hints(width-2, "enter", "confirm", "esc", "back", "ctrl+c", "quit"))
+	return lines, tea.Position{X: caret.X + cells.FrameInset, Y: 1}
 }

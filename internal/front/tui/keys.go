@@ -34,7 +34,8 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 	case name == "ctrl+z":
 		return tea.Suspend
 	case m.review != nil:
-		if !m.review.key(name) {
+		open := m.review.key(name)
+		if !open {
 			return m.closeReview()
 		}
 	case secondEsc && m.idle():
@@ -100,7 +101,8 @@ func (m *model) interrupt() tea.Cmd {
 	}
 	m.picker, m.search, m.completer = nil, nil, completer{}
 	m.leaveForm()
-	if !m.cancel() {
+	cancelled := m.cancel()
+	if !cancelled {
 		m.input.take()
 	}
 	return m.say(quitAgain)
@@ -145,7 +147,8 @@ func (m *model) toFocus(msg tea.Msg) tea.Cmd {
 	case m.picker != nil:
 		return m.toPicker(msg, name)
 	case m.search != nil:
-		if !m.search.update(msg, &m.transcript.page) {
+		open := m.search.update(msg, &m.transcript.page)
+		if !open {
 			m.search = nil
 		}
 		return nil
@@ -198,7 +201,8 @@ func (m *model) toCompleter(name string) (cmd tea.Cmd, done bool) {
 	case "esc":
 		m.completer.menu = menu{}
 	case "tab", "enter":
-		if m.completer.accept(&m.input.editor) && name == "enter" {
+		whole := m.completer.accept(&m.input.editor)
+		if whole && name == "enter" {
 			cmd = m.submit()
 		}
 	default:
@@ -216,7 +220,8 @@ func (m *model) toApproval(name string) (cmd tea.Cmd, done bool) {
 		if name == "enter" || response.Note != "" {
 			m.input.take()
 		}
-		if m.approval = nil; response.Decision != rind.No {
+		m.approval = nil
+		if response.Decision != rind.No {
 			m.transcript.approved(a.agent, a.CallID)
 		}
 		return m.send(response.Event()), true
@@ -243,7 +248,8 @@ func (m *model) toInput(key tea.KeyPressMsg, name string) tea.Cmd {
 	case name == "esc" && m.idle() && !m.transcript.scrolled:
 		return m.say(rewindAgain)
 	case name == "esc", name == "alt+esc":
-		if !m.cancel() {
+		cancelled := m.cancel()
+		if !cancelled {
 			m.transcript.scrolled = false
 		}
 	case name == "ctrl+d" && empty:

@@ -43,7 +43,8 @@ func (m *model) conversationView() tea.View {
 	if m.sidebarShown() {
 		width -= sidebarColumns + 3
 	}
-	if width = max(width, 10); width != page.columns {
+	width = max(width, 10)
+	if width != page.columns {
 		page.columns = width
 		page.redraw()
 	}
@@ -73,7 +74,8 @@ func (m *model) beside(lines []string, width int) {
 	bar := " " + m.term.Faint.Paint("│") + " "
 	for y, line := range lines {
 		if side != nil {
-			if line = m.term.Fit(line, width) + bar; y < len(side) {
+			line = m.term.Fit(line, width) + bar
+			if y < len(side) {
 				line += side[y]
 			}
 		}
@@ -145,7 +147,8 @@ func (m *model) queue(width int) []string {
 		if i == most {
 			return append(lines, m.term.Muted.Paint(fmt.Sprintf("  and %d more", len(m.runner.queued)-most)))
 		}
-		lines = append(lines, m.term.Muted.Paint("  queued: ")+plaintext.Line(cmp.Or(draft.Text(input), "your answer to the card"), max(width-10, 1)))
+		text := cmp.Or(draft.Text(input), "your answer to the card")
+		lines = append(lines, m.term.Muted.Paint("  queued: ")+plaintext.Line(text, max(width-10, 1)))
 	}
 	return lines
 }

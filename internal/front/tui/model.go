@@ -109,7 +109,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		m.status = m.options.Agent.Status(m.runner.thread)
 		return m.watch
 	case spinMsg:
-		if m.spinning = m.runner.current != nil; m.spinning {
+		m.spinning = m.runner.current != nil
+		if m.spinning {
 			return spin()
 		}
 	case armMsg:
@@ -175,13 +176,13 @@ func (m *model) send(input rind.Event) tea.Cmd {
 
 func (m *model) receive(msg eventsMsg) tea.Cmd {
 	var cmds []tea.Cmd
-	news := msg.ended
+	statusMayDiffer := msg.ended
 	for _, e := range m.runner.current.take() {
 		cmds = append(cmds, m.apply(e))
 		m.move = thread.Watch(m.move, m.runner.thread, e)
-		news = news || e.Type != rind.TypeTextDelta && e.Type != rind.TypeReasoningDelta
+		statusMayDiffer = statusMayDiffer || e.Type != rind.TypeTextDelta && e.Type != rind.TypeReasoningDelta
 	}
-	if news {
+	if statusMayDiffer {
 		m.status = m.options.Agent.Status(m.runner.thread)
 	}
 	if !msg.ended {
@@ -244,11 +245,11 @@ func (m *model) afterRun() tea.Cmd {
 	var cmds []tea.Cmd
 	var unsent []string
 	carryOn := (m.ended == rind.Completed || m.ended == rind.Suspended) && !m.activity.cancelling
-	left := m.runner.drain()
+	unread := m.runner.drain()
 	// What was sent after the cancel was meant for the next turn.
-	meant := len(left) - m.activity.sentSince
-	for i, input := range left {
-		if carryOn || i >= meant {
+	firstForNextTurn := len(unread) - m.activity.sentSince
+	for i, input := range unread {
+		if carryOn || i >= firstForNextTurn {
 			cmds = append(cmds, m.send(input))
 		} else if text := draft.Text(input); text != "" {
 			unsent = append(unsent, text)

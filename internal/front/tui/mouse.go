@@ -28,7 +28,8 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 		if !m.dragging {
 			break
 		}
-		if page.mark.head = cell; !cell.before(page.mark.anchor.place) && cell != page.mark.anchor {
+		page.mark.head = cell
+		if !cell.before(page.mark.anchor.place) && cell != page.mark.anchor {
 			page.mark.head.x++ // the cell under the pointer is in
 		}
 		if y < 0 {
@@ -45,7 +46,8 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 			return tea.Batch(copyText(m.ctx, text), m.say("Copied"))
 		}
 		m.leaveForm()
-		if clicked := page.entries[cell.entry]; inside && m.approval == nil {
+		if inside && m.approval == nil {
+			clicked := page.entries[cell.entry]
 			if _, ok := clicked.block.(*form); ok {
 				m.form = clicked
 				return m.use(clicked.edit().(*form).click(cell.x-gutter, cell.line))

@@ -83,7 +83,8 @@ func (p *page) redraw() {
 func (p *page) lines(index int) []string {
 	e := p.entries[index]
 	if e.drawn != p.version {
-		if e.lines, e.drawn = e.block.draw(&p.canvas), p.version; len(e.lines) > 0 {
+		e.lines, e.drawn = e.block.draw(&p.canvas), p.version
+		if len(e.lines) > 0 {
 			e.lines = append(e.lines, "")
 		}
 	}

@@ -34,16 +34,21 @@ func (p *picker) update(msg tea.Msg) (value string, picked bool) {
 	case tea.PasteMsg:
 		p.filter.insert(msg.Content)
 	case tea.KeyPressMsg:
-		if name := keyName(msg); name == "enter" && len(p.menu.rows) > 0 {
+		name := keyName(msg)
+		if name == "enter" && len(p.menu.rows) > 0 {
 			return p.menu.rows[p.menu.selected].Value, true
-		} else if !p.menu.key(name) {
+		}
+		moved := p.menu.key(name)
+		if !moved {
 			p.filter.key(msg)
 		}
 	}
-	if query := strings.TrimSpace(p.filter.text); p.filter.text != before {
+	if p.filter.text != before {
+		query := strings.TrimSpace(p.filter.text)
 		p.menu = menu{rows: matching(p.Options, query)}
 		exact := slices.IndexFunc(p.menu.rows, func(c control.Choice) bool { return c.Value == query })
-		if p.menu.selected = max(exact, 0); p.Custom && query != "" && exact < 0 {
+		p.menu.selected = max(exact, 0)
+		if p.Custom && query != "" && exact < 0 {
 			p.menu.rows = append(p.menu.rows, control.Choice{Value: query, Detail: "use as typed"})
 		}
 	}
@@ -55,7 +60,8 @@ func (p *picker) draw(width, height int) ([]string, tea.Position) {
 	look, inner := p.filter.Look, width-2*cells.FrameInset
 	lines, caret := p.filter.draw(inner-2, 1)
 	if p.filter.text == "" {
-		if lines[0] = look.Muted.Paint("Type to filter"); p.Custom {
+		lines[0] = look.Muted.Paint("Type to filter")
+		if p.Custom {
 			lines[0] = look.Muted.Paint("Type to filter, or to name another")
 		}
 	}
@@ -63,7 +69,8 @@ func (p *picker) draw(width, height int) ([]string, tea.Position) {
 	if len(p.menu.rows) == 0 {
 		lines = append(lines, look.Muted.Paint("  Nothing matches"))
 	}
-	return look.Frame(look.Accent, look.Bold.Paint(plaintext.Line(p.Title, 200)), lines, width), tea.Position{X: caret.X + cells.FrameInset + 2, Y: 1}
+	box := look.Frame(look.Accent, look.Bold.Paint(plaintext.Line(p.Title, 200)), lines, width)
+	return box, tea.Position{X: caret.X + cells.FrameInset + 2, Y: 1}
 }
 
 // drawWithPreview is [picker.draw] under a frame with what the choice would change, if that is known.

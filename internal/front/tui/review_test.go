@@ -13,7 +13,8 @@ import (
 	"github.com/rind/rind/internal/base/unidiff"
 )
 
-const gitDiff = "diff --git a/price.go b/price.go\nindex 1..2 100644\n" + editDiff + `diff --git a/notes.md "b/docs/\344\273\267\346\240\274.md"
+const gitDiff = "diff --git a/price.go b/price.go\nindex 1..2 100644\n" + editDiff +
+	`diff --git a/notes.md "b/docs/\344\273\267\346\240\274.md"
 similarity index 80%
 rename from notes.md
 rename to "docs/\344\273\267\346\240\274.md"
@@ -43,7 +44,8 @@ func longDiff(name string, lines int) string {
 
 func reviewing(t *testing.T, diff string, width, height int, environ ...string) *rig {
 	changes := control.Review{Title: "Turn 3", Diff: diff, LeftOut: []string{"film.mp4 is too large to keep."}}
-	r := newRig(t, controltest.New().Answer(rind.TypeUserCommand, rind.Event{Type: control.TypeReview, Data: changes}), width, height, environ...)
+	agent := controltest.New().Answer(rind.TypeUserCommand, rind.Event{Type: control.TypeReview, Data: changes})
+	r := newRig(t, agent, width, height, environ...)
 	r.turn("/diff 3")
 	return r
 }
@@ -102,7 +104,8 @@ func TestATurnEndsWithItsChanges(t *testing.T) {
 }
 
 func TestACommitsApprovalOpensAsAReview(t *testing.T) {
-	r := asking(t, rind.ApprovalRequest{ID: "r1", CallID: "1", Tool: "git_commit", Summary: "Commit 5 files: Prices", Diff: gitDiff}, 100, 30)
+	request := rind.ApprovalRequest{ID: "r1", CallID: "1", Tool: "git_commit", Summary: "Commit 5 files: Prices", Diff: gitDiff}
+	r := asking(t, request, 100, 30)
 	r.arm()
 	r.golden("approval-commit")
 	r.keys(ctrl('g'))

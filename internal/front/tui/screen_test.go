@@ -26,7 +26,8 @@ import (
 const (
 	editDiff = "--- a/price.go\n+++ b/price.go\n@@ -8,3 +8,3 @@\n func Total(n int) int {\n-\treturn n * 3\n+\treturn n * 4 // 每个四元\n }\n"
 	answer   = "## Done\n\n西瓜的价格已经改为每个四元，测试也全部通过了。如果还要调整别的水果，请告诉我具体的名称和数量。\n\n" +
-		"| Fruit | 价格 |\n|---|--:|\n| 西瓜 | 4 |\n| plum | 12 |\n\n```go\nfmt.Println(Total(2))\n```\n\n- run `go test`\n- see [the notes](https://example.com)"
+		"| Fruit | 价格 |\n|---|--:|\n| 西瓜 | 4 |\n| plum | 12 |\n\n```go\nfmt.Println(Total(2))\n```\n\n" +
+		"- run `go test`\n- see [the notes](https://example.com)"
 )
 
 func call(id, name, arguments string) rind.Event {
@@ -36,7 +37,8 @@ func call(id, name, arguments string) rind.Event {
 func session() *controltest.Agent {
 	agent := controltest.New()
 	agent.State = control.Status{
-		Project: "orchard", Root: "/projects/orchard", Model: "openai:gpt-test", ImageModel: "gemini:paint-1", Mode: "strict", Space: "comic",
+		Project: "orchard", Root: "/projects/orchard", Model: "openai:gpt-test", ImageModel: "gemini:paint-1",
+		Mode: "strict", Space: "comic",
 		Usage:       rind.Usage{InputTokens: 1000, CachedTokens: 9000, OutputTokens: 420, Cost: new(0.0123)},
 		ContextUsed: 10_000, ContextWindow: 200_000, IndexedFiles: 31, Instructions: []string{"AGENTS.md"}, Git: "main, 1 changed",
 		Todo: []rind.TodoItem{{Content: "Change the price", Status: "completed"}, {Content: "Run the tests", Status: "in_progress"}},
@@ -84,9 +86,10 @@ func TestNoStateOverflowsTheWindow(t *testing.T) {
 		agent := session().Answer(rind.TypeUserText, ui.Event(orderForm()), editRequest().Event())
 		agent.History = append(agent.History, ui.Event(orderForm()))
 		changes := control.Review{Title: "Changes", Diff: gitDiff, LeftOut: []string{answer}}
+		choices := control.Choices{Command: "rewind", Preview: &changes, Options: []control.Choice{{Value: "1", Label: answer}}}
 		agent.Answer(rind.TypeUserCommand, rapid.SampledFrom([]rind.Event{
 			{Type: control.TypeReview, Data: changes},
-			{Type: control.TypeChoices, Data: control.Choices{Command: "rewind", Preview: &changes, Options: []control.Choice{{Value: "1", Label: answer}}}},
+			{Type: control.TypeChoices, Data: choices},
 		}).Draw(rt, "answer"))
 		agent.Names = []control.Choice{{Value: strings.Repeat("很长的名字", 9), Detail: "character"}}
 		r := newRig(t, agent, 80, 24)
@@ -101,7 +104,8 @@ func TestNoStateOverflowsTheWindow(t *testing.T) {
 			default:
 				r.resize(rapid.IntRange(1, 170).Draw(rt, "width"), rapid.IntRange(1, 50).Draw(rt, "height"))
 			}
-			if r.settle(); r.approval != nil {
+			r.settle()
+			if r.approval != nil {
 				r.arm()
 			}
 			lines := strings.Split(r.View().Content, "\n")
@@ -128,7 +132,8 @@ func TestTheViewStaysWhereTheUserScrolledTo(t *testing.T) {
 	r.Update(tea.MouseWheelMsg{Button: tea.MouseWheelUp})
 	before := r.screen()
 	r.emit(says(numbered(101, 200)))
-	if r.shows("line 065", "more below"); r.screen() != before {
+	r.shows("line 065", "more below")
+	if r.screen() != before {
 		t.Errorf("the view moved:\n%s", r.screen())
 	}
 	r.keys(strings.Repeat(pageDn, 10))
@@ -142,7 +147,8 @@ func TestSearchFindsOlderLinesAndDraggingSelects(t *testing.T) {
 	r.keys(ctrl('f') + "needle")
 	r.shows("Needle second")
 	r.keys(enter)
-	if r.shows("needle first"); r.transcript.selected() != "needle" {
+	r.shows("needle first")
+	if r.transcript.selected() != "needle" {
 		t.Errorf("marked %q", r.transcript.selected())
 	}
 	r.keys("x")
@@ -152,7 +158,8 @@ func TestSearchFindsOlderLinesAndDraggingSelects(t *testing.T) {
 	r.Update(tea.MouseClickMsg(r.locate("first")))
 	r.Update(tea.MouseMotionMsg(r.locate("2\n")))
 	r.Update(tea.MouseReleaseMsg(r.locate("2\n")))
-	if r.shows("Copied", "一 needle first"); r.transcript.selected() != "first\nline 001\nline 002" {
+	r.shows("Copied", "一 needle first")
+	if r.transcript.selected() != "first\nline 001\nline 002" {
 		t.Errorf("selected %q", r.transcript.selected())
 	}
 }
@@ -187,7 +194,8 @@ func TestAClosingSummaryShowsOnce(t *testing.T) {
 			return run.Emit(says("Hello."))
 		})
 		r := newRig(t, agent, 80, 24)
-		if r.turn("hi"); strings.Count(r.screen(), summary) != 1 {
+		r.turn("hi")
+		if strings.Count(r.screen(), summary) != 1 {
 			t.Errorf("%q in\n%s", summary, r.screen())
 		}
 	}
@@ -201,7 +209,8 @@ func TestTextFromOutsideCannotDriveTheTerminal(t *testing.T) {
 	agent.History = []rind.Event{
 		rind.UserText{Content: sly, Attachments: []rind.Attachment{{Name: sly}}}.Event(), says(sly), by(sly, says(sly)),
 		call("1", sly, string(arguments)), rind.ToolResult{ID: "1", Content: sly, Diff: sly, Images: []string{sly}}.Event(),
-		rind.Notice{Message: sly}.Event(), ui.Event(ui.Card(sly, ui.Text(sly), ui.Button(sly, ui.Act("x")), ui.Select(sly, sly, ui.Option{Label: sly}))),
+		rind.Notice{Message: sly}.Event(),
+		ui.Event(ui.Card(sly, ui.Text(sly), ui.Button(sly, ui.Act("x")), ui.Select(sly, sly, ui.Option{Label: sly}))),
 		rind.ApprovalRequest{Tool: sly, Summary: sly, Command: sly, Diff: sly, Always: sly}.Event(),
 	}
 	r := newRig(t, agent, 160, 90)
@@ -223,7 +232,8 @@ func TestColoursFollowTheTerminal(t *testing.T) {
 	}
 	r = newRig(t, session(), 100, 40, "NO_COLOR=please")
 	r.Update(tea.BackgroundColorMsg{Color: color.White})
-	if content := r.View().Content; strings.Contains(content, "\x1b[38;") || strings.Contains(content, "\x1b[32m") || strings.Contains(content, "\x1b[48;") {
+	content := r.View().Content
+	if strings.Contains(content, "\x1b[38;") || strings.Contains(content, "\x1b[32m") || strings.Contains(content, "\x1b[48;") {
 		t.Errorf("colour in %q", content)
 	}
 }

@@ -59,7 +59,8 @@ func (t *terminal) learn(msg tea.Msg) bool {
 		return true
 	case tea.BackgroundColorMsg:
 		if t.adapts {
-			if t.Theme = highlight.Light(); msg.IsDark() {
+			t.Theme = highlight.Light()
+			if msg.IsDark() {
 				t.Theme = highlight.Dark()
 			}
 		}

@@ -36,7 +36,8 @@ func (t *toolCall) draw(c *canvas) []string {
 	case stopped:
 		outcome = "interrupted"
 	case answered:
-		if dot, outcome = c.Good, caption.Result(t.result, width); t.result.IsError {
+		dot, outcome = c.Good, caption.Result(t.result, width)
+		if t.result.IsError {
 			dot, style = c.Bad, c.Bad
 		}
 	}

@@ -115,7 +115,8 @@ func (t *transcript) close(agent string) {
 		return
 	}
 	r := open.edit().(*reply)
-	if r.finish(); agent == "" && !r.reasoning {
+	r.finish()
+	if agent == "" && !r.reasoning {
 		t.lastReply = r.text.String()
 	}
 	delete(t.open, agent)
@@ -210,7 +211,8 @@ func (t *transcript) other(e rind.Event) {
 			t.cards[e.ID] = known
 		}
 		f := known.edit().(*form)
-		if *f = (form{Card: card.New(node)}); len(f.Controls) > 0 {
+		*f = (form{Card: card.New(node)})
+		if len(f.Controls) > 0 {
 			t.newest = known
 		} else if t.newest == known {
 			t.newest = nil

@@ -46,7 +46,8 @@ func (w *Wizard) pickProvider(ctx context.Context) (catalog.Provider, error) {
 		choices.Options = append(choices.Options, control.Choice{Value: p.Name, Detail: detail, Current: p.Name == usual})
 	}
 	name, err := w.Choose(ctx, choices)
-	if at := slices.IndexFunc(providers, func(p catalog.Provider) bool { return p.Name == name }); err == nil && at >= 0 {
+	at := slices.IndexFunc(providers, func(p catalog.Provider) bool { return p.Name == name })
+	if err == nil && at >= 0 {
 		return providers[at], nil
 	}
 	return catalog.Provider{}, cmp.Or(err, ErrStopped)
@@ -113,8 +114,13 @@ func (w *Wizard) askAccount(ctx context.Context, provider catalog.Provider, acco
 func (w *Wizard) try(ctx context.Context, account project.Account) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, tryTimeout)
 	defer cancel()
-	served, err := []string(nil), error(&llm.Error{Kind: llm.BadKey, Model: account.Provider, Message: "a key holds no spaces or unusual characters", Advice: "copy it again"})
-	if !strings.ContainsFunc(account.Key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+	var served []string
+	var err error
+	if strings.ContainsFunc(account.Key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		err = &llm.Error{
+			Kind: llm.BadKey, Model: account.Provider, Message: "a key holds no spaces or unusual characters", Advice: "copy it again",
+		}
+	} else {
 		served, err = w.Models(ctx, account)
 	}
 	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
@@ -158,7 +164,8 @@ func (w *Wizard) save(found, account project.Account) error {
 	case now.Key != account.Key:
 		w.Say(fmt.Sprintf("! The key is saved, but the one in %s comes first; remove that one to use it", w.source(now)))
 	case now.BaseURL != account.BaseURL:
-		w.Say(fmt.Sprintf("! The address is saved, but the one in %s comes first; remove that one to use it", w.Project.Short(now.BaseURLSource)))
+		source := w.Project.Short(now.BaseURLSource)
+		w.Say(fmt.Sprintf("! The address is saved, but the one in %s comes first; remove that one to use it", source))
 	}
 	return nil
 }

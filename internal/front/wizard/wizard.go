@@ -108,7 +108,8 @@ func (w *Wizard) providerSteps(ctx context.Context, named project.ModelRef) erro
 		}
 		served, err := w.connect(ctx, provider)
 		if err == nil && (named.Model == "" || named.Provider != provider.Name) {
-			if err = w.pickText(ctx, provider, served); err == nil {
+			err = w.pickText(ctx, provider, served)
+			if err == nil {
 				err = w.pickImage(ctx, provider)
 			}
 		}

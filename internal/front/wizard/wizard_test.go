@@ -57,7 +57,8 @@ func answer(t *testing.T, dir string, setup bool, lines ...string) (*project.Pro
 	} else {
 		failure = w.FirstRun(t.Context(), ready)
 	}
-	if p, err = project.Load(dir, nil); err != nil {
+	p, err = project.Load(dir, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return p, out.String(), failure
@@ -67,7 +68,8 @@ func TestFirstRunWithEveryDefault(t *testing.T) {
 	dir := folder(t)
 	p, out, err := answer(t, dir, false, "", "", "sk-wrong-0123456789abcdef", "two words", goodKey, "", "")
 	first := catalog.Providers()[0]
-	if err != nil || !p.Trusted || p.Account(first.Name).Key != goodKey || p.TextModel().Model != first.TextModels[0] || p.ImageModel().Model != first.ImageModels[0] {
+	if err != nil || !p.Trusted || p.Account(first.Name).Key != goodKey ||
+		p.TextModel().Model != first.TextModels[0] || p.ImageModel().Model != first.ImageModels[0] {
 		t.Fatalf("%v: %+v\n%s", err, p, out)
 	}
 	if ignored, _ := os.ReadFile(filepath.Join(p.Dir, ".gitignore")); !strings.Contains(string(ignored), "credentials.json") {
@@ -100,7 +102,8 @@ func TestAKeyInTheEnvironmentIsOfferedAndStaysThere(t *testing.T) {
 	dir := folder(t)
 	t.Setenv("ANTHROPIC_API_KEY", goodKey)
 	p, out, err := answer(t, dir, false, "no", "", "", "", "")
-	if err != nil || p.TextModel().Provider != "anthropic" || p.Account("anthropic").KeySource != "$ANTHROPIC_API_KEY" || !strings.Contains(out, "from $ANTHROPIC_API_KEY") {
+	if err != nil || p.TextModel().Provider != "anthropic" || p.Account("anthropic").KeySource != "$ANTHROPIC_API_KEY" ||
+		!strings.Contains(out, "from $ANTHROPIC_API_KEY") {
 		t.Errorf("%v\n%s", err, out)
 	}
 	if p.Trusted || p.Dir != "" {
@@ -122,7 +125,8 @@ func TestSetupKeepsOtherKeysAndBeatsTheProjectsModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	p, out, err := answer(t, dir, true, "anthropic", goodKey, "claude-x", "gemini:paint", goodKey)
-	if err != nil || p.Account("openai").Key != goodKey || p.TextModel().String() != "anthropic:claude-x" || p.ImageModel().String() != "gemini:paint" || p.Account("gemini").Key != goodKey {
+	if err != nil || p.Account("openai").Key != goodKey || p.TextModel().String() != "anthropic:claude-x" ||
+		p.ImageModel().String() != "gemini:paint" || p.Account("gemini").Key != goodKey {
 		t.Errorf("%v: %v %v\n%s", err, p.TextModel(), p.ImageModel(), out)
 	}
 }
