@@ -10,6 +10,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/space"
@@ -51,7 +52,7 @@ func (t *thread) perform(run *rind.Run, c rind.UserCommand) (rind.Event, error) 
 	case "space":
 		return t.chooseSpace(c)
 	case "undo":
-		report, err := t.undo.Undo()
+		report, err := t.undo.Undo(checkpoint.Scope{All: true})
 		return notice("%s", report), err
 	case "compact":
 		return t.compact(run, c.Args)

@@ -104,7 +104,7 @@ func (t *thread) undone() string {
 	if t.conversation.Tokens() == 0 {
 		return ""
 	}
-	paths := t.undo.UndoneSince(t.read().Heard)
+	paths := t.undo.RestoredSince(t.read().Heard)
 	if len(paths) == 0 {
 		return ""
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/tools/workspace/shell"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 	"github.com/rind/rind/llm"
 )
 
@@ -26,7 +26,7 @@ type thread struct {
 	dir          string
 	session      *session.Session
 	conversation *agent.Conversation
-	undo         *undo.Journal
+	undo         *checkpoint.Store
 	shell        *shell.Shell
 
 	// The app's lock guards these. A pinned thread continues the session that
@@ -81,11 +81,31 @@ func (a *App) openThread(name, from string) (*thread, error) {
 	if from != "" {
 		t.notes, _ = disk.ReadJSON[notes](t.notesPath()) // without them, the next message names its space again
 	}
-	t.undo = undo.New(a.policy, a.sessions.State, func() string { return t.read().Turn })
-	if err := t.undo.Recover(); err != nil {
+	t.undo = checkpoint.Open(a.policy, a.sessions.State)
+	recovered, err := t.undo.Recover()
+	t.warnings = append(t.warnings, recovered...)
+	if err != nil {
 		t.warnings = append(t.warnings, err.Error())
 	}
 	return t, nil
+}
+
+func (t *thread) turn() string { return t.read().Turn }
+
+// watched makes what a tool's commands change the turn's.
+func (t *thread) watched(tool agent.Tool) agent.Tool {
+	plan := tool.Plan
+	tool.Plan = func(ctx context.Context, call *agent.Call) (agent.Action, error) {
+		action, err := plan(ctx, call)
+		if do := action.Do; do != nil {
+			action.Do = func(ctx context.Context) (agent.Result, error) {
+				defer t.undo.Watch(ctx, t.turn(), action.Command).End()
+				return do(ctx)
+			}
+		}
+		return action, err
+	}
+	return tool
 }
 
 func (t *thread) close() { t.shell.Close() }

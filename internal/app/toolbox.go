@@ -50,9 +50,9 @@ func (t *thread) newToolbox(s *setup) *toolbox {
 		Project: s.project, Profile: a.options.ModelProfile, Environ: a.policy.Environ,
 		ImageModel: func() string { return s.project.ImageModel().String() },
 	}}
-	fileTools, shellTools := files.Tools(a.policy, t.undo, t.dir), t.shell.Tools()
+	fileTools, shellTools := files.Tools(a.policy, t.undo.Writer(t.turn), t.dir), t.shell.Tools()
 	box.readFile = fileTools[0]
-	shellTools[0] = t.undo.Guard(shellTools[0])
+	shellTools[0] = t.watched(shellTools[0])
 	base := slices.Concat(fileTools, search.Tools(a.policy), shellTools, git.New(a.policy).Tools(),
 		[]agent.Tool{todo.Tool(), a.finishTool(), a.studio.CreateSpace()})
 	if a.options.ShowUI {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/tools/workspace/undo"
+	"github.com/rind/rind/internal/conversation/checkpoint"
 )
 
 func (e *env) undoCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func (e *env) undoTurn() error {
 	if err != nil {
 		return err
 	}
-	report, err := undo.New(guard, p.StateDir(), nil).Undo()
+	report, err := checkpoint.Open(guard, p.StateDir()).Undo(checkpoint.Scope{All: true})
 	switch {
 	case err != nil:
 		return err

@@ -151,9 +151,15 @@ func DiffOptions() []string {
 // Run runs a reading git command in the folder given to [Open]. A diff needs
 // [DiffOptions], and a status --ignore-submodules=dirty.
 func (r *Repo) Run(ctx context.Context, stdout io.Writer, args ...string) error {
+	return r.Feed(ctx, nil, stdout, args...)
+}
+
+// Feed is [Repo.Run] for a command that reads its standard input.
+func (r *Repo) Feed(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager"}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = r.dir, r.env, stdout, &stderr, time.Second
+	cmd.Stdin = stdin
 	err := cmd.Run()
 	switch {
 	case err == nil:

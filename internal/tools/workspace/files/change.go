@@ -11,14 +11,13 @@ import (
 	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/content"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 )
 
 // A source is a file that is about to be changed.
 type source struct {
 	document
 	path    policy.Path
-	version undo.Version
+	version Version
 	// read is set if the model has read the file, not only edited it.
 	read bool
 }
@@ -65,7 +64,7 @@ func (t *tools) plan(name string, revise reviser) (agent.Action, error) {
 
 func (t *tools) prepare(path policy.Path, revise reviser) (c change, err error) {
 	c.path = path
-	if c.version, err = undo.Current(path.Abs); err == nil {
+	if c.version, err = Current(path.Abs); err == nil {
 		c.document, err = parse(c.version.Data)
 	}
 	if err != nil {
@@ -118,28 +117,28 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 	if err := content.Unmoved(t.policy, c.path); err != nil {
 		return agent.Result{}, err
 	}
-	if c.version.Equal(undo.Version{Exists: true, Data: c.data}) {
+	if c.version.Equal(Version{Exists: true, Data: c.data}) {
 		return agent.Result{Content: c.path.Rel + " already has this content.", Summary: "no change"}, nil
 	}
-	err := t.journal.Write(c.path, c.version, c.data)
-	if errors.Is(err, undo.ErrChanged) && !c.whole && t.seen.get(c.path.Rel).hash != "" {
+	err := t.writer.Write(c.path, c.version, c.data)
+	if errors.Is(err, ErrChanged) && !c.whole && t.seen.get(c.path.Rel).hash != "" {
 		// If the other change was this conversation's, an edit planned beside it still stands.
 		planned := c
 		if c, err = t.prepare(c.path, revise); err != nil {
 			return agent.Result{}, err
 		}
-		if err = undo.ErrChanged; c.diff.Added == planned.diff.Added && c.diff.Removed == planned.diff.Removed {
-			err = t.journal.Write(c.path, c.version, c.data)
+		if err = ErrChanged; c.diff.Added == planned.diff.Added && c.diff.Removed == planned.diff.Removed {
+			err = t.writer.Write(c.path, c.version, c.data)
 		}
 	}
-	if errors.Is(err, undo.ErrChanged) {
+	if errors.Is(err, ErrChanged) {
 		return agent.Result{}, stale(c.path)
 	}
 	if err != nil {
 		return agent.Result{}, fmt.Errorf("write %s: %w", c.path.Rel, err)
 	}
 	// If this is lost, the next change asks for a fresh read.
-	_ = t.seen.put(c.path.Rel, entry{hash: undo.Version{Exists: true, Data: c.data}.Hash(), read: c.read || c.whole})
+	_ = t.seen.put(c.path.Rel, entry{hash: Version{Exists: true, Data: c.data}.Hash(), read: c.read || c.whole})
 	result := agent.Result{Content: c.detail, Summary: fmt.Sprintf("+%d -%d", c.diff.Added, c.diff.Removed)}
 	if c.warning != "" {
 		result.Content += "\nWarning: " + c.warning + ". If that is a mistake, write the full text, or tell the user that /undo takes it back."

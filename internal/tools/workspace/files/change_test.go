@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/treetest"
 	"github.com/rind/rind/llm"
@@ -168,7 +169,7 @@ func TestShrinkageIsFlaggedAndCanBeUndone(t *testing.T) {
 	c.holds(plan(t, c.tools()[writeFile], "path", "f", "content", numbered(40)).Summary, "Warning")
 	c.holds(plan(t, c.tools()[writeFile], "path", "f", "content", numbered(480)).Summary, "!Warning")
 	c.holds(c.write("f", abridged), "Warning", "undo")
-	_, err := c.journal.Undo()
+	_, err := c.store.Undo(checkpoint.Scope{All: true})
 	c.Must(err)
 	c.Expect("f", numbered(500))
 }

@@ -16,14 +16,13 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/instructions"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 )
 
 type tools struct {
-	policy  *policy.Policy
-	journal *undo.Journal
-	seen    ledger
-	nested  instructions.Nested
+	policy *policy.Policy
+	writer Writer
+	seen   ledger
+	nested instructions.Nested
 
 	// changing lets one change finish before the next looks at the file.
 	changing sync.Mutex
@@ -32,9 +31,9 @@ type tools struct {
 // Tools returns read_file, write_file and edit_file, in that order, for one
 // conversation. What its model has read is kept in conversationDir, which is
 // made when first needed and must be the same after a resume.
-func Tools(p *policy.Policy, journal *undo.Journal, conversationDir string) []agent.Tool {
+func Tools(p *policy.Policy, writer Writer, conversationDir string) []agent.Tool {
 	t := &tools{
-		policy: p, journal: journal,
+		policy: p, writer: writer,
 		seen:   ledger{dir: filepath.Join(conversationDir, "read")},
 		nested: instructions.NewNested(p, conversationDir),
 	}

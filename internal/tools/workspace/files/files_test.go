@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/search"
 	"github.com/rind/rind/internal/tools/workspace/treetest"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 	"github.com/rind/rind/llm"
 )
 
@@ -19,13 +19,13 @@ import (
 // if rind had been restarted, so that no test can pass on what is only in memory.
 type conversation struct {
 	*treetest.Tree
-	t       testing.TB
-	journal *undo.Journal
+	t     testing.TB
+	store *checkpoint.Store
 }
 
 func converse(t testing.TB, content treetest.Files) conversation {
 	tree := treetest.New(t, content)
-	return conversation{tree, t, undo.New(tree.Policy, tree.State, func() string { return "turn" })}
+	return conversation{tree, t, checkpoint.Open(tree.Policy, tree.State)}
 }
 
 const (
@@ -35,7 +35,7 @@ const (
 )
 
 func (c conversation) tools() []agent.Tool {
-	return files.Tools(c.Policy, c.journal, filepath.Join(c.State, "conversation"))
+	return files.Tools(c.Policy, c.store.Writer(func() string { return "turn" }), filepath.Join(c.State, "conversation"))
 }
 
 // call returns the result's content, or "error: " and the error.

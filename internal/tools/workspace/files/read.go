@@ -13,7 +13,6 @@ import (
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/content"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 	"github.com/rind/rind/llm"
 )
 
@@ -78,7 +77,7 @@ func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
 		result.Content = strings.ToValidUTF8(result.Content, "\uFFFD")
 		result.Note += " Not UTF-8: \uFFFD stands for bytes of another encoding, which edits must leave alone."
 	}
-	if err := t.seen.put(path.Rel, entry{hash: undo.Version{Exists: true, Data: data}.Hash(), read: true}); err != nil {
+	if err := t.seen.put(path.Rel, entry{hash: Version{Exists: true, Data: data}.Hash(), read: true}); err != nil {
 		result.Note += fmt.Sprintf(" This read could not be recorded (%v), so changes to the file may be refused.", disk.Cause(err))
 	}
 	result.Path, result.Note, result.Instructions = path.Rel, strings.TrimSpace(result.Note), t.nested.For(path)

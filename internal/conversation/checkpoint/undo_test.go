@@ -1,7 +1,6 @@
-package undo_test
+package checkpoint_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/conversation/checkpoint"
+	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/treetest"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 )
 
 type project struct {
@@ -26,38 +25,60 @@ type project struct {
 
 func open(t *testing.T, files treetest.Files) project { return project{treetest.New(t, files), t} }
 
-func (p project) journal(turn string) *undo.Journal {
-	return undo.New(p.Policy, p.State, func() string { return turn })
+// store returns a new handle each time, so that no test can pass on what is only in memory.
+func (p project) store() *checkpoint.Store { return checkpoint.Open(p.Policy, p.State) }
+
+func (p project) journal(turn string) files.Writer {
+	return p.store().Writer(func() string { return turn })
 }
 
 func (p project) change(turn, name, text string) {
 	p.t.Helper()
 	path, err := p.Policy.ResolveWrite(p.Path(name))
 	p.Must(err)
-	now, err := undo.Current(path.Abs)
+	now, err := files.Current(path.Abs)
 	p.Must(err)
 	p.Must(p.journal(turn).Write(path, now, []byte(text)))
 }
 
-// run has a guarded shell tool run a command.
-func (p project) run(turn, command string) {
+// shell runs a command as the user.
+func (p project) shell(command string) {
 	p.t.Helper()
-	shell := agent.Tool{Plan: func(context.Context, *agent.Call) (agent.Action, error) {
-		return agent.Action{Command: command, Do: func(ctx context.Context) (agent.Result, error) {
-			sh := exec.CommandContext(ctx, "sh", "-c", command)
-			sh.Dir = p.Root
-			return agent.Result{}, sh.Run()
-		}}, nil
-	}}
-	_, err := p.journal(turn).Guard(shell).Call(p.t.Context(), "{}")
-	p.Must(err)
+	sh := exec.Command("sh", "-c", command)
+	sh.Dir = p.Root
+	if out, err := sh.CombinedOutput(); err != nil {
+		p.t.Fatalf("%s: %v: %s", command, err, out)
+	}
 }
 
-func (p project) undo(says ...string) undo.Report {
+// run runs a command as a turn.
+func (p project) run(turn, command string) checkpoint.Changes {
 	p.t.Helper()
-	report, err := undo.New(p.Policy, p.State, nil).Undo()
+	span := p.store().Watch(p.t.Context(), turn, command)
+	p.shell(command)
+	return span.End()
+}
+
+func (p project) recover() string {
+	p.t.Helper()
+	notes, err := p.store().Recover()
 	p.Must(err)
-	treetest.Holds(p.t, report.String(), append(says, "can't take back what commands did")...)
+	return strings.Join(notes, "\n")
+}
+
+func (p project) undo(says ...string) checkpoint.Report {
+	p.t.Helper()
+	report, err := p.store().Undo(checkpoint.Scope{All: true})
+	p.Must(err)
+	treetest.Holds(p.t, report.String(), says...)
+	return report
+}
+
+func (p project) redo(says ...string) checkpoint.Report {
+	p.t.Helper()
+	report, err := p.store().Redo(checkpoint.Scope{All: true})
+	p.Must(err)
+	treetest.Holds(p.t, report.String(), says...)
 	return report
 }
 
@@ -131,12 +152,16 @@ func TestASecondUndoGoesPastARefusal(t *testing.T) {
 }
 
 func TestAnEditInTheMiddleOfATurnIsKept(t *testing.T) {
-	p := open(t, treetest.Files{"a": "0"})
-	p.change("1", "a", "1")
-	p.Write("a", "1 mine")
-	p.change("1", "a", "2 mine")
-	p.undo("only in part")
-	p.Expect("a", "1 mine")
+	p := open(t, treetest.Files{"a": "0\n", "b": "0"})
+	p.change("1", "a", "1\n")
+	p.change("1", "b", "1")
+	p.Write("a", "1\nmine\n")
+	p.Write("b", "1 mine")
+	p.change("1", "a", "2\nmine\n")
+	p.change("1", "b", "2 mine")
+	p.undo("merged    a", "refused   b")
+	p.Expect("a", "0\nmine\n")
+	p.Expect("b", "2 mine")
 }
 
 func TestTheTurnThatChangedLastIsUndoneFirst(t *testing.T) {
@@ -165,6 +190,7 @@ func TestADeletedUntrackedFileComesBack(t *testing.T) {
 	}
 
 	p.run("2", "name=other; rm $name")
+	p.undo("restored  other")
 	p.undo("Nothing to undo")
 }
 
@@ -202,7 +228,7 @@ func TestOnlyTheOriginalJournalReachesOutside(t *testing.T) {
 	p.undo("restored")
 	p.Expect("../home/a", "1")
 	// A checkout gives the journal's files new times.
-	p.Must(os.Chtimes(filepath.Join(p.State, "undo", ".lock"), time.Time{}, time.Now().Add(time.Hour)))
+	p.Must(os.Chtimes(filepath.Join(p.State, "checkpoints", ".lock"), time.Time{}, time.Now().Add(time.Hour)))
 	p.undo("refused")
 	p.Expect("../home/a", "1")
 }
@@ -210,8 +236,10 @@ func TestOnlyTheOriginalJournalReachesOutside(t *testing.T) {
 func TestADamagedCopyIsNotRestored(t *testing.T) {
 	p := open(t, treetest.Files{"a": "0"})
 	p.change("1", "a", "1")
-	blobs, _ := filepath.Glob(filepath.Join(p.State, "undo", "*", "*.blob"))
-	p.Must(os.WriteFile(blobs[0], []byte("junk"), 0o600))
+	blobs, _ := filepath.Glob(filepath.Join(p.State, "checkpoints", "objects", "*"))
+	for _, blob := range blobs {
+		p.Must(os.WriteFile(blob, []byte("junk"), 0o600))
+	}
 	p.undo("refused", "damaged")
 	p.Expect("a", "1")
 }
@@ -222,8 +250,13 @@ func TestTheJournalIsBounded(t *testing.T) {
 		p.change(fmt.Sprint(turn), "a", fmt.Sprint(turn))
 	}
 	p.undo("99 earlier turns")
-	blobs, _ := filepath.Glob(filepath.Join(p.State, "undo", "*", "*.blob"))
-	p.Must(os.Truncate(blobs[len(blobs)-3], 300<<20))
+	report, err := p.store().Rewind([]string{"1", "2"})
+	p.Must(err)
+	treetest.Holds(t, report.String(), "2 older turns are no longer on record")
+
+	// A step's name ends in its size.
+	steps, _ := filepath.Glob(filepath.Join(p.State, "checkpoints", "steps", "000000100-*"))
+	p.Must(os.Rename(steps[0], steps[0][:strings.LastIndexByte(steps[0], '-')]+fmt.Sprintf("-%d.json", 300<<20)))
 	p.change("last", "a", "x")
 	p.undo("2 earlier turns")
 }
@@ -231,7 +264,7 @@ func TestTheJournalIsBounded(t *testing.T) {
 func TestNothingIsWrittenWithoutACopy(t *testing.T) {
 	p := open(t, treetest.Files{"a": "0", "../state": "a file where the folder should be"})
 	path, _ := p.Policy.ResolveWrite("a")
-	if err := p.journal("1").Write(path, undo.Version{Exists: true, Data: []byte("0")}, []byte("1")); err == nil {
+	if err := p.journal("1").Write(path, files.Version{Exists: true, Data: []byte("0")}, []byte("1")); err == nil {
 		t.Fatal("no error")
 	}
 	p.Expect("a", "0")
@@ -243,9 +276,9 @@ func TestRacingWritersLoseNothing(t *testing.T) {
 	var group sync.WaitGroup
 	for writer := range 8 {
 		group.Go(func() {
-			err := undo.ErrChanged
-			for errors.Is(err, undo.ErrChanged) {
-				now, _ := undo.Current(path.Abs)
+			err := files.ErrChanged
+			for errors.Is(err, files.ErrChanged) {
+				now, _ := files.Current(path.Abs)
 				err = p.journal(fmt.Sprint(writer)).Write(path, now, []byte(string(now.Data)+"x"))
 			}
 			if err != nil {

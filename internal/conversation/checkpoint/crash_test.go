@@ -1,4 +1,4 @@
-package undo_test
+package checkpoint_test
 
 import (
 	"bufio"
@@ -12,9 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/treetest"
-	"github.com/rind/rind/internal/tools/workspace/undo"
 )
 
 const victimVariable = "UNDO_TEST_VICTIM"
@@ -32,11 +33,11 @@ func version(n byte) []byte { return bytes.Repeat([]byte{n}, 200_000+int(n%7)*50
 
 func writeUntilKilled(base string) error {
 	p, err := policy.New(policy.Config{Root: filepath.Join(base, "project")})
-	journal := undo.New(p, filepath.Join(base, "state"), func() string { return "turn" })
+	journal := checkpoint.Open(p, filepath.Join(base, "state")).Writer(func() string { return "turn" })
 	fmt.Println("ready")
 	for n := 1; n < 10_000 && err == nil; n++ {
 		path, _ := p.ResolveWrite([]string{"plain", "linked"}[n%2])
-		now, _ := undo.Current(path.Abs)
+		now, _ := files.Current(path.Abs)
 		err = journal.Write(path, now, version(byte(n%255+1)))
 	}
 	return err
@@ -65,7 +66,7 @@ func TestAKillLeavesFilesWholeAndUndoable(t *testing.T) {
 		_ = victim.Wait()
 
 		expectWhole("plain")
-		p.Must(p.journal("").Recover())
+		p.recover()
 		expectWhole("twin")
 		p.undo("!refused")
 		p.expectTree(want)
@@ -80,7 +81,7 @@ func TestRecoverMendsOnlyATornFile(t *testing.T) {
 		p := open(t, treetest.Files{"a": found})
 		note := fmt.Sprintf(`{"path":"a","old":%q,"new":%q}`, base64.StdEncoding.EncodeToString([]byte(old)), base64.StdEncoding.EncodeToString([]byte(next)))
 		p.Write("../state/undo/writing.json", note)
-		p.Must(p.journal("").Recover())
+		p.recover()
 		p.Expect("a", want)
 	}
 }

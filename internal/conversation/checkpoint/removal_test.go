@@ -1,4 +1,4 @@
-package undo
+package checkpoint
 
 import (
 	"path/filepath"

@@ -1,4 +1,4 @@
-package undo
+package files
 
 import (
 	"bytes"
@@ -9,8 +9,19 @@ import (
 	"os"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/content"
 )
+
+// ErrChanged says that a file no longer holds what the caller expected.
+var ErrChanged = errors.New("it changed meanwhile")
+
+// A Writer changes files so that the change can be undone. It is safe for concurrent use.
+type Writer interface {
+	// Write gives a file new content, if it still holds expected; otherwise the
+	// error is [ErrChanged]. The file keeps its links, mode and owner.
+	Write(path policy.Path, expected Version, data []byte) error
+}
 
 // A Version is a file's content, or its absence.
 type Version struct {

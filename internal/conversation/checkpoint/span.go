@@ -1,0 +1,281 @@
+package checkpoint
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/rind/rind/internal/base/disk"
+)
+
+// A Span is the time in which one command, hook or tool runs.
+type Span struct {
+	store *Store
+	spanRecord
+	// alive is held until the span ends. The system frees it if the process dies.
+	alive *flock.Flock
+	// failure says why nothing is being recorded.
+	failure error
+}
+
+// A spanRecord is an open span as other processes see it.
+type spanRecord struct {
+	Turn string `json:"turn"`
+	// Since is the last step before it opened.
+	Since int64 `json:"since"`
+	path  string
+}
+
+const (
+	spanSuffix  = ".span"
+	aliveSuffix = ".alive"
+)
+
+func (r spanRecord) id() string { return strings.TrimSuffix(filepath.Base(r.path), spanSuffix) }
+
+func (r spanRecord) remove() error {
+	err := os.Remove(r.path)
+	_ = os.Remove(r.path + aliveSuffix) // a stray one means nothing
+	return err
+}
+
+// Watch opens a span: what changes until [Span.End] is the turn's. Command is
+// the shell line that will run, or empty. A failure is reported by End.
+func (s *Store) Watch(ctx context.Context, turn, command string) *Span {
+	name := fmt.Sprintf("%019d-%s%s", time.Now().UnixNano(), rand.Text()[:8], spanSuffix)
+	sp := &Span{store: s, spanRecord: spanRecord{Turn: turn, path: filepath.Join(s.pendingDir(), name)}}
+	options := scanOptions{named: s.removedBy(command), copyAll: endangersObjects(command)}
+	sp.failure = s.locked(func() error {
+		if err := s.checkpoint(ctx, options); err != nil {
+			return err
+		}
+		return sp.open()
+	})
+	if ctx.Err() == nil {
+		sp.recordFailure()
+	}
+	return sp
+}
+
+func (sp *Span) open() error {
+	sp.Since = sp.store.tree.Seq
+	data, err := json.Marshal(sp.spanRecord)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(sp.store.pendingDir(), 0o700); err != nil {
+		return err
+	}
+	alive := flock.New(sp.path + aliveSuffix)
+	if err := alive.Lock(); err != nil {
+		return err
+	}
+	if err := disk.WriteFast(sp.path, data, 0o600); err != nil {
+		_ = alive.Close()
+		_ = sp.remove()
+		return err
+	}
+	sp.alive = alive
+	return nil
+}
+
+// End closes the span, and returns what changed in it.
+func (sp *Span) End() Changes {
+	s := sp.store
+	if sp.alive != nil {
+		sp.failure = s.locked(func() error {
+			err := s.attribute(context.Background(), sp.spanRecord, scanOptions{})
+			_ = sp.alive.Close()
+			_ = sp.remove() // if it stays, it is closed as abandoned
+			return err
+		})
+		_ = sp.alive.Close()
+		sp.alive = nil
+		sp.recordFailure()
+	}
+	if sp.failure != nil {
+		return Changes{LeftOut: sp.failureSentence()}
+	}
+	changes, err := sp.changes()
+	if err != nil {
+		return Changes{LeftOut: []string{fmt.Sprintf("What the command changed can't be shown: %v.", err)}}
+	}
+	return changes
+}
+
+func (sp *Span) failureSentence() []string {
+	return []string{fmt.Sprintf("No checkpoint could be made, so undo can't take back what a command changed: %v.", sp.failure)}
+}
+
+// recordFailure lets the turn's summary tell of a failure, if the store can still be written.
+func (sp *Span) recordFailure() {
+	if sp.failure != nil {
+		_ = sp.store.locked(func() error { return sp.store.add(&step{Turn: sp.Turn, LeftOut: sp.failureSentence()}) })
+	}
+}
+
+func (sp *Span) changes() (Changes, error) {
+	key := turnKey(sp.Turn)
+	steps, err := sp.store.loadSteps(func(f stepFile) bool { return f.seq > sp.Since && f.key == key })
+	steps = slices.DeleteFunc(steps, func(st *step) bool { return st.Span != sp.id() })
+	return sp.store.describeSteps(steps), err
+}
+
+// openSpans returns the open spans of all processes, oldest first.
+func (s *Store) openSpans() (spans []spanRecord) {
+	entries, _ := os.ReadDir(s.pendingDir()) // it is missing when there are none
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), spanSuffix) {
+			path := filepath.Join(s.pendingDir(), entry.Name())
+			span, _ := disk.ReadJSON[spanRecord](path) // a broken one is closed like any other
+			span.path = path
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// abandoned returns the spans whose process is gone.
+func abandoned(spans []spanRecord) []spanRecord {
+	return slices.DeleteFunc(spans, func(span spanRecord) bool {
+		probe := flock.New(span.path+aliveSuffix, flock.SetFlag(os.O_RDONLY))
+		defer probe.Close()
+		free, err := probe.TryRLock()
+		return err == nil && !free
+	})
+}
+
+func (s *Store) closeAbandoned() (notes []string, err error) {
+	dead := abandoned(s.openSpans())
+	if len(dead) == 0 {
+		return nil, nil
+	}
+	newest := &Span{store: s, spanRecord: dead[len(dead)-1]}
+	if s.loadTree() != nil {
+		if err := s.attribute(context.Background(), newest.spanRecord, scanOptions{}); err != nil {
+			return nil, err
+		}
+	}
+	for _, span := range dead {
+		if err := span.remove(); err != nil {
+			return nil, err
+		}
+	}
+	changes, _ := newest.changes() // only the note is lost
+	var paths []string
+	for _, file := range changes.Files {
+		paths = append(paths, file.Path)
+	}
+	if paths == nil {
+		return nil, nil
+	}
+	return []string{"rind was stopped while a command ran. What has changed since it began counts as that turn's: " + someOf(paths) + "."}, nil
+}
+
+// checkpoint brings the tree up to date. What changed is the newest open span's, or else the user's.
+func (s *Store) checkpoint(ctx context.Context, options scanOptions) error {
+	old := s.loadTree()
+	if open := s.openSpans(); len(open) > 0 && old != nil {
+		return s.attribute(ctx, open[len(open)-1], options)
+	}
+	next, err := s.scan(ctx, old, options)
+	if err != nil {
+		return err
+	}
+	return s.advance(old, next)
+}
+
+// settleSpans records what open spans have changed so far, so that the next step comes after that.
+func (s *Store) settleSpans() error {
+	if len(s.openSpans()) == 0 {
+		return nil
+	}
+	return s.checkpoint(context.Background(), scanOptions{})
+}
+
+// attribute records what changed since the last scan as a span's.
+func (s *Store) attribute(ctx context.Context, span spanRecord, options scanOptions) error {
+	old := s.loadTree()
+	if old == nil {
+		return fmt.Errorf("%s was removed or damaged while it ran", s.shown(s.treePath()))
+	}
+	options.duringSpan = true
+	next, err := s.scan(ctx, old, options)
+	if err != nil {
+		return err
+	}
+	later, err := s.loadSteps(func(f stepFile) bool { return f.seq > old.Seq })
+	if err != nil {
+		return err
+	}
+	claimed := map[string]entry{}
+	for _, st := range later {
+		for _, c := range st.Changes {
+			claimed[c.Path] = c.After
+		}
+	}
+	found := compare(old, next, claimed)
+	s.takeCopies(ctx, found)
+	st := &step{Turn: span.Turn, Span: span.id(), Changes: found.sorted(), LeftOut: found.leftOut(next.Narrow)}
+	for i := range st.Changes {
+		st.Changes[i].Stamp = s.stamp
+	}
+	if len(st.Changes) > 0 || len(st.LeftOut) > 0 {
+		if err := s.add(st); err != nil {
+			return err
+		}
+	}
+	return s.advance(old, next)
+}
+
+// takeCopies copies from the repository what the changes need, since git may
+// drop it later. A change whose content can't be had is left out.
+func (s *Store) takeCopies(ctx context.Context, found *comparison) {
+	store := s.objects()
+	lacks := func(e entry) bool { return e.ID != "" && !store.has(e.ID, e.Size) }
+	var wanted []string
+	for _, c := range found.changes {
+		for _, e := range []entry{c.Before, c.After} {
+			if lacks(e) {
+				wanted = append(wanted, e.ID)
+			}
+		}
+	}
+	if wanted == nil {
+		return
+	}
+	if repo := s.ownRepository(ctx); repo != nil && repo.lender != nil {
+		repo.lender.copyBlobs(context.WithoutCancel(ctx), wanted, store)
+	}
+	for name, c := range found.changes {
+		if lacks(c.Before) || lacks(c.After) {
+			delete(found.changes, name)
+			found.omitted[unreadable] = append(found.omitted[unreadable], name)
+		}
+	}
+}
+
+// advance makes next the stored tree.
+func (s *Store) advance(old, next *tree) error {
+	files, err := s.stepFiles()
+	if err != nil {
+		return err
+	}
+	next.Seq = lastSeq(files)
+	if old != nil && next.treeHeader == old.treeHeader && next.root.same(&old.root) {
+		return nil
+	}
+	if next.Copied > sweepEvery || s.pruned().Loose > sweepEvery {
+		s.sweep(next)
+		next.Copied = 0
+	}
+	return s.saveTree(next)
+}
