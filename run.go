@@ -95,7 +95,8 @@ func (r *Run) Receive(eventType string) ([]Event, error) {
 		if !ok {
 			return received, nil
 		}
-		if err := r.publish(&e, "user"); err == nil {
+		err := r.publish(&e, "user")
+		if err == nil {
 			received = append(received, e)
 		} else if !refused(err) {
 			return received, err

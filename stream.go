@@ -62,20 +62,30 @@ func (s *stream) send(e *Event, cause error) (err error) {
 // play dispatches the input, then whatever is left in the inbox, and closes the run.
 func (s *stream) play(input Event) {
 	root := &Run{s: s}
-	var err error
-	for more := true; more; input, more = s.inbox.take("") {
-		if err = root.publish(&input, "user"); err == nil {
-			if err = s.ctx.Err(); err == nil {
-				err = root.handle(&input)
-			}
-		} else if refused(err) {
-			err = nil
-		}
-		if err != nil {
+	err := root.takeInput(input)
+	for err == nil {
+		next, ok := s.inbox.take("")
+		if !ok {
 			break
 		}
+		err = root.takeInput(next)
 	}
 	s.finish(root, err)
+}
+
+// takeInput shows an input and runs its handlers. An input that is refused is no error.
+func (r *Run) takeInput(input Event) error {
+	err := r.publish(&input, "user")
+	if refused(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := r.s.ctx.Err(); err != nil {
+		return err
+	}
+	return r.handle(&input)
 }
 
 func (s *stream) finish(root *Run, err error) {
@@ -92,7 +102,10 @@ func (s *stream) finish(root *Run, err error) {
 		_ = s.send(&failure, err) // fails only when no one is reading
 	}
 	var report RunFinished
-	root.Report(func(r *RunFinished) { r.Status = status; report = *r })
+	root.Report(func(r *RunFinished) {
+		r.Status = status
+		report = *r
+	})
 	last := root.closing(Event{Type: TypeRunFinished, Data: report})
 
 	s.mu.Lock()

@@ -91,8 +91,8 @@ func (a *Agent) Plugin(app *rind.App) {
 
 // Handle is the [rind.Handler] that [Agent.Plugin] adds.
 func (a *Agent) Handle(run *rind.Run, in rind.Event) error {
-	return a.within(run, func(t *turn) error {
-		begin := t.hear
+	return a.asManager(run, func(t *turn) error {
+		begin := t.takeMessage
 		if in.Type == rind.TypeApprovalResponse {
 			begin = t.takeAnswer
 		}
@@ -113,7 +113,7 @@ func (a *Agent) Handle(run *rind.Run, in rind.Event) error {
 
 // Compact replaces the older part of the conversation with a summary.
 func (a *Agent) Compact(run *rind.Run) error {
-	return a.within(run, func(t *turn) error {
+	return a.asManager(run, func(t *turn) error {
 		if len(t.conversation.Pending()) > 0 {
 			return errors.New("an approval is waiting; answer it first")
 		}
@@ -124,35 +124,36 @@ func (a *Agent) Compact(run *rind.Run) error {
 // Invoke makes one call with no model: through the interceptors, the gate and
 // the budget, as if no one could be asked. Nothing is added to the history.
 func (a *Agent) Invoke(run *rind.Run, call llm.ToolCall) (result Result, err error) {
-	err = a.within(run, func(t *turn) error {
+	err = a.asManager(run, func(t *turn) error {
 		t.unattended = true
 		t.refreshTools()
-		job, err := t.announce(call)
-		if err == nil {
-			err = t.work(job)
-		}
+		c, err := t.announce(call)
 		if err != nil {
 			return err
 		}
-		result = t.redacted(job.result)
-		t.tell(resultEvent(call, result.Content, result.IsError, job.shown(result, result.Diff)).Event())
+		if err := t.perform(c); err != nil {
+			return err
+		}
+		result = t.redacted(c.result)
+		t.emit(resultEvent(call, result.Content, result.IsError, c.shown(result, result.Diff)).Event())
 		return nil
 	})
 	return result, err
 }
 
-// within runs work as the manager's turn.
-func (a *Agent) within(run *rind.Run, work func(*turn) error) error {
+// asManager runs work as the manager's turn.
+func (a *Agent) asManager(run *rind.Run, work func(*turn) error) error {
 	conversation, save := a.config.Conversation, func() error { return nil }
 	if conversation == nil {
 		var err error
-		if conversation, save, err = fromState(run.State()); err != nil {
+		conversation, save, err = fromState(run.State())
+		if err != nil {
 			return err
 		}
 	}
 	t := &turn{
-		shift: &shift{Config: &a.config, conversation: conversation, unattended: a.config.Unattended},
-		run:   run, model: a.config.Model, system: a.config.System,
+		shared: &shared{Config: &a.config, conversation: conversation, unattended: a.config.Unattended},
+		run:    run, model: a.config.Model, system: a.config.System,
 	}
 	err := work(t)
 	return cmp.Or(save(), err)
@@ -163,7 +164,8 @@ func compose(_ context.Context, in rind.UserText) (llm.Message, error) {
 	for _, file := range in.Attachments {
 		mime := http.DetectContentType(file.Data)
 		if !strings.HasPrefix(mime, "image/") {
-			return message, fmt.Errorf("attachment %q is not an image sent by content, which is all that this agent takes", cmp.Or(file.Name, file.Path))
+			return message, fmt.Errorf("attachment %q is not an image sent by content, which is all that this agent takes",
+				cmp.Or(file.Name, file.Path))
 		}
 		message.Images = append(message.Images, llm.Image{MIME: mime, Data: file.Data, Source: file.Name})
 	}

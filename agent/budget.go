@@ -92,7 +92,7 @@ func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage
 		if onRetry != nil {
 			onRetry()
 		}
-		t.tell(rind.Retry{Cause: cause.Error(), Attempt: attempt, WaitMS: wait.Milliseconds()}.Event())
+		t.emit(rind.Retry{Cause: cause.Error(), Attempt: attempt, WaitMS: wait.Milliseconds()}.Event())
 	})
 	if err != nil {
 		t.Budget.settle(held, nil)
@@ -106,7 +106,7 @@ func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage
 	// The request is paid for, so its answer must not be lost to a failed write:
 	// the next entry reports the same fault.
 	_ = t.record(Entry{Usage: &bill})
-	t.tell(bill.Event())
+	t.emit(bill.Event())
 	if bill.Cost == nil && t.Budget.firstUnpriced() {
 		t.warn("No price is known for " + charge.Model + ", so the budget can't count it.")
 	}

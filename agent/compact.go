@@ -62,7 +62,9 @@ func (t *turn) compact(tail int) error {
 func cutPoint(messages []llm.Message, room int) int {
 	cut := len(messages)
 	for i, m := range slices.Backward(messages) {
-		if room -= weight(m); room < 0 && (i < len(messages)-1 || m.Role != llm.RoleUser) {
+		room -= weight(m)
+		unanswered := i == len(messages)-1 && m.Role == llm.RoleUser
+		if room < 0 && !unanswered {
 			break
 		}
 		if m.Role != llm.RoleTool {
@@ -129,7 +131,8 @@ func fit(items []string, room int) string {
 	left := room - len(first)
 	for i := len(items) - 1; i > 0; i-- {
 		item := "- " + clip(items[i], room/3) + "\n"
-		if left -= len(item); left < 0 {
+		left -= len(item)
+		if left < 0 {
 			rest = append(rest, fmt.Sprintf("(%d left out)\n", i))
 			break
 		}

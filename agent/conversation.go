@@ -143,7 +143,8 @@ func (c *Conversation) settle(callID string) {
 func (c *Conversation) addBill(u rind.Usage) {
 	i := slices.IndexFunc(c.bills, func(b Bill) bool { return b.Model == u.Model && b.Purpose == u.Purpose })
 	if i < 0 {
-		i, c.bills = len(c.bills), append(c.bills, Bill{Usage: rind.Usage{Model: u.Model, Purpose: u.Purpose}})
+		i = len(c.bills)
+		c.bills = append(c.bills, Bill{Usage: rind.Usage{Model: u.Model, Purpose: u.Purpose}})
 	}
 	c.bills[i].Add(Bill{Usage: u, Requests: 1})
 	if u.Cost == nil {
@@ -166,7 +167,7 @@ func (b *Bill) Add(other Bill) {
 	}
 }
 
-// history needs the lock.
+// history returns a task's history, and makes it if need be. The caller holds the lock.
 func (c *Conversation) history(task string) *history {
 	if c.histories[task] == nil {
 		c.histories[task] = new(history)
@@ -189,6 +190,10 @@ func (c *Conversation) asked(match func(Asked) bool) (Entry, bool) {
 		return c.pending[i], true
 	}
 	return Entry{}, false
+}
+
+func (c *Conversation) askedAbout(callID string) (Entry, bool) {
+	return c.asked(func(a Asked) bool { return a.Call.ID == callID })
 }
 
 func (c *Conversation) claim(id string) (bool, error) {

@@ -93,7 +93,11 @@ const stateKey = "agent.entries"
 // so an approval that is still pending is unclaimed.
 type memoryJournal struct{ entries []Entry }
 
-func (j *memoryJournal) Append(e Entry) error       { j.entries = append(j.entries, e); return nil }
+func (j *memoryJournal) Append(e Entry) error {
+	j.entries = append(j.entries, e)
+	return nil
+}
+
 func (j *memoryJournal) Claim(string) (bool, error) { return true, nil }
 
 func fromState(state *rind.State) (c *Conversation, save func() error, err error) {

@@ -97,7 +97,8 @@ func TestReplayHidesAResultWhoseRunEndedInTheInterceptor(t *testing.T) {
 		}
 		r.sendWith(ctx, rind.UserText{Content: "go"}.Event())
 		cancel()
-		if replay := encoded(t, agent.Replay(r.entries())); strings.Contains(replay, "did a") || strings.Contains(replay, "***") != (failure == nil) {
+		replay := encoded(t, agent.Replay(r.entries()))
+		if strings.Contains(replay, "did a") || strings.Contains(replay, "***") != (failure == nil) {
 			t.Errorf("after %v, the replay is %s", failure, replay)
 		}
 	}

@@ -36,7 +36,7 @@ func simplify(s *jsonschema.Schema, t reflect.Type) {
 	case s.Items != nil:
 		simplify(s.Items, t.Elem())
 	case t.Kind() == reflect.Struct && s.Type == "object":
-		s.AdditionalProperties = nil // normalise reports unknown names, and better
+		s.AdditionalProperties = nil // normalise reports unknown names, with a clearer message
 		if s.Properties == nil {
 			s.Properties = map[string]*jsonschema.Schema{}
 		}
@@ -118,9 +118,13 @@ func normalise(s *jsonschema.Schema, value any) (any, error) {
 			if property == nil {
 				return nil, fmt.Errorf("there is no argument %s (known: %s)", strconv.Quote(name), strings.Join(s.PropertyOrder, ", "))
 			}
-			if v[name] == nil || v[name] == "" && property.Type != "string" || v[name] == "" && property.Enum != nil {
+			takesEmptyText := property.Type == "string" && property.Enum == nil
+			if v[name] == nil || v[name] == "" && !takesEmptyText {
 				delete(v, name)
-			} else if v[name], err = normalise(property, v[name]); err != nil {
+				continue
+			}
+			v[name], err = normalise(property, v[name])
+			if err != nil {
 				break
 			}
 		}

@@ -55,8 +55,8 @@ func (t *turn) amend(a *Amendment) error {
 	return t.record(Entry{Amendment: a})
 }
 
-// keep stores an event for replays, and emits it.
-func (t *turn) keep(e rind.Event) error {
+// storeAndShow stores an event for replays, and emits it.
+func (t *turn) storeAndShow(e rind.Event) error {
 	key := rand.Text()
 	if err := t.record(Entry{Event: &e, EventKey: key}); err != nil {
 		return err
@@ -65,11 +65,11 @@ func (t *turn) keep(e rind.Event) error {
 	return err
 }
 
-// tell emits an event that no replay draws, and whose fate doesn't matter to the
+// emit sends an event that no replay draws, and whose fate doesn't matter to the
 // loop. If the run was cancelled, the loop learns that from its context.
-func (t *turn) tell(e rind.Event) { _ = t.run.Emit(e) }
+func (t *turn) emit(e rind.Event) { _ = t.run.Emit(e) }
 
-func (t *turn) warn(message string) { t.tell(rind.Notice{Message: message, Warning: true}.Event()) }
+func (t *turn) warn(message string) { t.emit(rind.Notice{Message: message, Warning: true}.Event()) }
 
 func isRefusal(err error) bool {
 	_, refused := errors.AsType[*rind.Refusal](err)

@@ -71,7 +71,8 @@ func (t *turn) fixPrefix() ([]llm.Tool, error) {
 
 // makeRoom drops old images and compacts before a limit is reached.
 func (t *turn) makeRoom() error {
-	for keep := maxImages / 2; view(t.conversation, t.task, func(h *history) bool { return h.images > maxImages || h.imageBytes > maxImageBytes }); keep /= 2 {
+	tooManyImages := func(h *history) bool { return h.images > maxImages || h.imageBytes > maxImageBytes }
+	for keep := maxImages / 2; view(t.conversation, t.task, tooManyImages); keep /= 2 {
 		if err := t.record(Entry{Reset: &Reset{Images: &keep}}); err != nil {
 			return err
 		}
@@ -80,7 +81,7 @@ func (t *turn) makeRoom() error {
 	if window == 0 || t.noCompaction || t.promptTokens() < window*8/10 {
 		return nil
 	}
-	// With little to drop, the fixed prompt is what fills the window.
+	// If the history is short, the system prompt and tools fill the window, and a summary would not help.
 	if view(t.conversation, t.task, func(h *history) int { return totalWeight(h.messages) }) < 2*t.tailBytes() {
 		return nil
 	}

@@ -33,6 +33,7 @@ func (s streamer) Generate(_ context.Context, _ llm.Request, onDelta func(llm.De
 
 func TestTheModelKnowsHowItsReplyEnded(t *testing.T) {
 	const stopped = "user: The user stopped you here."
+	const kept = "assistant: Once upon a\n"
 	half := []string{"Once upon", " a"}
 	for name, c := range map[string]struct {
 		pieces []string
@@ -41,10 +42,10 @@ func TestTheModelKnowsHowItsReplyEnded(t *testing.T) {
 		status       rind.Status
 		sent, replay string
 	}{
-		"stopped midway":        {half, nil, rind.Cancelled, "assistant: Once upon a\n" + stopped, "Once upon a"},
+		"stopped midway":        {half, nil, rind.Cancelled, kept + stopped, "Once upon a"},
 		"stopped before text":   {[]string{"\n"}, nil, rind.Cancelled, stopped, ""},
 		"stopped after a retry": {half, &llm.Error{Kind: llm.Transient, RetryAfter: time.Second}, rind.Cancelled, stopped, ""},
-		"failed midway":         {half, errors.New("lost"), rind.Failed, "assistant: Once upon a\nuser: Your reply broke off", "Once upon a"},
+		"failed midway":         {half, errors.New("lost"), rind.Failed, kept + "user: Your reply broke off", "Once upon a"},
 		"failed before text":    {nil, errors.New("lost"), rind.Failed, "user: go on", ""},
 	} {
 		t.Run(name, func(t *testing.T) {

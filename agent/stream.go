@@ -18,7 +18,7 @@ type replyStream struct {
 
 func (s *replyStream) add(d llm.Delta) {
 	if d.Reasoning != "" {
-		s.turn.tell(rind.ReasoningDelta{Delta: d.Reasoning}.Event())
+		s.turn.emit(rind.ReasoningDelta{Delta: d.Reasoning}.Event())
 	}
 	if d.Text == "" {
 		return

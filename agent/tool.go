@@ -147,5 +147,5 @@ func (c *Call) Emit(e rind.Event) error {
 	if c.turn == nil {
 		return nil
 	}
-	return c.turn.keep(e)
+	return c.turn.storeAndShow(e)
 }

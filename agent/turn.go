@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,8 +14,8 @@ import (
 // maxBroken is how many replies in a row may hold nothing but broken calls.
 const maxBroken = 3
 
-// A shift is what the manager and its workers share while one input is handled.
-type shift struct {
+// shared is what the manager and its workers have in common while one input is handled.
+type shared struct {
 	*Config
 	conversation *Conversation
 	unattended   bool
@@ -32,7 +30,7 @@ type shift struct {
 
 // A turn is one agent's work on one input.
 type turn struct {
-	*shift
+	*shared
 	run    *rind.Run
 	model  llm.Model
 	system string
@@ -53,7 +51,8 @@ type turn struct {
 func (t *turn) loop() (string, error) {
 	for step, broken := 0, 0; ; step++ {
 		t.refreshTools()
-		if final, err := t.runOpenCalls(); err != nil || final != nil {
+		final, err := t.runOpenCalls()
+		if err != nil || final != nil {
 			return t.conclude(final), err
 		}
 		if err := t.betweenSteps(step); err != nil {
@@ -68,17 +67,24 @@ func (t *turn) loop() (string, error) {
 		case len(reply.Message.ToolCalls) > 0:
 			broken = 0
 		case reply.BrokenCalls > 0:
-			if broken++; broken == maxBroken {
-				return t.said, fmt.Errorf("%s sent a cut-off or malformed tool call %d times; ask for a smaller step, or use another model", t.model.Name(), broken)
-			}
-			note := "Your tool call was cut off or malformed, so nothing ran. Send it again as valid JSON, in smaller pieces if it was long."
-			if err := t.note(note); err != nil {
+			broken++
+			if err := t.askToResend(broken); err != nil {
 				return t.said, err
 			}
 		default:
 			return t.said, t.checkLast(reply, step)
 		}
 	}
+}
+
+// askToResend answers a reply that held only broken calls, or gives up after too many in a row.
+func (t *turn) askToResend(inARow int) error {
+	if inARow == maxBroken {
+		return fmt.Errorf("%s sent a cut-off or malformed tool call %d times; ask for a smaller step, or use another model",
+			t.model.Name(), inARow)
+	}
+	return t.note("Your tool call was cut off or malformed, so nothing ran. " +
+		"Send it again as valid JSON, in smaller pieces if it was long.")
 }
 
 func (t *turn) betweenSteps(step int) error {
@@ -94,17 +100,7 @@ func (t *turn) betweenSteps(step int) error {
 	if err := t.run.Context().Err(); err != nil {
 		return err // what is queued stays queued
 	}
-	queued, err := t.run.Receive(rind.TypeUserText)
-	for i := 0; i < len(queued) && err == nil; i++ {
-		var message llm.Message
-		if message, err = t.message(queued[i]); err != nil {
-			t.warn("A queued message was not sent: " + err.Error())
-			err = nil
-			continue
-		}
-		err = t.record(Entry{Message: &message})
-	}
-	return err
+	return t.takeQueued()
 }
 
 func (t *turn) checkLast(reply llm.Reply, step int) error {
@@ -125,56 +121,8 @@ func (t *turn) conclude(final *Result) string {
 	if final == nil || final.Answer == "" || strings.TrimSpace(t.said) == strings.TrimSpace(final.Answer) {
 		return t.said
 	}
-	_ = t.keep(rind.AssistantText{Content: final.Answer}.Event()) // the result that holds it is already stored
+	_ = t.storeAndShow(rind.AssistantText{Content: final.Answer}.Event()) // the result that holds it is already stored
 	return final.Answer
-}
-
-// hear adds the user's input to the history. It declines whatever was waiting.
-func (t *turn) hear(in rind.Event) error {
-	message, err := t.message(in)
-	if err != nil {
-		return err
-	}
-	if err := t.closeOpenCalls(); err != nil {
-		return err
-	}
-	t.refreshTools()
-	if _, err := t.fixPrefix(); err != nil {
-		return err
-	}
-	return t.record(Entry{Message: &message})
-}
-
-func (t *turn) message(in rind.Event) (llm.Message, error) {
-	var text rind.UserText
-	var err error
-	if in.Type == rind.TypeUIAction {
-		text.Content, err = encode(in.Data)
-		text.Content = "Answered in the UI: " + text.Content
-	} else {
-		text, err = rind.Decode[rind.UserText](in)
-	}
-	if err == nil && strings.TrimSpace(text.Content) == "" && len(text.Attachments) == 0 {
-		err = errors.New("the message is empty")
-	}
-	if err != nil {
-		return llm.Message{}, err
-	}
-	message, err := t.Compose(t.run.Context(), text)
-	message.Role = llm.RoleUser
-	if strings.TrimSpace(message.Content) == "" && len(text.Attachments) > 0 {
-		// Content is what tells a user's message from a note of the program's.
-		message.Content = describeAttachments(text.Attachments)
-	}
-	return message, err
-}
-
-func describeAttachments(files []rind.Attachment) string {
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = cmp.Or(file.Name, file.Path, "a file")
-	}
-	return "(attached: " + strings.Join(names, ", ") + ")"
 }
 
 func (t *turn) refreshTools() {
@@ -192,7 +140,8 @@ func (t *turn) refreshTools() {
 }
 
 func (t *turn) record(e Entry) error {
-	if e.Task = t.task; t.worker != nil {
+	e.Task = t.task
+	if t.worker != nil {
 		e.Agent = t.worker.Name
 	}
 	return t.conversation.record(e)

@@ -43,8 +43,8 @@ func delegateTraits() Traits {
 	return Traits{Writes: WritesNothing, Spends: true, Kind: KindThink, ManagerOnly: true}
 }
 
-// content is the data of a worker's input and output events.
-type content struct {
+// workerText is the data of a worker's input and output events.
+type workerText struct {
 	Content string `json:"content"`
 }
 
@@ -75,17 +75,18 @@ func (t *turn) planDelegation(_ context.Context, call *Call, args delegation) (A
 	}
 	w := &t.Workers[i]
 	sub := &turn{
-		shift: t.shift, run: t.run.As(w.Name), worker: w, task: call.ID, model: t.model,
-		system: t.system + "\n\nYou are the worker \"" + w.Name + "\". Do the task, then reply with your report: it is all that the manager sees.\n" + w.System,
+		shared: t.shared, run: t.run.As(w.Name), worker: w, task: call.ID, model: t.model,
+		system: t.system + "\n\nYou are the worker \"" + w.Name + "\". " +
+			"Do the task, then reply with your report: it is all that the manager sees.\n" + w.System,
 	}
 	if w.Model != nil {
 		sub.model = w.Model
 	}
-	return Action{Summary: w.Name + ": " + args.Task, Do: func(context.Context) (Result, error) { return sub.serve(args.Task) }}, nil
+	return Action{Summary: w.Name + ": " + args.Task, Do: func(context.Context) (Result, error) { return sub.runTask(args.Task) }}, nil
 }
 
-// serve starts a worker's task, or goes on with it.
-func (t *turn) serve(task string) (Result, error) {
+// runTask starts a worker's task, or goes on with it.
+func (t *turn) runTask(task string) (Result, error) {
 	events := "agent:" + t.worker.Name
 	last := view(t.conversation, t.task, func(h *history) (last llm.Message) {
 		if len(h.messages) > 0 {
@@ -94,7 +95,7 @@ func (t *turn) serve(task string) (Result, error) {
 		return last
 	})
 	if last.Role == "" {
-		t.tell(rind.Event{Type: events + ":input", Data: content{task}})
+		t.emit(rind.Event{Type: events + ":input", Data: workerText{task}})
 		if err := t.record(Entry{Message: &llm.Message{Role: llm.RoleUser, Content: task}}); err != nil {
 			return Result{}, err
 		}
@@ -103,18 +104,20 @@ func (t *turn) serve(task string) (Result, error) {
 	report := last.Content
 	if last.Role != llm.RoleAssistant || len(last.ToolCalls) > 0 {
 		var err error
-		if report, err = t.loop(); errors.Is(err, rind.ErrSuspended) {
+		report, err = t.loop()
+		if errors.Is(err, rind.ErrSuspended) {
 			return Result{}, err
-		} else if err != nil {
+		}
+		if err != nil {
 			t.abandon()
 			return Result{}, err
 		}
 	}
-	sent, err := t.run.Deliver(rind.Event{Type: events + ":output", Data: content{cmp.Or(report, "(no report)")}})
+	sent, err := t.run.Deliver(rind.Event{Type: events + ":output", Data: workerText{cmp.Or(report, "(no report)")}})
 	if err != nil {
 		return Result{}, err
 	}
-	output, err := rind.Decode[content](sent)
+	output, err := rind.Decode[workerText](sent)
 	summary, _, _ := strings.Cut(strings.TrimSpace(output.Content), "\n")
 	return Result{Content: output.Content, Summary: summary}, err
 }

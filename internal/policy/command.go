@@ -34,7 +34,8 @@ func (p *Policy) analyze(ctx context.Context, command string, skipSlowChecks boo
 			resolved, err := p.Resolve(path)
 			if err != nil {
 				clean := p.locate(filepath.Clean(path))
-				return script.Place{Abs: clean.Abs, Outside: clean.Outside || !errors.Is(err, ErrProtected), Protected: errors.Is(err, ErrProtected)}
+				protected := errors.Is(err, ErrProtected)
+				return script.Place{Abs: clean.Abs, Outside: clean.Outside || !protected, Protected: protected}
 			}
 			return script.Place{Abs: resolved.Abs, Outside: resolved.Outside && !p.isAttached(resolved.Abs), Governs: p.governs(resolved)}
 		},
@@ -79,51 +80,53 @@ func isOpaque(parsed script.Script) bool {
 
 // commandConsent rules on a command that is neither blocked nor destructive.
 func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command string, parsed script.Script, mode Mode) agent.Verdict {
-	_, noSandbox := sandbox.Status()
+	_, sandboxErr := sandbox.Status()
+	canConfine := sandboxErr == nil
 	_, failedConfined := p.unconfined.Load(command)
 	rules := slices.DeleteFunc(p.allowRules(call), func(r rule) bool { return r.readOnly && failedConfined })
 	class := parsed.Worst().Class
-	open := slices.DeleteFunc(slices.Clone(parsed.Parts), func(part script.Part) bool {
+	uncovered := slices.DeleteFunc(slices.Clone(parsed.Parts), func(part script.Part) bool {
 		return part.Class == script.Neutral && class > script.Neutral ||
 			slices.ContainsFunc(rules, func(r rule) bool { return r.allows(part) })
 	})
 	if slices.ContainsFunc(rules, func(r rule) bool { return r.isExactly(command) }) {
 		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 	}
-	if len(open) == 0 && len(parsed.Parts) > 0 {
-		// A grant for reading rests on the parser's judgement, so the sandbox backs it.
+	if len(uncovered) == 0 && len(parsed.Parts) > 0 {
+		// Only the parser says that the command reads, so a grant for reading runs it in the sandbox.
 		judged := slices.ContainsFunc(parsed.Parts, func(part script.Part) bool {
 			return slices.ContainsFunc(rules, func(r rule) bool { return r.readOnly && r.allows(part) })
 		})
-		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule, Confined: judged && class <= script.ReadOnly && noSandbox == nil}
+		return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule, Confined: judged && class <= script.ReadOnly && canConfine}
 	}
 	if mode != Strict && !failedConfined {
 		if class <= script.ReadOnly {
-			return agent.Verdict{Ruling: agent.Allow, Reason: ViaParser, Confined: noSandbox == nil}
+			return agent.Verdict{Ruling: agent.Allow, Reason: ViaParser, Confined: canConfine}
 		}
-		if open = slices.DeleteFunc(open, func(part script.Part) bool { return part.Class <= script.ReadOnly }); len(open) == 0 {
+		uncovered = slices.DeleteFunc(uncovered, func(part script.Part) bool { return part.Class <= script.ReadOnly })
+		if len(uncovered) == 0 {
 			return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 		}
 	}
-	if slices.ContainsFunc(open, func(part script.Part) bool { return part.Class == script.Unknown || part.Class == script.Code }) {
+	if slices.ContainsFunc(uncovered, func(part script.Part) bool { return part.Class == script.Unknown || part.Class == script.Code }) {
 		switch answer := p.judge(ctx, call, command); {
 		case answer == agent.Block:
 			return block("the judge model found the command harmful; find another way, or ask the user to run it")
-		case answer == agent.Allow && mode == Auto && class == script.Unknown && noSandbox == nil && !failedConfined:
+		case answer == agent.Allow && mode == Auto && class == script.Unknown && canConfine && !failedConfined:
 			return agent.Verdict{Ruling: agent.Allow, Reason: ViaJudge, Confined: true}
 		}
 	}
 	if failedConfined {
 		return question(command, []script.Part{{Class: script.Other, Reason: "the sandbox stopped it, so it would run without one"}})
 	}
-	return question(command, open)
+	return question(command, uncovered)
 }
 
-// question asks about the open parts, and offers the narrowest grants that cover them.
-func question(command string, open []script.Part) agent.Verdict {
-	verdict := agent.Verdict{Reason: script.Script{Parts: open}.Worst().Reason}
+// question asks about the parts that nothing allows, and offers the narrowest grants that cover them.
+func question(command string, uncovered []script.Part) agent.Verdict {
+	verdict := agent.Verdict{Reason: script.Script{Parts: uncovered}.Worst().Reason}
 	var rules []string
-	for _, part := range open {
+	for _, part := range uncovered {
 		if part.Family == "" || len(part.Beyond) > 0 || part.Opaque {
 			rules = nil
 			break

@@ -28,7 +28,7 @@ func (p *Policy) Confine(ctx context.Context, cmd *exec.Cmd, command string) err
 	s.rules.Read = []string{"/dev/zero", "/dev/random", "/dev/urandom", "/sys/devices/system/cpu",
 		"/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/uptime", "/proc/loadavg", "/proc/version", "/proc/filesystems"}
 	for _, dir := range []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/snap", "/nix/store", "/home/linuxbrew"} {
-		s.system(dir)
+		s.allowSystem(dir)
 	}
 	places := slices.Concat([]string{"/etc", p.root, cmd.Path}, parsed.Files)
 	for _, name := range []string{".gitconfig", ".config/git/config", ".config/git/ignore", ".config/git/attributes"} {
@@ -41,7 +41,7 @@ func (p *Policy) Confine(ctx context.Context, cmd *exec.Cmd, command string) err
 		return true
 	})
 	for _, place := range slices.Compact(places) {
-		s.open(place)
+		s.allowUnprotected(place)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -61,14 +61,15 @@ type survey struct {
 	entries int
 }
 
-// system allows a folder of installed software unsearched, but for the user's own places in it.
-func (s *survey) system(path string) {
+// allowSystem allows a folder of installed software without searching it for protected
+// files. The project, the home folder and protected places inside it are left out.
+func (s *survey) allowSystem(path string) {
 	private := append([]string{s.root, s.home}, s.ownDirs...)
 	for _, pattern := range s.protect {
 		if pattern.absolute {
 			base, _ := doublestar.SplitPattern(pattern.glob)
 			if within(base, strings.ToLower(path)) {
-				s.open(path)
+				s.allowUnprotected(path)
 				return
 			}
 			private = append(private, base)
@@ -79,14 +80,14 @@ func (s *survey) system(path string) {
 	case slices.ContainsFunc(private, func(place string) bool { return within(strings.ToLower(path), strings.ToLower(place)) }):
 		entries, _ := os.ReadDir(path)
 		for _, entry := range entries {
-			s.system(filepath.Join(path, entry.Name()))
+			s.allowSystem(filepath.Join(path, entry.Name()))
 		}
 	default:
 		s.rules.Read = append(s.rules.Read, path)
 	}
 }
 
-func (s *survey) open(path string) {
+func (s *survey) allowUnprotected(path string) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return
@@ -95,15 +96,15 @@ func (s *survey) open(path string) {
 	if err != nil {
 		return
 	}
-	if s.whole(path, info.Mode()) {
+	if s.allReadable(path, info.Mode()) {
 		s.rules.Read = append(s.rules.Read, path)
 	} else if info.IsDir() && !s.Protected(path) {
 		s.rules.List = append(s.rules.List, path)
 	}
 }
 
-// whole reports whether all of path may be read. If not, it allows the parts that may.
-func (s *survey) whole(path string, mode fs.FileMode) bool {
+// allReadable reports whether all of path may be read. If not, it allows the parts that may.
+func (s *survey) allReadable(path string, mode fs.FileMode) bool {
 	if !mode.IsDir() {
 		return mode&fs.ModeSymlink != 0 || !s.Protected(path)
 	}
@@ -114,7 +115,7 @@ func (s *survey) whole(path string, mode fs.FileMode) bool {
 	s.entries += len(entries)
 	var clean []string
 	for _, entry := range entries {
-		if child := filepath.Join(path, entry.Name()); s.whole(child, entry.Type()) {
+		if child := filepath.Join(path, entry.Name()); s.allReadable(child, entry.Type()) {
 			clean = append(clean, child)
 		}
 	}

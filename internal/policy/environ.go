@@ -11,7 +11,8 @@ import (
 func (p *Policy) Environ() []string {
 	var kept []string
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); !p.holdsKey(name, value) {
+		name, value, _ := strings.Cut(entry, "=")
+		if !p.holdsKey(name, value) {
 			kept = append(kept, entry)
 		}
 	}
@@ -41,12 +42,13 @@ func Shell() string {
 }
 
 // CommandEnviron is [Policy.Environ] for a command that has no one at a
-// terminal, less what would make the shell differ from the one it was judged for.
+// terminal. It leaves out the variables that would make the shell read the
+// command differently from the parser that judged it.
 func (p *Policy) CommandEnviron() []string {
+	dropped := []string{"BASH_ENV", "ENV", "CDPATH", "GLOBIGNORE", "SHELLOPTS", "BASHOPTS", "POSIXLY_CORRECT", "GPG_TTY"}
 	env := slices.DeleteFunc(p.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return strings.HasPrefix(name, "BASH_FUNC_") ||
-			slices.Contains([]string{"BASH_ENV", "ENV", "CDPATH", "GLOBIGNORE", "SHELLOPTS", "BASHOPTS", "POSIXLY_CORRECT", "GPG_TTY"}, name)
+		return strings.HasPrefix(name, "BASH_FUNC_") || slices.Contains(dropped, name)
 	})
 	return append(env, "PWD="+p.root, "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "GH_PAGER=cat",
 		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=true", "GIT_SEQUENCE_EDITOR=true",

@@ -49,7 +49,8 @@ func (p *Policy) resolveAll(action agent.Action) ([]Path, error) {
 	paths := make([]Path, len(action.Paths))
 	for i, path := range action.Paths {
 		var err error
-		if paths[i], err = resolve(path); err != nil {
+		paths[i], err = resolve(path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -100,12 +101,15 @@ func (p *Policy) consent(call *agent.Call, effect agent.Effect, paths []Path) ag
 	needsTool := effect != Read && !wholeTool && len(paths) == 0
 	var verdict agent.Verdict
 	for _, path := range paths {
-		switch {
-		case slices.ContainsFunc(rules, func(r rule) bool { return r.pattern != "" && r.covers(path, false) }):
-		case !path.Outside:
+		if slices.ContainsFunc(rules, func(r rule) bool { return r.pattern != "" && r.covers(path, false) }) {
+			continue
+		}
+		if !path.Outside {
 			needsTool = needsTool || effect != Read && !wholeTool
-		case effect == Read && (wholeTool || p.isAttached(path.Abs)):
-		default:
+			continue
+		}
+		mayReadOutside := effect == Read && (wholeTool || p.isAttached(path.Abs))
+		if !mayReadOutside {
 			verdict.Reason = path.Abs + " is outside the project"
 			verdict.Grants = append(verdict.Grants, call.Name+"("+escapeGlob(filepath.ToSlash(path.Abs))+")")
 		}

@@ -35,7 +35,8 @@ func (p *Policy) Resolve(path string) (Path, error) {
 		return Path{}, fmt.Errorf("%s: %w", path, err)
 	}
 	if p.Protected(abs) || p.Protected(filepath.Clean(given)) {
-		return Path{}, fmt.Errorf("%s is %w: it may hold secrets, so no tool reads or changes it; ask the user for what you need from it", path, ErrProtected)
+		return Path{}, fmt.Errorf("%s is %w: it may hold secrets, so no tool reads or changes it; "+
+			"ask the user for what you need from it", path, ErrProtected)
 	}
 	return p.locate(abs), nil
 }
@@ -89,7 +90,14 @@ func (p *Policy) reserved(path Path) string {
 // governs reports whether a path is part of git's or rind's configuration. What
 // lies deeper in rind's folders is content.
 func (p *Policy) governs(path Path) bool {
-	return p.reserved(path) != "" && (p.reserved(path) == useGit || p.reserved(p.locate(filepath.Dir(filepath.Dir(path.Abs)))) == "")
+	switch p.reserved(path) {
+	case "":
+		return false
+	case useGit:
+		return true
+	}
+	grandparent := p.locate(filepath.Dir(filepath.Dir(path.Abs)))
+	return p.reserved(grandparent) == ""
 }
 
 // Attach lets tools read a file or folder that the user attached, though it is
@@ -151,7 +159,8 @@ func follow(path string) (string, error) {
 			done = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", errors.New("its links form a loop")
 		}
 		target, err := os.Readlink(next)

@@ -89,7 +89,8 @@ func New(config Config) (*Policy, error) {
 		config.Traits = func(string) (agent.Traits, bool) { return agent.Traits{}, false }
 	}
 	p := &Policy{config: config, secrets: worthRedacting(config.Secrets)}
-	if p.root, err = follow(root); err != nil {
+	p.root, err = follow(root)
+	if err != nil {
 		return nil, err
 	}
 	if home, err := os.UserHomeDir(); err == nil {
@@ -100,10 +101,12 @@ func New(config Config) (*Policy, error) {
 			p.ownDirs = append(p.ownDirs, own)
 		}
 	}
-	if p.allow, err = p.parseRules("allow", config.Allow); err != nil {
+	p.allow, err = p.parseRules("allow", config.Allow)
+	if err != nil {
 		return nil, err
 	}
-	if p.deny, err = p.parseRules("deny", config.Deny); err != nil {
+	p.deny, err = p.parseRules("deny", config.Deny)
+	if err != nil {
 		return nil, err
 	}
 	for _, text := range config.Protect {

@@ -33,7 +33,8 @@ func secretPath(abs, rel string) bool {
 	parent := ""
 	for {
 		name, rest, more := strings.Cut(rel, "/")
-		switch name = canonicalName(name); {
+		name = canonicalName(name)
+		switch {
 		case name == ".ssh", name == ".gnupg", name == ".aws", name == ".azure",
 			parent == ".config" && name == "gcloud",
 			parent == ".kube" && name == "config",

@@ -53,7 +53,7 @@ const minToken = 20
 func redactTokens(text string) string {
 	var out strings.Builder
 	copied := 0
-	// No token can lie between two probes a token's length apart.
+	// Every token is at least minToken bytes long, so testing one byte in minToken finds them all.
 	for probe := minToken - 1; probe < len(text); probe += minToken {
 		if !tokenByte(text[probe]) {
 			continue
@@ -71,7 +71,8 @@ func redactTokens(text string) string {
 		for start < end && text[start] == '-' { // a removed line of a diff
 			start++
 		}
-		if probe = end; end-start >= minToken && isToken(text[start:end]) {
+		probe = end
+		if end-start >= minToken && isToken(text[start:end]) {
 			out.WriteString(text[copied:start])
 			out.WriteString(placeholder)
 			copied = end
@@ -163,8 +164,10 @@ func redactBase64(text string, least int) string {
 		case end > i:
 			out.WriteString(text[i:end])
 		default:
-			if end++; text[i] == '\\' && end < len(text) { // an escape in JSON stays whole
-				if end++; text[i+1] == 'u' {
+			end++
+			if text[i] == '\\' && end < len(text) { // an escape in JSON stays whole
+				end++
+				if text[i+1] == 'u' {
 					end = min(end+4, len(text))
 				}
 			}

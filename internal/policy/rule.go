@@ -20,7 +20,8 @@ type rule struct {
 	tool    string
 	pattern string
 	path    pathPattern
-	// granted is set for the answer "always", and the others for what follows such a grant.
+	// granted marks a rule from the answer "always". Such a rule may hold only for
+	// read-only uses, or outside the project too.
 	granted, readOnly, anywhere bool
 }
 
@@ -52,14 +53,16 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 	}
 	// A rule such as curl or Read(.env) would silently cover nothing.
 	if !p.mayBeTool(r.tool) {
-		return rule{}, fmt.Errorf("there is no tool %s; write a command as bash(curl *), and a path as read_file(PATH) or write_file(PATH)", r.tool)
+		return rule{}, fmt.Errorf("there is no tool %s; write a command as bash(curl *), "+
+			"and a path as read_file(PATH) or write_file(PATH)", r.tool)
 	}
 	if !open {
 		return r, nil
 	}
 	pattern, closed := strings.CutSuffix(rest, ")")
-	// Only what the shell takes for space: any other character is part of a program's name.
-	switch r.pattern = strings.Trim(pattern, " \t\n"); {
+	// Trim only what the shell takes for space. Any other character is part of a program's name.
+	r.pattern = strings.Trim(pattern, " \t\n")
+	switch {
 	case !closed:
 		return rule{}, errors.New("the pattern's closing ) must end the rule; give each rule by itself")
 	case r.pattern == "":
@@ -82,7 +85,7 @@ func (p *Policy) mayBeTool(name string) bool {
 func (r rule) names(tool string) bool { return wildcard(r.tool, strings.ToLower(tool)) }
 
 // covers reports whether the rule's pattern takes in a path. Only an absolute
-// pattern reaches outside the project. Denying is the wider: letter case doesn't
+// pattern reaches outside the project. A deny rule matches more: letter case doesn't
 // count, and a leading slash may stand for the project's folder.
 func (r rule) covers(path Path, denying bool) bool {
 	pattern, name := r.path, path.Rel

@@ -53,7 +53,8 @@ func Parse(raw json.RawMessage) (Config, error) {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			cause = "unexpected " + wrong.Value
 		}
-		return nil, fmt.Errorf(`settings.hooks: %s; write it like {"tool:call": [{"command": "./check.sh", "tools": ["bash"], "timeout_seconds": 5}]}`, cause)
+		const example = `{"tool:call": [{"command": "./check.sh", "tools": ["bash"], "timeout_seconds": 5}]}`
+		return nil, fmt.Errorf("settings.hooks: %s; write it like %s", cause, example)
 	}
 	config := Config{}
 	for _, key := range slices.Sorted(maps.Keys(written)) {
@@ -121,7 +122,8 @@ func (h Hook) covers(e rind.Event) bool {
 	}
 	tool, err := rind.Decode[struct{ Name string }](e)
 	return err != nil || slices.ContainsFunc(h.Tools, func(pattern string) bool {
-		if pattern = strings.ToLower(pattern); pattern == "run_command" {
+		pattern = strings.ToLower(pattern)
+		if pattern == "run_command" {
 			pattern = "bash" // as in allow rules
 		}
 		matched, _ := path.Match(pattern, strings.ToLower(tool.Name)) // Parse checked it

@@ -175,7 +175,7 @@ func (m *Manager) session(ctx context.Context, l *link) (*mcp.ClientSession, err
 	if c == nil {
 		c = &connection{ready: make(chan struct{})}
 		l.current = c
-		m.work.Go(func() { m.keep(l, c) })
+		m.work.Go(func() { m.maintain(l, c) })
 	}
 	m.mu.Unlock()
 	select {
@@ -186,16 +186,18 @@ func (m *Manager) session(ctx context.Context, l *link) (*mcp.ClientSession, err
 	}
 }
 
-// keep makes a connection and follows its list of tools until it ends.
-func (m *Manager) keep(l *link, c *connection) {
+// maintain makes a connection and follows its list of tools until it ends.
+func (m *Manager) maintain(l *link, c *connection) {
 	changed := make(chan struct{}, 1)
 	p, err := dial(m.ctx, l.server, m.options, changed)
 	if err == nil {
-		if err = m.refresh(l, p); err != nil {
+		err = m.refresh(l, p)
+		if err != nil {
 			err = p.close(err)
 		}
 	}
-	if c.err = err; err != nil {
+	c.err = err
+	if err != nil {
 		m.lose(l, "did not start", err)
 		close(c.ready)
 		return
@@ -206,12 +208,12 @@ func (m *Manager) keep(l *link, c *connection) {
 	ended := make(chan struct{})
 	m.work.Go(func() {
 		defer close(ended)
-		_ = p.session.Wait() // close says why
+		_ = p.session.Wait() // p.close reports why it ended
 	})
 	for {
 		select {
 		case <-changed:
-			_ = m.refresh(l, p) // the list so far is the best there is
+			_ = m.refresh(l, p) // if it fails, the earlier list stays
 		case <-ended:
 			m.lose(l, "stopped", p.close(errHungUp))
 			return

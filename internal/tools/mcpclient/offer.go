@@ -82,7 +82,8 @@ func loader(rest []remoteTool) agent.Tool {
 	for _, tool := range rest {
 		servers = append(servers, tool.server)
 	}
-	description := fmt.Sprintf("Find and load more MCP tools. %d are not in your list, from: %s. Those found can be called from your next step.",
+	description := fmt.Sprintf("Find and load more MCP tools. %d are not in your list, from: %s. "+
+		"Those found can be called from your next step.",
 		len(rest), plaintext.Line(strings.Join(slices.Compact(servers), ", "), 400))
 	type arguments struct {
 		Query string `json:"query" jsonschema:"words for what you need, or exact tool names"`
@@ -113,11 +114,13 @@ func names(tools []remoteTool, limit int) string {
 // words, best first. A word counts for more in a name, and the fewer tools have it.
 func search(tools []remoteTool, query string) []remoteTool {
 	given := strings.Fields(strings.ReplaceAll(query, ",", " "))
-	if named := slices.DeleteFunc(slices.Clone(tools), func(t remoteTool) bool { return !slices.Contains(given, t.Name) }); len(named) > 0 {
+	named := slices.DeleteFunc(slices.Clone(tools), func(t remoteTool) bool { return !slices.Contains(given, t.Name) })
+	if len(named) > 0 {
 		return named
 	}
 	scores := map[string]float64{}
-	words := strings.FieldsFunc(strings.ToLower(plaintext.Head(query, 500)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(plaintext.Head(query, 500)), isSeparator)
 	for _, word := range words {
 		hits := map[string]float64{}
 		for _, tool := range tools {

@@ -33,7 +33,7 @@ var errHungUp = errors.New("it hung up")
 // A peer is a connected server.
 type peer struct {
 	session *mcp.ClientSession
-	// end stops the program or the requests, and returns what the server's end says of the cause.
+	// end stops the program or the requests, and returns the server's own account of a failure, if any.
 	end func() string
 }
 
@@ -76,7 +76,8 @@ func connect(ctx context.Context, server Server, options Options, changed chan<-
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	p := &peer{end: end}
-	if p.session, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version}); err != nil {
+	p.session, err = client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+	if err != nil {
 		return nil, p.close(err)
 	}
 	return p, nil
@@ -206,7 +207,8 @@ type site struct {
 
 func (s *site) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Scheme != s.origin.Scheme || request.URL.Host != s.origin.Host {
-		return nil, fmt.Errorf(`it redirects to %s://%s, where its headers must not go; put that address in "url" if you trust it`, request.URL.Scheme, request.URL.Host)
+		return nil, fmt.Errorf(`it redirects to %s://%s, where its headers must not go; put that address in "url" if you trust it`,
+			request.URL.Scheme, request.URL.Host)
 	}
 	ctx, cancel := context.WithCancel(request.Context())
 	stop := context.AfterFunc(s.ctx, cancel)

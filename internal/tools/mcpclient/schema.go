@@ -67,7 +67,8 @@ type rebuilder struct {
 
 func (r *rebuilder) rebuild(value any, depth int) *schema {
 	in, ok := value.(object)
-	if r.nodes++; !ok || depth > maxSchemaDepth || r.nodes > maxSchemaNodes {
+	r.nodes++
+	if !ok || depth > maxSchemaDepth || r.nodes > maxSchemaNodes {
 		return &schema{}
 	}
 	out := &schema{}
@@ -249,7 +250,8 @@ func finish(s *schema) *schema {
 		if len(s.AnyOf) > 0 {
 			flatten(s, s.AnyOf)
 		}
-		required := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Properties)), func(name string) bool { return !slices.Contains(s.Required, name) })
+		names := slices.Sorted(maps.Keys(s.Properties))
+		required := slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(s.Required, name) })
 		return &schema{Type: "object", Description: s.Description, Properties: s.Properties, Required: required}
 	case s.Type == "string":
 		return &schema{Type: s.Type, Description: s.Description, Enum: s.Enum}

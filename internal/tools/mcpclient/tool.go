@@ -106,7 +106,8 @@ func (m *Manager) call(ctx context.Context, l *link, tool string, arguments map[
 		limited, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		var answer *mcp.CallToolResult
-		if answer, err = session.CallTool(limited, &mcp.CallToolParams{Name: tool, Arguments: arguments}); err == nil {
+		answer, err = session.CallTool(limited, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+		if err == nil {
 			return convert(answer, l.name+" "+tool), nil
 		}
 	}
@@ -117,7 +118,8 @@ func (m *Manager) call(ctx context.Context, l *link, tool string, arguments map[
 	case ctx.Err() != nil:
 		return agent.Result{}, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return agent.Result{}, fmt.Errorf("the MCP server %s gave no answer in %s (its timeout_seconds); the call may have had its effect all the same", l.name, limit)
+		return agent.Result{}, fmt.Errorf("the MCP server %s gave no answer in %s (its timeout_seconds); "+
+			"the call may have had its effect all the same", l.name, limit)
 	}
 	return agent.Result{}, fmt.Errorf("the MCP server %s: %w", l.name, err)
 }
@@ -152,7 +154,8 @@ func convert(answer *mcp.CallToolResult, source string) agent.Result {
 			case utf8.Valid(r.Blob):
 				parts = append(parts, r.URI+":\n"+r.Text+string(r.Blob))
 			default:
-				parts = append(parts, fmt.Sprintf("[%s was left out: %d bytes of %s]", r.URI, len(r.Blob), cmp.Or(r.MIMEType, "binary data")))
+				format := cmp.Or(r.MIMEType, "binary data")
+				parts = append(parts, fmt.Sprintf("[%s was left out: %d bytes of %s]", r.URI, len(r.Blob), format))
 			}
 		default:
 			parts = append(parts, "[content that is neither text nor an image was left out]")
@@ -163,7 +166,8 @@ func convert(answer *mcp.CallToolResult, source string) agent.Result {
 		parts = append(parts, compact(answer.StructuredContent))
 	}
 	text := strings.Join(parts, "\n")
-	if result.Content = cmp.Or(plaintext.Head(text, maxResult), "(no output)"); len(text) > maxResult {
+	result.Content = cmp.Or(plaintext.Head(text, maxResult), "(no output)")
+	if len(text) > maxResult {
 		result.Content += fmt.Sprintf("\n[%d more bytes were left out; ask for less at a time]", len(text)-maxResult)
 	}
 	result.Summary = plaintext.Line(result.Content, 100)

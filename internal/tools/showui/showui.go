@@ -48,7 +48,8 @@ func Tool(root string) agent.Tool {
 			return agent.Result{}, err
 		}
 		if asks {
-			return agent.Result{Content: "Shown. The user's answer is the next message.", Summary: "Asked for your answer", Final: true}, nil
+			const content = "Shown. The user's answer is the next message."
+			return agent.Result{Content: content, Summary: "Asked for your answer", Final: true}, nil
 		}
 		return agent.Result{Content: "Shown.", Summary: "Drew a " + node.Type()}, nil
 	}).With(agent.Traits{Writes: agent.WritesNothing, ManagerOnly: true}) // the user's answer would go to the manager

@@ -39,7 +39,8 @@ func parse(stem, text string) (Definition, error) {
 			return Definition{}, fmt.Errorf("line %d: %w", value.Line, err)
 		}
 	}
-	switch worker.Name, err = frontmatter.Name("worker", cmp.Or(worker.Name, stem), maxName); {
+	worker.Name, err = frontmatter.Name("worker", cmp.Or(worker.Name, stem), maxName)
+	switch {
 	case err != nil:
 		return Definition{}, err
 	case worker.Description == "":
@@ -82,11 +83,13 @@ func (d *Definition) setTools(value *yaml.Node) error {
 	listed := []string{value.Value}
 	if value.Tag == "!!null" {
 		return nil
-	} else if value.Kind != yaml.ScalarNode && value.Decode(&listed) != nil {
+	}
+	if value.Kind != yaml.ScalarNode && value.Decode(&listed) != nil {
 		return errors.New("tools must be names with commas between, or a list")
 	}
 	d.Tools = []string{}
-	for name := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(listed, ",")), func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }) {
+	isSeparator := func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
+	for name := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(listed, ",")), isSeparator) {
 		if _, err := path.Match(name, ""); err != nil || strings.ContainsAny(name, "()") {
 			return fmt.Errorf("%q is not a tool's name; limits on a tool belong in the project's policy", name)
 		}

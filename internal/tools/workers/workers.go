@@ -98,7 +98,8 @@ func read(dir string) (workers []Definition, warnings []string) {
 			continue
 		}
 		if len(workers) == maxFiles {
-			return workers, append(warnings, fmt.Sprintf("%s has over %d workers; those from %s on are left out", dir, maxFiles, entry.Name()))
+			tooMany := fmt.Sprintf("%s has over %d workers; those from %s on are left out", dir, maxFiles, entry.Name())
+			return workers, append(warnings, tooMany)
 		}
 		file := filepath.Join(dir, entry.Name())
 		worker, err := readFile(file, stem)
