@@ -31,6 +31,8 @@ type commitArguments struct {
 type commit struct {
 	message string
 	changes []change
+	// files counts the changes, with both ends of a rename as one.
+	files int
 	// index is set when the commit takes the index as it is, not the working tree's files.
 	index     bool
 	protected []string
@@ -54,9 +56,10 @@ func (g *Git) planCommit(ctx context.Context, _ *agent.Call, args commitArgument
 	if err != nil {
 		return agent.Action{}, err
 	}
+	c.files = len(c.changes) - countRenames(diff)
 	action := agent.Action{
 		Effect:  policy.Commit,
-		Summary: fmt.Sprintf("Commit %s: %s", plaintext.Count(len(c.changes), "file"), plaintext.Line(args.Message, 200)),
+		Summary: fmt.Sprintf("Commit %s: %s", plaintext.Count(c.files, "file"), plaintext.Line(args.Message, 200)),
 		Diff:    diff,
 		Do:      func(ctx context.Context) (agent.Result, error) { return g.commit(ctx, c) },
 	}
@@ -129,7 +132,7 @@ func (g *Git) commit(ctx context.Context, c commit) (agent.Result, error) {
 		}
 		return agent.Result{}, err
 	}
-	return agent.Result{Content: out + note("protected, so left out", c.protected), Summary: "committed " + plaintext.Count(len(c.changes), "file")}, nil
+	return agent.Result{Content: out + note("protected, so left out", c.protected), Summary: "committed " + plaintext.Count(c.files, "file")}, nil
 }
 
 func (g *Git) run(ctx context.Context, files []change, args ...string) (string, error) {

@@ -155,6 +155,7 @@ func TestACommitsDiffShowsRenamesModesAndBinaries(t *testing.T) {
 		}
 		r.expect(action.Diff, "rename from src/long\nrename to src/moved", "+51", "!+25", "new mode 100755",
 			"b/src/pic differ", "new file mode 120000")
+		r.expect(action.Summary, "Commit 4 files")
 		if r.sh(state) != before {
 			t.Error("the preview changed the repository")
 		}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/policy/safegit"
 )
 
@@ -96,4 +97,14 @@ func writeMoves(ctx context.Context, repo *safegit.Repo, out *clipped, changes [
 		return err
 	}
 	return writeDiff(ctx, repo, out, []string{"--find-renames", base}, pathspecs)
+}
+
+func countRenames(diff string) int {
+	count := 0
+	for _, file := range unidiff.Sections(diff) {
+		if file.Renamed() {
+			count++
+		}
+	}
+	return count
 }
