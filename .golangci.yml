@@ -52,6 +52,7 @@ linters:
           files:
             - "${config-path}/internal/base/**"
             - "${config-path}/server/**"
+            - "!${config-path}/server/internal/storetest/**"
             - "!$test"
           list-mode: lax
           deny: [{pkg: github.com/rind/rind/internal, desc: imports point down}]

@@ -136,3 +136,28 @@ func TestSuspendingGivesTheTerminalBack(t *testing.T) {
 	term.await("return to the shell", func(screen string) bool { return strings.HasSuffix(strings.TrimSpace(screen), "ready>") }, nil)
 	term.leave("exit" + keyEnter)
 }
+
+func TestEscTwiceRewindsAndResumeSwitches(t *testing.T) {
+	t.Parallel()
+	b := echoBox(t)
+	other, _ := b.say("An earlier matter")
+	b.write("a.txt", "right\n")
+	b.fake.Add(bashStep("echo wrong > a.txt"))
+	term := b.terminal(100, 30, "--mode", "trusted")
+	term.answer(inputHint, "Spoil it"+keyEnter)
+	term.see("Turn 1 changed 1 file")
+	term.await("the list of turns", func(screen string) bool { return strings.Contains(screen, "Go back to just before") }, func() {
+		term.press(keyEsc)
+	})
+	term.press(keyEnter)
+	wantParts(t, term.see("Files and conversation"), "- wrong", "+ right")
+	term.press(keyEnter)
+	if screen := term.see("back before turn 1"); strings.Count(screen, "Spoil it") != 1 || b.read("a.txt") != "right\n" {
+		t.Errorf("a.txt holds %q, and the screen:\n%s", b.read("a.txt"), screen)
+	}
+
+	term.press("\x15/resume" + keyEnter)
+	term.answer("Switch to", keyEnter)
+	term.see("Noted.")
+	wantParts(t, term.leave("/exit"+keyEnter), "An earlier matter", "rind resume "+other)
+}

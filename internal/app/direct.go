@@ -14,44 +14,28 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-// typeDirectCall is an input that only this package can make: its data is a
-// pointer, which no decoded event holds.
-const typeDirectCall = "direct:call"
-
-type directCall struct {
-	call llm.ToolCall
-	// user is nil when no one can be asked.
-	user   *CommandUser
-	result agent.Result
-}
-
 // directThread is the one thread of calls that no model makes.
-func (a *App) directThread() (*thread, error) {
+func (a *App) directThread() *thread {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.direct == nil {
-		t, err := a.openThread(rand.Text(), "")
-		if err != nil {
-			return nil, err
-		}
-		a.direct = t
+		a.direct = &thread{app: a, conversation: a.conversations.Detached()}
 	}
-	return a.direct, nil
+	return a.direct
 }
 
 // StudioTools returns the studio's tools, for [App.CallTool].
-func (a *App) StudioTools() ([]agent.Tool, error) {
-	t, err := a.directThread()
-	if err != nil {
-		return nil, err
-	}
-	return append([]agent.Tool{a.studio.CreateSpace()}, t.tools().studio()...), nil
+func (a *App) StudioTools() []agent.Tool {
+	return append([]agent.Tool{a.studio.CreateSpace()}, a.directThread().tools().studio()...)
 }
 
 // CallTool makes one call of any built-in tool with no model, under the same
 // policy, hooks and redaction, and with no one to ask. Calls may overlap.
 func (a *App) CallTool(ctx context.Context, name string, arguments json.RawMessage) (agent.Result, error) {
-	return a.callDirectly(ctx, name, arguments, nil)
+	t := a.directThread()
+	config := t.config()
+	config.Tools = slices.Concat(t.tools().base, t.tools().studio())
+	return t.invoke(ctx, config, name, arguments)
 }
 
 // A CommandUser is the person for whom [App.RunCommand] runs a command.
@@ -65,69 +49,65 @@ type CommandUser struct {
 // RunCommand calls bash as a model would, as a turn of its own that leaves no
 // session. Nothing else may use the app meanwhile.
 func (a *App) RunCommand(ctx context.Context, args shell.Arguments, user CommandUser) (agent.Result, error) {
-	t, err := a.directThread()
-	if err != nil {
-		return agent.Result{}, err
-	}
 	arguments, err := json.Marshal(args)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	t.shell.Echo, t.notes.Turn = user.Output, rand.Text()
-	if err := a.first.KeepPrivate(); err != nil {
+	if err := a.project.KeepPrivate(); err != nil {
 		return agent.Result{}, err
 	}
-	return a.callDirectly(ctx, "bash", arguments, &user)
+	t := a.directThread()
+	t.conversation.Shell().Echo = user.Output
+	config := t.config()
+	config.Tools = t.conversation.Watch(t.tools().base)
+	config.Gate = user.asking(config.Gate)
+	config.Conversation = nil
+	return t.invoke(ctx, config, "bash", arguments)
 }
 
 // asking puts a gate's questions to the user at once, since there is no conversation to suspend.
 func (u *CommandUser) asking(gate agent.Gate) agent.Gate {
 	return func(ctx context.Context, call *agent.Call, action agent.Action) agent.Verdict {
 		verdict := gate(ctx, call, action)
-		if verdict.Ruling == agent.Ask && ctx.Err() == nil && u.Consent(ctx, rind.ApprovalRequest{
+		if verdict.Ruling != agent.Ask || ctx.Err() != nil {
+			return verdict
+		}
+		request := rind.ApprovalRequest{
 			Tool: call.Name, Summary: action.Summary, Command: action.Command, Dangerous: verdict.Dangerous, Reason: verdict.Reason,
-		}, verdict.Needs) {
+		}
+		if u.Consent(ctx, request, verdict.Needs) {
 			return agent.Verdict{Ruling: agent.Allow, Reason: shell.ViaUser}
 		}
 		return verdict
 	}
 }
 
-func (a *App) callDirectly(ctx context.Context, name string, arguments json.RawMessage, user *CommandUser) (agent.Result, error) {
-	call := &directCall{call: llm.ToolCall{ID: "call_" + rand.Text(), Name: name, Arguments: arguments}, user: user}
+// invoke makes one call in a run of its own, which has no reader but for its warnings.
+func (t *thread) invoke(ctx context.Context, config agent.Config, name string, arguments json.RawMessage) (agent.Result, error) {
+	const start = "direct:call"
+	a := t.app
+	var result agent.Result
+	runtime := rind.New().Intercept(a.redactErrors).Intercept(a.hooks.Interceptor(a.project.Root, a.policy.Environ()))
+	runtime.On(start, func(run *rind.Run, _ rind.Event) (err error) {
+		t.conversation.TellWarnings(run)
+		result, err = agent.New(config).Invoke(run, llm.ToolCall{ID: "call_" + rand.Text(), Name: name, Arguments: arguments})
+		return err
+	})
 	var failure error
 	var needs string
-	for e, err := range a.runtime.Run(ctx, rind.Event{Type: typeDirectCall, Data: call}) {
+	for e, err := range runtime.Run(ctx, rind.Event{Type: start}) {
 		failure = cmp.Or(failure, err)
-		if notice, ok := e.Data.(rind.Notice); ok && notice.Warning && a.options.Warn != nil {
-			a.options.Warn(notice.Message)
-		}
-		if result, ok := e.Data.(rind.ToolResult); ok && result.Needs != "" {
-			needs = result.Needs
+		switch data := e.Data.(type) {
+		case rind.Notice:
+			if data.Warning && a.options.Warn != nil {
+				a.options.Warn(data.Message)
+			}
+		case rind.ToolResult:
+			needs = cmp.Or(data.Needs, needs)
 		}
 	}
 	if needs != "" {
-		call.result.Content += "\nThe user can allow it by starting rind with " + needs + "."
+		result.Content += "\nThe user can allow it by starting rind with " + needs + "."
 	}
-	return call.result, cmp.Or(failure, ctx.Err())
-}
-
-func (a *App) handleDirectCall(run *rind.Run, in rind.Event) error {
-	call, ok := in.Data.(*directCall)
-	if !ok {
-		return nil
-	}
-	t, err := a.directThread()
-	if err != nil {
-		return err
-	}
-	a.tellWarnings(run)
-	config, box := t.config(), t.tools()
-	if call.user == nil {
-		config.Tools = slices.Concat(box.base, box.studio())
-	} else {
-		config.Tools, config.Gate, config.Conversation = box.base, call.user.asking(config.Gate), nil
-	}
-	call.result, err = agent.New(config).Invoke(run, call.call)
-	return err
+	return result, cmp.Or(failure, ctx.Err())
 }

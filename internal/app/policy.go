@@ -1,12 +1,9 @@
 package app
 
 import (
-	"context"
-
-	"github.com/rind/rind/agent"
+	"github.com/rind/rind"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/llm"
 )
 
 // CheckRules says what is wrong with allow rules, if anything.
@@ -17,6 +14,9 @@ func CheckRules(rules []string) error {
 	_, err := policy.New(policy.Config{Root: ".", Allow: rules, Traits: builtinTraits()})
 	return err
 }
+
+// LoadTeam reads a policy.json, whose rules may name any built-in tool.
+func LoadTeam(path string) (policy.Team, error) { return policy.LoadTeam(path, builtinTraits()) }
 
 // NewPolicy returns a project's policy with no judge, for a command that runs no agent.
 func NewPolicy(p *project.Project) (*policy.Policy, error) {
@@ -33,7 +33,7 @@ func policyConfig(p *project.Project, allow []string) (config policy.Config, ign
 	config.Traits = builtinTraits()
 	config.Allow = append(config.Allow, allow...)
 	for _, path := range p.TeamPaths("policy.json") {
-		team, err := policy.LoadTeam(path)
+		team, err := policy.LoadTeam(path, config.Traits)
 		if err != nil {
 			return config, nil, err
 		}
@@ -47,22 +47,19 @@ func policyConfig(p *project.Project, allow []string) (config policy.Config, ign
 	return config, ignored, nil
 }
 
-// judge asks the text model about a command, on the call's bill.
-func (a *App) judge(ctx context.Context, call *agent.Call, system, prompt string) (string, error) {
-	s := a.setup.Load()
-	model, err := s.text(s.project.TextModel())
-	if err != nil {
-		return "", err
+// redactErrors covers services that quote a key back in a refusal. Tool output
+// is redacted earlier, before it is stored.
+func (a *App) redactErrors(_ *rind.Run, e rind.Event) (rind.Event, error) {
+	switch data := e.Data.(type) {
+	case rind.Failure:
+		data.Message = a.policy.Redact(data.Message)
+		e.Data = data
+	case rind.Retry:
+		data.Cause = a.policy.Redact(data.Cause)
+		e.Data = data
+	case rind.Notice:
+		data.Message = a.policy.Redact(data.Message)
+		e.Data = data
 	}
-	req := llm.Request{System: system, Messages: []llm.Message{{Role: llm.RoleUser, Content: prompt}}}
-	charge := agent.Charge{Model: model.Name(), Purpose: "judge", Price: s.facts(model.Name()).Price}
-	if cost := charge.Price.Cost(llm.Usage{Input: len(system+prompt) / 3, Output: 200}); cost != nil {
-		charge.Estimate = *cost
-	}
-	var reply llm.Reply
-	_, err = call.Pay(ctx, charge, func() (usage llm.Usage, err error) {
-		reply, err = model.Generate(ctx, req, nil)
-		return reply.Usage, err
-	})
-	return reply.Message.Content, err
+	return e, nil
 }

@@ -24,7 +24,7 @@ const studioPrompt = `For content, the library and spaces are the project's memo
 
 // systemPrompt holds nothing that changes within a session.
 func (box *toolbox) systemPrompt() string {
-	p := box.setup.project
+	p := box.setup.Project
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\nFolder: %s (%s). Paths are relative to it.\n", basePrompt, p.Root, runtime.GOOS)
 	for _, field := range [][2]string{{"Project", p.Info.Name}, {"Description", p.Info.Description}, {"Persona", p.Info.Persona}} {
@@ -35,21 +35,21 @@ func (box *toolbox) systemPrompt() string {
 	if len(p.Info.Constraints) > 0 {
 		text.WriteString("Constraints:\n- " + strings.Join(p.Info.Constraints, "\n- ") + "\n")
 	}
-	if box.setup.app.options.ReadOnly {
+	if box.app.options.ReadOnly {
 		text.WriteString("You can only read: answer, and describe any change that you would make.\n")
 	} else {
 		if box.studioOpen() {
 			text.WriteString("\n" + studioPrompt)
 		}
-		if box.setup.canDraw() {
+		if box.setup.CanDraw() {
 			text.WriteString(images.Instructions)
 		}
 		if box.studioOpen() || box.ownSkills() {
 			text.WriteString(box.skills.Listing())
 		}
 	}
-	if box.setup.instructions != "" {
-		text.WriteString("\n" + box.setup.instructions)
+	if box.setup.Instructions != "" {
+		text.WriteString("\n" + box.setup.Instructions)
 	}
 	return text.String()
 }

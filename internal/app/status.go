@@ -1,71 +1,26 @@
 package app
 
 import (
-	"context"
 	"strings"
-	"sync/atomic"
-	"time"
 
-	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
-	"github.com/rind/rind/internal/tools/workspace/git"
 )
 
 const maxCompletions = 30
 
-// gitStatus is the last line that git gave, asked for again after each run.
-type gitStatus struct {
-	line  atomic.Pointer[string]
-	stale atomic.Bool
-}
-
-// Status describes the project and a thread.
+// Status describes the project and a conversation.
 func (a *App) Status(thread string) control.Status {
-	s := a.setup.Load()
-	p := s.project
-	status := control.Status{
+	s := a.settings.Current()
+	p, c := s.Project, a.conversations.Status(thread)
+	return control.Status{
 		Project: p.Info.Name, Root: p.Root, Model: p.TextModel().String(), ImageModel: p.ImageModel().String(),
-		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.instructionFiles, Git: a.gitLine(), Demo: a.options.Demo != nil,
+		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.InstructionFiles, Git: a.git.String(),
+		Demo: a.options.Demo != nil, ContextWindow: s.Facts(p.TextModel().String()).Window,
+		Thread: thread, Session: c.Session, SessionDir: c.SessionDir, Space: c.Space, Skill: c.Skill, Todo: c.Todo,
+		Usage: c.Bill.Usage, Unpriced: c.Bill.Unpriced, ContextUsed: c.Tokens,
 	}
-	status.ContextWindow = s.facts(status.Model).Window
-	a.mu.Lock()
-	t, err := a.thread(thread, false)
-	a.mu.Unlock()
-	if err != nil {
-		return status // the thread's next run reports it
-	}
-	total := sum(t.conversation.Bills())
-	status.Usage, status.Unpriced, status.ContextUsed = total.Usage, total.Unpriced, t.conversation.Tokens()
-	status.Session, status.SessionDir = t.session.Newest()
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	status.Space, status.Skill, status.Todo = t.notes.Space, t.skill, t.todo
-	return status
-}
-
-func sum(bills []agent.Bill) (total agent.Bill) {
-	for _, bill := range bills {
-		total.Add(bill)
-	}
-	return total
-}
-
-func (a *App) gitLine() string {
-	line := a.git.line.Load()
-	if first := line == nil && a.git.line.CompareAndSwap(nil, new("")); a.git.stale.Swap(false) || first {
-		go func() {
-			ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-			defer cancel()
-			a.git.line.Store(new(git.New(a.policy).Summary(ctx)))
-			a.signal()
-		}()
-	}
-	if line == nil {
-		return ""
-	}
-	return *line
 }
 
 // Changed signals that the status may have changed outside a run.
@@ -81,7 +36,7 @@ func (a *App) signal() {
 // Complete lists characters and references, then files, for what follows an @.
 func (a *App) Complete(prefix string) []control.Choice {
 	var choices []control.Choice
-	store, typed := library.Open(a.first.Root, a.first.ContentDir()), words.Fold(prefix)
+	store, typed := library.Open(a.project.Root, a.project.ContentDir()), words.Fold(prefix)
 	for _, kind := range []library.Kind{library.Character, library.Reference} {
 		items, _ := store.List(kind) // a completion has nowhere to report
 		for _, item := range items {

@@ -6,25 +6,24 @@ import (
 	"sync/atomic"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/skill"
+	"github.com/rind/rind/internal/tools/finish"
 	"github.com/rind/rind/internal/tools/showui"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/git"
 	"github.com/rind/rind/internal/tools/workspace/search"
 	"github.com/rind/rind/internal/tools/workspace/todo"
-	"github.com/rind/rind/llm"
 )
 
 // A toolbox is a thread's tools and system prompt under one setup.
 type toolbox struct {
-	setup  *setup
+	app    *App
+	setup  *setup.Setup
 	skills *skill.Set
 	base   []agent.Tool
-	// readFile is the one of base that attachments go through.
-	readFile agent.Tool
 
 	// The rest is built when first needed: making schemas takes time.
 	studio    func() []agent.Tool
@@ -38,25 +37,25 @@ type toolbox struct {
 func (t *thread) tools() *toolbox {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if s := t.app.setup.Load(); t.toolbox == nil || t.toolbox.setup != s {
+	if s := t.app.settings.Current(); t.toolbox == nil || t.toolbox.setup != s {
 		t.toolbox = t.newToolbox(s)
 	}
 	return t.toolbox
 }
 
-func (t *thread) newToolbox(s *setup) *toolbox {
+func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 	a := t.app
-	box := &toolbox{setup: s, skills: &skill.Set{
-		Project: s.project, Profile: a.options.ModelProfile, Environ: a.policy.Environ,
-		ImageModel: func() string { return s.project.ImageModel().String() },
+	box := &toolbox{app: a, setup: s, skills: &skill.Set{
+		Project: s.Project, Profile: a.options.ModelProfile, Environ: a.policy.Environ,
+		ImageModel: func() string { return s.Project.ImageModel().String() },
 	}}
-	fileTools, shellTools := files.Tools(a.policy, t.undo.Writer(t.turn), t.dir), t.shell.Tools()
-	box.readFile = fileTools[0]
-	shellTools[0] = t.watched(shellTools[0])
-	base := slices.Concat(fileTools, search.Tools(a.policy), shellTools, git.New(a.policy).Tools(),
-		[]agent.Tool{todo.Tool(), a.finishTool(), a.studio.CreateSpace()})
+	c := t.conversation
+	base := slices.Concat(
+		files.Tools(a.policy, a.checkpoints.Writer(c.TurnID), c.Dir()), search.Tools(a.policy), c.Shell().Tools(), git.New(a.policy).Tools(),
+		[]agent.Tool{todo.Tool(), finish.Tool(a.policy), a.studio.CreateSpace()},
+	)
 	if a.options.ShowUI {
-		base = append(base, showui.Tool(s.project.Root))
+		base = append(base, showui.Tool(s.Project.Root))
 	}
 	box.base = a.permitted(base)
 	box.skillTool = sync.OnceValue(box.skills.Tool)
@@ -72,7 +71,7 @@ func (t *thread) newToolbox(s *setup) *toolbox {
 }
 
 func (box *toolbox) studioOpen() bool {
-	if !box.open.Load() && (box.setup.canDraw() || box.setup.app.studio.HasContent()) {
+	if !box.open.Load() && (box.setup.CanDraw() || box.app.studio.HasContent()) {
 		box.open.Store(true)
 	}
 	return box.open.Load()
@@ -100,24 +99,19 @@ func (a *App) permitted(tools []agent.Tool) []agent.Tool {
 func (t *thread) imageConfig(box *toolbox) images.Config {
 	s := box.setup
 	config := images.Config{
-		Policy: t.app.policy, Dir: s.project.ContentDir(), Size: t.app.options.ImageSize, Skill: box.skills.Current,
-		Space:  func() string { return t.read().Space },
-		Writer: func() string { return s.project.TextModel().String() },
+		Policy: t.app.policy, Dir: s.Project.ContentDir(), Size: t.app.options.ImageSize, Skill: box.skills.Current,
+		Space:  func() string { return t.conversation.Notes().Space },
+		Writer: func() string { return s.Project.TextModel().String() },
 		Session: func() (id, dir string) {
-			id, dir, _ = t.session.Folder() // a folder that can't be made fails the first write into it
+			id, dir, _ = t.conversation.Session().Folder() // a folder that can't be made fails the first write into it
 			return id, dir
 		},
 	}
-	if s.canDraw() {
-		config.Model = func() (llm.ImageModel, *llm.Price, error) {
-			model, err := s.image()
-			return model.ImageModel, model.price, err
-		}
+	if s.CanDraw() {
+		config.Model = s.Image
 	}
-	if s.project.Get(project.ImageReview).On() {
-		config.Reviewer = func() (llm.Model, *llm.Price, error) {
-			return provider.Vision(s.project, s.baseURL(s.project.TextModel()))
-		}
+	if s.Project.Get(project.ImageReview).On() {
+		config.Reviewer = s.Vision
 	}
 	return config
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/skill"
+	"github.com/rind/rind/internal/tools/finish"
 	"github.com/rind/rind/internal/tools/showui"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/git"
@@ -34,7 +35,7 @@ func builtinTraits() func(name string) (agent.Traits, bool) {
 		return agent.New(agent.Config{Tools: slices.Concat(
 			files.Tools(p, nil, ""), search.Tools(p), new(shell.Shell).Tools(), git.New(p).Tools(),
 			studio.Tools(), images.Tools(images.Config{Policy: p, Model: noModel}),
-			[]agent.Tool{todo.Tool(), new(App).finishTool(), studio.CreateSpace(), showui.Tool(""), new(skill.Set).Tool()},
+			[]agent.Tool{todo.Tool(), finish.Tool(p), studio.CreateSpace(), showui.Tool(""), new(skill.Set).Tool()},
 		)})
 	})
 	return func(name string) (agent.Traits, bool) { return catalog().Traits(name) }

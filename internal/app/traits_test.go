@@ -32,10 +32,7 @@ func offeredTools(t *testing.T, options Options) (*App, []agent.Tool) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = a.Close() })
-	thread, err := a.directThread()
-	if err != nil {
-		t.Fatal(err)
-	}
+	thread := a.directThread()
 	return a, slices.Concat(thread.tools().base, thread.tools().studio())
 }
 

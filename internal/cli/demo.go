@@ -14,6 +14,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/app/demo"
+	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/project"
@@ -33,8 +34,8 @@ func (e *env) demoCommand() *cobra.Command {
 				return err
 			}
 			if plain.IsTerminal(e.in) && plain.IsTerminal(e.out) {
-				models := &app.Script{Text: &demo.Writer{Pace: 35 * time.Millisecond}, Image: demo.Painter{Pace: time.Second}}
-				_, err = e.converse(cmd, p, conversation{
+				models := &setup.Script{Text: &demo.Writer{Pace: 35 * time.Millisecond}, Image: demo.Painter{Pace: time.Second}}
+				_, err = e.converse(cmd, p, chatOptions{
 					adjust: func(o *app.Options) { o.Demo = models }, suggestions: append(demo.Requests(), "/exit"),
 				})
 			} else {
@@ -64,7 +65,7 @@ func demoProject() (*project.Project, error) {
 // playDemo plays the whole tour, with the user's messages scripted too.
 func (e *env) playDemo(ctx context.Context, p *project.Project) error {
 	writer := &demo.Writer{}
-	a, err := e.openApp(p, func(o *app.Options) { o.Demo = &app.Script{Text: writer, Image: demo.Painter{}} })
+	a, err := e.openApp(p, func(o *app.Options) { o.Demo = &setup.Script{Text: writer, Image: demo.Painter{}} })
 	if err != nil {
 		return err
 	}

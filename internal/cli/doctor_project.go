@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
@@ -57,7 +58,7 @@ func checkSettings(p *project.Project) finding {
 func checkPolicy(p *project.Project) finding {
 	var allow, deny, protect int
 	for _, path := range p.TeamPaths("policy.json") {
-		team, err := policy.LoadTeam(path)
+		team, err := app.LoadTeam(path)
 		if err != nil {
 			return brokenBy("policy", err, "mend that; the agent won't start without the team's rules")
 		}

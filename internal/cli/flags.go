@@ -32,7 +32,7 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 	set.StringVar(&f.imageModel, "image-model", "", "image model, as `PROVIDER:MODEL`, or none")
 	set.StringVar(&f.mode, "mode", "", "what runs unasked: `strict`, auto or trusted")
 	set.StringArrayVar(&f.options.Allow, "allow", nil, "let `RULE` run unasked, such as write_file or 'bash(go test *)'; repeatable")
-	set.StringVar(&f.resume, "resume", "", "continue the session `ID`, or last")
+	set.StringVar(&f.resume, "resume", "", "continue the conversation or session `ID`, or last")
 	set.StringVar(&f.options.Skill, "skill", "", "use the skill `NAME` for the first message")
 	set.Float64Var(&f.options.Budget, "budget", 0, "stop before spending more than `USD`")
 	set.IntVar(&f.options.MaxSteps, "max-steps", 200, "stop after `N` model calls for one message")
@@ -106,12 +106,12 @@ func (e *env) withoutModel(o *app.Options) {
 	o.NoServers, o.Warn = true, func(message string) { e.warnf("%s", message) }
 }
 
-// thread returns the thread that --resume names, or a new one.
-func (e *env) thread(a *app.App) (string, error) {
+// thread returns the conversation that --resume names, or a new one.
+func (e *env) thread(a *app.App, runsAtOnce bool) (string, error) {
 	if e.flags.resume == "" {
 		return rand.Text(), nil
 	}
-	return a.Resume(e.flags.resume)
+	return a.Resume(e.flags.resume, runsAtOnce)
 }
 
 // addAgentFlagsBut leaves out the flags that would have no effect on a command.

@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/conversation/compose"
 	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/plain"
 )
@@ -56,7 +57,8 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 		console.Prompter = plain.NewPrompter(e.in, e.err)
 	}
 	a, err := e.openApp(p, func(o *app.Options) {
-		if o.Unattended = console.Prompter == nil; adjust != nil {
+		o.Unattended = console.Prompter == nil
+		if adjust != nil {
 			adjust(o)
 		}
 	})
@@ -70,7 +72,7 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 			return err
 		}
 	}
-	if console.Thread, err = e.thread(a); err != nil {
+	if console.Thread, err = e.thread(a, true); err != nil {
 		return err
 	}
 	console.Agent = a
@@ -78,7 +80,7 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 	defer cancel()
 	outcome, err := console.Turn(limited, input)
 	if errors.Is(limited.Err(), context.DeadlineExceeded) && outcome.Finished.Status != rind.Completed {
-		return fmt.Errorf("timed out after %s; raise --timeout, or go on with --resume last", time.Duration(e.flags.timeout))
+		return fmt.Errorf("timed out after %s; raise --timeout, or go on with --resume %s", time.Duration(e.flags.timeout), console.Thread)
 	}
 	if err != nil && e.flags.json && ctx.Err() == nil {
 		e.warnf("%v", err)
@@ -88,13 +90,13 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 
 func (e *env) promptText(text string) (string, error) {
 	if text == "-" {
-		data, err := io.ReadAll(io.LimitReader(e.in, app.MaxMessage+1))
+		data, err := io.ReadAll(io.LimitReader(e.in, compose.MaxMessage+1))
 		if err != nil {
 			return "", fmt.Errorf("read stdin: %w", err)
 		}
 		text = strings.TrimRight(string(disk.Decode(data)), "\n")
-		if len(data) > app.MaxMessage {
-			return "", app.ErrLongMessage
+		if len(data) > compose.MaxMessage {
+			return "", compose.ErrLongMessage
 		}
 	}
 	if strings.TrimSpace(text) == "" {

@@ -26,10 +26,6 @@ func (e *env) serveStudio(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	defer a.Close()
-	tools, err := a.StudioTools()
-	if err != nil {
-		return err
-	}
 	e.explainWait("another agent")
-	return mcpserve.Serve(cmd.Context(), e.in, e.out, mcpserve.Config{Version: e.version, Tools: tools, Call: a.CallTool})
+	return mcpserve.Serve(cmd.Context(), e.in, e.out, mcpserve.Config{Version: e.version, Tools: a.StudioTools(), Call: a.CallTool})
 }

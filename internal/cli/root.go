@@ -57,8 +57,8 @@ func (e *env) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	section("Work", slices.Concat(e.askCommands(), e.sessionCommands()),
-		e.chatCommand(), e.demoCommand(), e.undoCommand(), e.indexCommand(), e.previewCommand(), e.runCommand())
+	section("Work", slices.Concat(e.askCommands(), e.sessionCommands(), e.turnCommands()),
+		e.chatCommand(), e.demoCommand(), e.indexCommand(), e.previewCommand(), e.runCommand())
 	section("Studio", e.libraryCommands(),
 		e.searchCommand(), e.spaceCommand(), e.artifactCommand(), e.exportCommand(), e.skillCommand(), e.batchCommand())
 	section("Connect", nil, e.serveCommand(), e.acpCommand(), e.mcpCommand())

@@ -71,7 +71,7 @@ func (e *env) serve(ctx context.Context, addr string) error {
 		fragment.Set("token", token)
 	}
 	if e.flags.resume != "" {
-		thread, err := e.thread(a)
+		thread, err := e.thread(a, false)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/conversation"
 	"github.com/rind/rind/internal/conversation/session"
 )
 
@@ -15,7 +16,7 @@ const timeLayout = "2006-01-02 15:04:05"
 func (e *env) sessionCommands() []*cobra.Command {
 	limit := 10
 	resume := &cobra.Command{
-		Use: "resume [ID|last]", Short: "List the latest sessions, or continue one",
+		Use: "resume [ID|last]", Short: "List the latest conversations, or continue one",
 		Example: "  rind resume\n  rind resume last", Args: cobra.MaximumNArgs(1), ValidArgsFunction: e.completeSessions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -27,7 +28,7 @@ func (e *env) sessionCommands() []*cobra.Command {
 	}
 	e.addAgentFlags(resume)
 	e.addChatFlags(resume)
-	resume.Flags().IntVarP(&limit, "limit", "n", limit, "list `N` sessions")
+	resume.Flags().IntVarP(&limit, "limit", "n", limit, "list `N` conversations")
 	resume.Flags().BoolVar(&e.flags.json, "json", false, "print the list as JSON")
 
 	count := 50
@@ -48,7 +49,7 @@ func (e *env) sessions() (session.Store, error) {
 		return session.Store{}, err
 	}
 	store := app.Sessions(p)
-	if own, _ := store.List(1); p.Dir == "" && len(own) == 0 {
+	if own, _ := store.Conversations(1); p.Dir == "" && len(own) == 0 {
 		if current, err := e.contentProject(); err == nil {
 			return app.Sessions(current), nil
 		}
@@ -61,12 +62,12 @@ func (e *env) listSessions(limit int) error {
 	if err != nil {
 		return err
 	}
-	list, err := store.List(max(limit, 0))
+	list, err := conversation.List(store, max(limit, 0))
 	if err != nil {
 		return err
 	}
-	return printRows(e, list, "No sessions yet.", "ID WHEN TURNS FIRST", func(meta session.Meta) []string {
-		return []string{meta.ID, meta.StartedAt.Local().Format(timeLayout), strconv.Itoa(store.Count(meta.ID)), meta.Intent}
+	return printRows(e, list, "No sessions yet.", "ID WHEN TURNS FIRST", func(row conversation.Summary) []string {
+		return []string{row.Thread, row.Updated.Local().Format(timeLayout), strconv.Itoa(row.Turns), row.Intent}
 	})
 }
 
@@ -87,9 +88,9 @@ func (e *env) listEvents(id string, limit int) error {
 func (e *env) completeSessions(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	ids := []cobra.Completion{session.Last}
 	if store, err := e.sessions(); err == nil {
-		list, _ := store.List(50) // a completion has nowhere to report
+		list, _ := store.Conversations(50) // a completion has nowhere to report
 		for _, meta := range list {
-			ids = append(ids, cobra.CompletionWithDesc(meta.ID, plaintext.Line(meta.Intent, 50)))
+			ids = append(ids, cobra.CompletionWithDesc(meta.Thread, plaintext.Line(meta.Intent, 50)))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

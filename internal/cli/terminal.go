@@ -92,13 +92,13 @@ func (e *env) chat(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	status, err := e.converse(cmd, p, conversation{})
+	status, err := e.converse(cmd, p, chatOptions{})
 	e.farewell(status)
 	return err
 }
 
-// A conversation is what a command may decide about a chat.
-type conversation struct {
+// chatOptions are what a command may decide about a chat.
+type chatOptions struct {
 	// adjust changes the options that the flags gave.
 	adjust func(*app.Options)
 	// suggestions are offered in order; Enter alone sends the one on offer.
@@ -107,7 +107,7 @@ type conversation struct {
 
 // converse runs the full-screen or the plain UI on a project, with no wizard,
 // and returns the status at its end.
-func (e *env) converse(cmd *cobra.Command, p *project.Project, c conversation) (control.Status, error) {
+func (e *env) converse(cmd *cobra.Command, p *project.Project, c chatOptions) (control.Status, error) {
 	a, err := e.openApp(p, func(o *app.Options) {
 		if o.ShowUI = true; c.adjust != nil {
 			c.adjust(o)
@@ -117,7 +117,7 @@ func (e *env) converse(cmd *cobra.Command, p *project.Project, c conversation) (
 		return control.Status{}, err
 	}
 	defer a.Close()
-	thread, err := e.thread(a)
+	thread, err := e.thread(a, false)
 	if err != nil {
 		return control.Status{}, err
 	}
@@ -170,6 +170,7 @@ func (f frontEnd) talk(ctx context.Context, options tui.Options) (thread string,
 // farewell says how to come back to a conversation, if one was had.
 func (e *env) farewell(status control.Status) {
 	if status.Session != "" {
-		fmt.Fprintf(e.out, "The session is saved in %s\nContinue it with: rind resume %s\n", plaintext.Clean(status.SessionDir), status.Session)
+		fmt.Fprintf(e.out, "The session is saved in %s\n", plaintext.Clean(status.SessionDir))
+		fmt.Fprintf(e.out, "Continue it with: rind resume %s\n", status.Thread)
 	}
 }

@@ -250,21 +250,21 @@ func TestMalformedConfiguration(t *testing.T) {
 
 func TestLoadTeam(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "policy.json")
-	if team, err := policy.LoadTeam(path); err != nil || team.Deny != nil {
+	if team, err := policy.LoadTeam(path, knownTools); err != nil || team.Deny != nil {
 		t.Errorf("missing file: %v, %v", team, err)
 	}
 	write(t, path, "\uFEFF{\r\n\"$schema\": \"x\", \"version\": 1, \"Deny\": [\" bash(git push *) \"],\r\n\"protect\": [\"x\"]}\r\n")
-	if team, err := policy.LoadTeam(path); err != nil || len(team.Deny) != 1 || len(team.Protect) != 1 {
+	if team, err := policy.LoadTeam(path, knownTools); err != nil || len(team.Deny) != 1 || len(team.Protect) != 1 {
 		t.Errorf("got %v, %v", team, err)
 	}
 	write(t, path, `{"deny": ["todo", "search", "finish"]}`)
-	if _, err := policy.LoadTeam(path); err != nil {
+	if _, err := policy.LoadTeam(path, knownTools); err != nil {
 		t.Errorf("tools with names of one word: %v", err)
 	}
 	for text, want := range map[string]string{`{"deny": ["a",]}`: "line 1", `{"deny": "bash"}`: "a list", `{"deny": ["bash("]}`: "closing )", `{"denied": ["bash"]}`: `"denied"`,
 		`{"deny": ["bash"], "Deny": []}`: "twice", `{"deny": ["curl"]}`: "no tool curl", `{"deny": ["Read(.env)"]}`: "read_file(PATH)"} {
 		write(t, path, text)
-		if _, err := policy.LoadTeam(path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+		if _, err := policy.LoadTeam(path, knownTools); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
@@ -288,4 +288,8 @@ func BenchmarkProtected(b *testing.B) {
 	for b.Loop() {
 		p.Protected(path)
 	}
+}
+
+func knownTools(name string) (agent.Traits, bool) {
+	return agent.Traits{}, name == "todo" || name == "finish" || name == "search"
 }

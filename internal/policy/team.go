@@ -21,7 +21,8 @@ type Team struct {
 
 // LoadTeam reads a policy.json. A missing file is an empty Team. A broken one
 // is an error, since going on without its deny rules would loosen the policy.
-func LoadTeam(path string) (Team, error) {
+// traits is as in [Config].
+func LoadTeam(path string, traits func(tool string) (agent.Traits, bool)) (Team, error) {
 	team, err := disk.ReadJSON[Team](path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Team{}, nil
@@ -31,17 +32,12 @@ func LoadTeam(path string) (Team, error) {
 	}
 	err = checkLists(path)
 	if err == nil {
-		_, err = New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect, Traits: oneWordTool})
+		_, err = New(Config{Allow: team.Allow, Deny: team.Deny, Protect: team.Protect, Traits: traits})
 	}
 	if err != nil {
 		return Team{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return team, nil
-}
-
-// oneWordTool stands in for the agent's tools, since a policy.json is checked with none at hand.
-func oneWordTool(name string) (agent.Traits, bool) {
-	return agent.Traits{}, name == "todo" || name == "finish" || name == "search"
 }
 
 // checkLists refuses a list that is misspelt or given twice, whose rules would silently be lost.

@@ -35,6 +35,8 @@ type Status struct {
 	Model      string `json:"model"`
 	ImageModel string `json:"image_model,omitempty"`
 	Mode       string `json:"mode"`
+	// Thread is the conversation's id, which is the one to resume it by.
+	Thread string `json:"thread,omitempty"`
 	// Session and SessionDir are empty until the thread has a message.
 	Session    string `json:"session,omitempty"`
 	SessionDir string `json:"session_dir,omitempty"`

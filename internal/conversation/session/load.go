@@ -21,22 +21,32 @@ const loadedImages = 40
 
 // A Chain is a session with all that it was resumed from.
 type Chain struct {
-	Entries []agent.Entry
+	// Entries leave out what was rewound.
+	Entries []Entry
+	// TurnIDs has every turn in the order that they began, rewound ones too.
+	TurnIDs []string
 	// Warnings name what couldn't be read.
 	Warnings []string
 
 	// last is the session that was asked for, and seq its last record.
 	last Meta
 	seq  int
+	// size is that of its files just before they were read.
+	size int64
 }
 
 // Load reads a session's chain. It takes what is sound, and changes no file.
-func (s Store) Load(id string) (Chain, error) {
+func (s Store) Load(id string) (Chain, error) { return s.load(id, loadedImages) }
+
+// LoadText is [Store.Load] without the bytes of images.
+func (s Store) LoadText(id string) (Chain, error) { return s.load(id, 0) }
+
+func (s Store) load(id string, images int) (Chain, error) {
 	meta, err := s.Find(id)
 	if err != nil {
 		return Chain{}, err
 	}
-	chain := Chain{last: meta}
+	chain := Chain{last: meta, size: s.size(meta.ID)}
 	var parts [][]record
 	var upTo *int
 	for seen := map[string]bool{}; !seen[meta.ID]; {
@@ -56,14 +66,54 @@ func (s Store) Load(id string) (Chain, error) {
 		}
 		parent, err := s.meta(meta.ResumedFrom)
 		if err != nil {
-			chain.Warnings = append(chain.Warnings, fmt.Sprintf("Session %s, which %s continues, can't be read, so the conversation starts after it.", meta.ResumedFrom, meta.ID))
+			const lost = "Session %s, which %s continues, can't be read, so the conversation starts after it."
+			chain.Warnings = append(chain.Warnings, fmt.Sprintf(lost, meta.ResumedFrom, meta.ID))
 			break
 		}
 		meta = parent
 	}
 	slices.Reverse(parts)
-	chain.Entries = s.entries(slices.Concat(parts...))
+	records := slices.Concat(parts...)
+	for _, r := range records {
+		if r.Turn != "" && (len(chain.TurnIDs) == 0 || chain.TurnIDs[len(chain.TurnIDs)-1] != r.Turn) {
+			chain.TurnIDs = append(chain.TurnIDs, r.Turn)
+		}
+	}
+	chain.Entries = s.entries(withoutRewound(records), images)
 	return chain, nil
+}
+
+// withoutRewound carries out the rewinds. What the rewound turns cost stays.
+func withoutRewound(records []record) []record {
+	var kept []record
+	for _, r := range records {
+		start := -1
+		if r.Rewind != "" {
+			start = slices.IndexFunc(kept, func(earlier record) bool { return earlier.Turn == r.Rewind })
+		}
+		if start >= 0 {
+			rewound := slices.Clone(kept[start:])
+			kept = kept[:start]
+			for _, old := range rewound {
+				if old.Usage != nil {
+					// Under a task of its own, it isn't taken for the size of the history.
+					kept = append(kept, record{Entry: agent.Entry{Task: "rewound", Usage: old.Usage}})
+				}
+			}
+		}
+		kept = append(kept, r)
+	}
+	return kept
+}
+
+// size sums the files of a session that a conversation is read from.
+func (s Store) size(id string) (total int64) {
+	for _, name := range []string{messagesFile, journalFile} {
+		if info, err := os.Stat(filepath.Join(s.Dir, id, name)); err == nil {
+			total += info.Size()
+		}
+	}
+	return total
 }
 
 // read returns one session's records in order.
@@ -98,7 +148,10 @@ func (s Store) read(meta Meta, chain *Chain) ([]record, error) {
 			if meta.Format == 0 {
 				s.followMove(&l.Message, meta.WorkspaceRoot)
 			}
-			records = append(records, record{Message: l, Seq: seq})
+			if l.Turn == "" && fromUser(l) {
+				l.Turn = fmt.Sprintf("%s%s%d", meta.ID, unnamedTurn, i)
+			}
+			records = append(records, record{Message: l, Marks: l.Marks, Seq: seq})
 		}
 	}
 	for i := range records {
@@ -106,6 +159,18 @@ func (s Store) read(meta Meta, chain *Chain) ([]record, error) {
 	}
 	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.Seq, b.Seq) })
 	return records, nil
+}
+
+// unnamedTurn is in the id that a message gets when it was stored without one,
+// by OpenMelon or by a rind that had no turn ids.
+const unnamedTurn = "-line-"
+
+// Unnamed reports whether a turn's id was made up on reading.
+func Unnamed(turn string) bool { return strings.Contains(turn, unnamedTurn) }
+
+// fromUser tells the user's own messages from the notes that rind sends in their role.
+func fromUser(l *line) bool {
+	return l.Role == llm.RoleUser && (l.Content != "" || strings.HasPrefix(l.Context, "The user attached "))
 }
 
 // followMove rewrites the absolute paths in one of OpenMelon's messages, whose
@@ -125,18 +190,18 @@ func (s Store) followMove(m *llm.Message, oldRoot string) {
 	}
 }
 
-func (s Store) entries(records []record) []agent.Entry {
-	entries := make([]agent.Entry, len(records))
+func (s Store) entries(records []record, maxImages int) []Entry {
+	entries := make([]Entry, len(records))
 	images := map[string]int{}
 	for i, r := range slices.Backward(records) {
-		entries[i] = r.Entry
+		entries[i] = Entry{r.Entry, r.Marks}
 		if r.Message == nil {
 			continue
 		}
 		m := r.Message.Message
 		for _, p := range r.Message.Images {
 			var data []byte
-			if images[r.Task] < loadedImages {
+			if images[r.Task] < maxImages {
 				data = readPreview(r.dir, p.File)
 			}
 			m.Images = append(m.Images, llm.Image{MIME: p.MIME, Data: data, Source: p.Source})

@@ -15,6 +15,7 @@ type line struct {
 	llm.Message
 	Images []preview    `json:"images,omitempty"`
 	Shown  *agent.Shown `json:"shown,omitempty"`
+	Marks
 	// Seq orders the records of both files. OpenMelon's have none.
 	Seq int `json:"seq,omitempty"`
 }
@@ -29,6 +30,7 @@ type preview struct {
 // A record of journal.jsonl is any entry but a message of the manager.
 type record struct {
 	agent.Entry
+	Marks
 	Message *line `json:"message,omitempty"`
 	Seq     int   `json:"seq"`
 

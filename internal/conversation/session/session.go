@@ -20,8 +20,8 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-// A Session is the folder that one sitting writes, and an [agent.Journal]. The
-// folder is made when there is something to keep. It is safe for concurrent use.
+// A Session is the folder that one sitting writes. The folder is made when
+// there is something to keep. It is safe for concurrent use.
 type Session struct {
 	store Store
 
@@ -29,11 +29,13 @@ type Session struct {
 	meta Meta
 	logs map[string]*disk.Log
 	seq  int
-	// held are the resets that came before anything worth a folder.
-	held []agent.Entry
+	// held are the entries that came before anything worth a folder.
+	held []Entry
 	// prompted is whether the chain's messages open with a system prompt already.
 	prompted bool
 	trace    trace
+	// parentSize is how large the session that this one continues was when it was read.
+	parentSize int64
 }
 
 // Begin starts a session in a thread, after a chain that may be the zero Chain.
@@ -45,7 +47,7 @@ func (s Store) Begin(thread string, after Chain) *Session {
 	if after.last.ID != "" {
 		meta.ResumedFrom, meta.ResumedSeq, meta.Intent = after.last.ID, &after.seq, after.last.Intent
 	}
-	return &Session{store: s, meta: meta, logs: map[string]*disk.Log{}, prompted: after.last.ID != ""}
+	return &Session{store: s, meta: meta, logs: map[string]*disk.Log{}, prompted: after.last.ID != "", parentSize: after.size}
 }
 
 // SetModel names the model in meta.json, if that is yet to be written.
@@ -64,6 +66,21 @@ func (s *Session) Newest() (id, dir string) {
 		return "", ""
 	}
 	return id, filepath.Join(s.store.Dir, id)
+}
+
+// Started reports whether the session has a folder of its own yet.
+func (s *Session) Started() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.meta.ID != ""
+}
+
+// Stale reports whether the session has yet to store anything, and the one that
+// it continues has grown since it was read.
+func (s *Session) Stale() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.meta.ID == "" && s.meta.ResumedFrom != "" && s.store.size(s.meta.ResumedFrom) != s.parentSize
 }
 
 // Folder returns the session's own id and folder, which it makes if need be.
@@ -100,10 +117,10 @@ func (s *Session) create() error {
 }
 
 // Append stores an entry.
-func (s *Session) Append(e agent.Entry) error {
+func (s *Session) Append(e Entry) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.meta.ID == "" && e.Reset != nil && (e.Reset.Prefix != "" || s.meta.ResumedFrom == "") {
+	if s.meta.ID == "" && s.canWait(e) {
 		s.held = append(s.held, e)
 		return nil
 	}
@@ -122,13 +139,22 @@ func (s *Session) Append(e agent.Entry) error {
 	if err := s.write(e); err != nil {
 		return err
 	}
-	s.traceEntry(e)
+	s.traceEntry(e.Entry)
 	return nil
 }
 
-func (s *Session) write(e agent.Entry) error {
+// canWait reports whether an entry is not worth a folder by itself.
+func (s *Session) canWait(e Entry) bool {
+	if e.Reset != nil && e.Reset.Prefix != "" {
+		return true
+	}
+	onlySetsUp := e.Reset != nil || e.Notes != nil && e.Message == nil
+	return onlySetsUp && s.meta.ResumedFrom == ""
+}
+
+func (s *Session) write(e Entry) error {
 	s.seq++
-	r := record{Entry: e, Seq: s.seq}
+	r := record{Entry: e.Entry, Marks: e.Marks, Seq: s.seq}
 	r.Entry.Message, r.Shown = nil, nil
 	if e.Reset != nil && e.Task == "" {
 		if err := s.writePrompt(*e.Reset); err != nil {
@@ -138,7 +164,7 @@ func (s *Session) write(e agent.Entry) error {
 	if e.Message == nil {
 		return s.append(journalFile, r)
 	}
-	r.Message = &line{Message: *e.Message, Shown: relocate(e.Shown, s.store.relative)}
+	r.Message = &line{Message: *e.Message, Marks: e.Marks, Shown: relocate(e.Shown, s.store.relative)}
 	if e.Shown != nil && e.Shown.Summary+e.Shown.Diff+e.Shown.Needs == "" && len(e.Shown.Images)+len(e.Shown.Artifacts) == 0 {
 		r.Message.Shown = nil
 	}
@@ -190,6 +216,15 @@ func (s *Session) Claim(id string) (bool, error) {
 	return err == nil, err
 }
 
+// A summary says how a session's last run ended.
+type summary struct {
+	ID         string    `json:"id"`
+	Finished   bool      `json:"finished"`
+	Summary    string    `json:"summary"`
+	Artifacts  []string  `json:"artifacts"`
+	FinishedAt time.Time `json:"finished_at"`
+}
+
 // Finish ends a run: it writes summary.json, flushes the session to the device
 // and closes its files, which the next entry opens again.
 func (s *Session) Finish(completed bool, text string, artifacts []string) error {
@@ -206,21 +241,16 @@ func (s *Session) Finish(completed bool, text string, artifacts []string) error 
 		errs = append(errs, log.Close())
 	}
 	clear(s.logs)
-	summary, err := humanjson.Indent(struct {
-		ID         string    `json:"id"`
-		Finished   bool      `json:"finished"`
-		Summary    string    `json:"summary"`
-		Artifacts  []string  `json:"artifacts"`
-		FinishedAt time.Time `json:"finished_at"`
-	}{s.meta.ID, completed, text, relocate(&agent.Shown{Artifacts: artifacts}, s.store.relative).Artifacts, time.Now().UTC()})
+	artifacts = relocate(&agent.Shown{Artifacts: artifacts}, s.store.relative).Artifacts
+	data, err := humanjson.Indent(summary{s.meta.ID, completed, text, artifacts, time.Now().UTC()})
 	if err == nil {
-		err = disk.WriteFast(filepath.Join(s.dir(), "summary.json"), summary, 0o600)
+		err = disk.WriteFast(filepath.Join(s.dir(), summaryFile), data, 0o600)
 	}
 	return cmp.Or(append(errs, err)...)
 }
 
 // Export writes a conversation's messages to a new file, as messages.jsonl holds them.
-func Export(path string, entries []agent.Entry) error {
+func Export(path string, entries []Entry) error {
 	if _, err := os.Lstat(path); err == nil {
 		return errors.New(path + " exists already; pick another name")
 	}

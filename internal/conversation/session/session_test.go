@@ -18,7 +18,7 @@ func newStore(t testing.TB) session.Store {
 
 func say(t testing.TB, s *session.Session, text string) (id, dir string) {
 	t.Helper()
-	if err := s.Append(agent.Entry{Message: &llm.Message{Role: llm.RoleUser, Content: text}}); err != nil {
+	if err := s.Append(session.Entry{Entry: agent.Entry{Message: &llm.Message{Role: llm.RoleUser, Content: text}}}); err != nil {
 		t.Fatal(err)
 	}
 	return s.Newest()
@@ -83,7 +83,7 @@ func FuzzAnyTranscriptBecomesAHistory(f *testing.F) {
 		}
 		chain, _ := load(t, store, id)
 		open := map[string]bool{}
-		for _, m := range llm.Repair(agent.Restore(sitting, chain.Entries).Messages()) {
+		for _, m := range llm.Repair(agent.Restore(nil, session.AgentEntries(chain.Entries)).Messages()) {
 			if m.Role == llm.RoleTool && !open[m.ToolCallID] || m.Role != llm.RoleTool && len(open) > 0 {
 				t.Fatalf("calls and results don't pair up at %+v", m)
 			}
@@ -111,7 +111,7 @@ func BenchmarkTenTimesTheSessions(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if list, err := store.List(count); err != nil || len(list) != count {
+				if list, err := store.Conversations(count); err != nil || len(list) != count {
 					b.Fatalf("%d sessions, %v", len(list), err)
 				}
 			}

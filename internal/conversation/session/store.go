@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,13 +22,14 @@ const (
 	messagesFile = "messages.jsonl"
 	journalFile  = "journal.jsonl"
 	eventsFile   = "events.jsonl"
+	summaryFile  = "summary.json"
 	// openMelonVersion is the version of the files that both programs read.
 	openMelonVersion = 2
 	// formatVersion is the version of rind's additions to them.
 	formatVersion = 1
 )
 
-// Last stands for the newest session's id.
+// Last stands for the id of the conversation that was used last.
 const Last = "last"
 
 // A Store is the sessions of one working folder.
@@ -57,48 +59,50 @@ type Meta struct {
 	ResumedSeq *int `json:"resumed_seq,omitempty"`
 }
 
-// List returns the newest sessions first, at most limit of them.
-func (s Store) List(limit int) ([]Meta, error) {
+// newestFirst reads the sessions as they are asked for. It leaves out those that can't be read.
+func (s Store) newestFirst() (iter.Seq[Meta], error) {
 	entries, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var list []Meta
-	for _, entry := range slices.Backward(entries) {
-		// Names sort by the second; within one, only the files can tell.
-		if len(list) >= limit && (limit == 0 || second(entry.Name()) != second(list[len(list)-1].ID)) {
-			break
+	return func(yield func(Meta) bool) {
+		for len(entries) > 0 {
+			// Names sort by the second; within one, only the files can tell.
+			newest := second(entries[len(entries)-1].Name())
+			var group []Meta
+			for len(entries) > 0 && second(entries[len(entries)-1].Name()) == newest {
+				meta, err := s.meta(entries[len(entries)-1].Name())
+				entries = entries[:len(entries)-1]
+				if err == nil && s.owns(meta) {
+					group = append(group, meta)
+				}
+			}
+			slices.SortStableFunc(group, func(a, b Meta) int { return b.StartedAt.Compare(a.StartedAt) })
+			for _, meta := range group {
+				if !yield(meta) {
+					return
+				}
+			}
 		}
-		if meta, err := s.meta(entry.Name()); err == nil && s.owns(meta) {
-			list = append(list, meta)
-		}
-	}
-	slices.SortStableFunc(list, func(a, b Meta) int { return b.StartedAt.Compare(a.StartedAt) })
-	return list[:min(limit, len(list))], nil
+	}, nil
 }
 
 func second(id string) string { return id[:min(len(id), len(slug.StampLayout))] }
 
 func (s Store) owns(meta Meta) bool { return s.ProjectID != "" || meta.WorkspaceRoot == s.Root }
 
-// Find returns the session with an id, or the newest for [Last].
+// Find returns the session with an id. For a conversation's id or [Last] that is the newest.
 func (s Store) Find(id string) (Meta, error) {
-	if id == Last {
-		list, err := s.List(1)
-		if err != nil {
-			return Meta{}, err
-		}
-		if len(list) == 0 {
-			return Meta{}, errors.New("there is no session to resume here yet")
-		}
-		return list[0], nil
+	if meta, err := s.meta(id); err == nil && s.owns(meta) {
+		return meta, nil
 	}
-	meta, err := s.meta(id)
+	point, err := s.Locate(id)
+	if err != nil {
+		return Meta{}, err
+	}
+	meta, err := s.meta(point.Session)
 	if errors.Is(err, fs.ErrNotExist) {
-		return meta, fmt.Errorf("no session %q here; `rind resume` lists them", id)
-	}
-	if err == nil && !s.owns(meta) {
-		return meta, fmt.Errorf("session %s belongs to %s; resume it there", id, meta.WorkspaceRoot)
+		return meta, fmt.Errorf("no session %q here, which is the newest of the conversation %s; `rind resume` lists the rest", meta.ID, id)
 	}
 	return meta, err
 }
@@ -116,39 +120,8 @@ func (s Store) meta(id string) (Meta, error) {
 	return meta, err
 }
 
-// Head returns the newest session of a thread, or "" if it has none. A
-// session's id names a thread too.
-func (s Store) Head(thread string) string {
-	if !safeName(thread) {
-		return ""
-	}
-	if id, err := os.ReadFile(s.headPath(thread)); err == nil && len(id) > 0 {
-		return string(id)
-	}
-	if _, err := s.meta(thread); err == nil {
-		return thread
-	}
-	return ""
-}
-
-func (s Store) headPath(thread string) string { return filepath.Join(s.State, "heads", thread) }
-
-// CheckThread says why an id can't name a thread, if it can't.
-func CheckThread(id string) error {
-	if !safeName(id) {
-		return fmt.Errorf("%q can't be a thread id: use 1 to 128 letters, digits, - and _", id)
-	}
-	return nil
-}
-
 func safeName(name string) bool {
 	return name != "" && len(name) <= 128 && !strings.ContainsFunc(name, func(r rune) bool {
 		return r != '-' && r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	})
-}
-
-// Count returns how many messages a session holds itself.
-func (s Store) Count(id string) int {
-	lines, _, _ := disk.ReadLines[struct{}](filepath.Join(s.Dir, id, messagesFile)) // unreadable counts as none
-	return len(lines)
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"encoding/json"
 	"path/filepath"
 	"time"
@@ -49,16 +50,29 @@ func (s Store) Events(id string, limit int) ([]Event, error) {
 	return events[max(len(events)-limit, 0):], err
 }
 
-// TraceRequest notes that a request is being sent.
-func (s *Session) TraceRequest(req llm.Request) {
+// Traced returns a model whose requests are written into the session's timeline.
+func (s *Session) Traced(model llm.Model) llm.Model { return traced{model, s} }
+
+type traced struct {
+	llm.Model
+	session *Session
+}
+
+func (t traced) Generate(ctx context.Context, req llm.Request, onDelta func(llm.Delta)) (llm.Reply, error) {
+	t.session.traceRequest(req)
+	reply, err := t.Model.Generate(ctx, req, onDelta)
+	t.session.traceReply(reply, err)
+	return reply, err
+}
+
+func (s *Session) traceRequest(req llm.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.trace.step++
 	s.note(Event{Type: "model_request", Status: "before", Detail: Detail{Messages: len(req.Messages), Tools: len(req.Tools)}})
 }
 
-// TraceReply notes how a request ended.
-func (s *Session) TraceReply(reply llm.Reply, err error) {
+func (s *Session) traceReply(reply llm.Reply, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	status := "stop"

@@ -106,18 +106,17 @@ func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread,
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := s.sessions.List(limit)
-	continued := map[string]bool{}
+	sessions, err := s.sessions.Conversations(limit)
 	for _, meta := range sessions {
-		continued[meta.ResumedFrom] = true
-		id := cmp.Or(meta.Thread, meta.ID)
-		if continued[meta.ID] || meta.Intent == "" || !server.ValidThreadID(id) {
+		id := meta.Thread
+		if meta.Intent == "" || !server.ValidThreadID(id) {
 			continue
 		}
 		listed := server.Thread{ID: id, Title: title(meta.Intent), Updated: meta.StartedAt, Status: rind.Completed, Session: meta.ID}
 		if at := slices.IndexFunc(threads, func(t server.Thread) bool { return t.ID == id }); at < 0 {
 			threads = append(threads, listed)
 		} else if threads[at].Status != server.Running && threads[at].Updated.Before(listed.Updated) {
+			listed.Title = cmp.Or(threads[at].Title, listed.Title)
 			threads[at] = listed
 		}
 	}
@@ -133,13 +132,20 @@ type sessionClaim struct {
 	id     string
 	record server.Record
 	count  int
+	// rewound says that the events show more than the session now holds.
+	rewound bool
 }
 
 func (c *sessionClaim) Stored() (server.Record, int) { return c.record, c.count }
 
 // Write marks, at the end of a run, that the events show the whole session.
 func (c *sessionClaim) Write(ctx context.Context, events []json.RawMessage, record *server.Record) error {
-	if record != nil && record.Status != server.Running {
+	c.rewound = c.rewound || hasRewind(events)
+	switch {
+	case record == nil:
+	case c.rewound:
+		record = &server.Record{Thread: record.Thread} // with no mark, the next reader draws it again
+	case record.Status != server.Running:
 		past, _, _ := c.store.history(c.id) // if it can't be read, it is drawn afresh when it can
 		record = &server.Record{Thread: record.Thread}
 		record.State, _ = json.Marshal(markOf(past)) // a number and a string
@@ -148,7 +154,8 @@ func (c *sessionClaim) Write(ctx context.Context, events []json.RawMessage, reco
 }
 
 // catchUp adds the events that the thread lacks. Where the session isn't simply
-// longer, as after a crash or /clear, they draw it again from the start.
+// longer, as after a rewind, they draw it again from the start. After a crash they
+// draw only the run that was cut short from the session, and repeat the rest.
 func (c *sessionClaim) catchUp(ctx context.Context) error {
 	past, waiting, err := c.store.history(c.id)
 	if err != nil || c.store.sessions.Head(c.id) == "" {
@@ -163,12 +170,20 @@ func (c *sessionClaim) catchUp(ctx context.Context) error {
 	var shown mark
 	_ = json.Unmarshal(c.record.State, &shown) // without a mark, nothing is shown
 	interrupted := c.record.Status == server.Running
+	continues := shown.Events <= len(past) && markOf(past[:shown.Events]) == shown
 	var events []rind.Event
+	// earlier goes between the first of the events and the rest.
+	var earlier []json.RawMessage
 	switch {
 	case c.count == 0:
 		events = past
-	case interrupted || shown.Events > len(past) || markOf(past[:shown.Events]) != shown:
-		events = append([]rind.Event{{Type: control.TypeCleared}}, past...)
+	case !continues:
+		events = slices.Concat([]rind.Event{{Type: control.TypeCleared}}, past, c.rewindReport(ctx))
+	case interrupted:
+		if earlier, err = c.beforeLastRun(ctx); err != nil {
+			return err
+		}
+		events = append([]rind.Event{{Type: control.TypeCleared}}, past[shown.Events:]...)
 	case shown.Events == len(past) && slices.Equal(next.Pending, c.record.Pending):
 		return nil
 	default:
@@ -184,7 +199,8 @@ func (c *sessionClaim) catchUp(ctx context.Context) error {
 	next.Updated = slices.MaxFunc([]time.Time{next.Updated, meta.StartedAt}, time.Time.Compare)
 	next.State, _ = json.Marshal(markOf(past)) // a number and a string
 	if !interrupted {                          // the server ends that run itself
-		if next.Status = rind.Completed; len(waiting) > 0 {
+		next.Status = rind.Completed
+		if len(waiting) > 0 {
 			next.Status = rind.Suspended
 		}
 		events = append(events, rind.Event{Type: rind.TypeRunFinished, Data: rind.RunFinished{Status: next.Status, Session: meta.ID}})
@@ -195,6 +211,9 @@ func (c *sessionClaim) catchUp(ctx context.Context) error {
 		if lines[i], err = json.Marshal(e); err != nil {
 			return err
 		}
+	}
+	if len(earlier) > 0 {
+		lines = slices.Insert(lines, 1, earlier...)
 	}
 	c.record, c.count = next, c.count+len(lines)
 	return c.Claim.Write(ctx, lines, &next)

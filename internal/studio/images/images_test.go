@@ -328,12 +328,12 @@ func TestASkillsSchemaIsCheckedAndItsNameRecorded(t *testing.T) {
 		f.write("skills/"+name+"/SKILL.md", []byte("---\ndescription: d\n---\nDo it."))
 		f.write("skills/"+name+"/schema.json", fmt.Appendf(nil, `{"type":"object","required":[%q],"properties":{%[1]q:{"type":"string"}}}`, field))
 	}
-	must(set.Begin(t.Context(), "shot", "a cat"))
+	must(begin(t, set, "shot", "a cat"))
 	f.refuses("generate_image", `{"prompt":"{}"}`, "generation_prompt")
 	drawn := f.call("generate_image", `{"prompt":%q}`, `{"generation_prompt":"`+fullPrompt+`","negative_rules":["bokeh"]}`)
 	f.contains(drawn.Prompt, fullPrompt, "Avoid: bokeh", "!{")
 
-	must(set.Begin(t.Context(), "post", "a caption"))
+	must(begin(t, set, "post", "a caption"))
 	f.refuses("save_artifact", `{"slug":"post","text":"{\"title\":3}"}`, "doesn't fit skill post")
 	f.call("save_artifact", `{"slug":"post","text":"{\"title\":\"Hi\"}"}`)
 	f.call("save_artifact", `{"slug":"shot","image_path":%q}`, drawn.Path)
@@ -380,4 +380,11 @@ func TestASecondAttemptPaysForNothingTwice(t *testing.T) {
 	if f.callIn(ctx, "generate_image", `{"prompt":"a"}`); attempt.Err() != nil || len(f.painter.requests) != 4 {
 		t.Errorf("%d requests; error %v", len(f.painter.requests), attempt.Err())
 	}
+}
+
+// begin starts a message, as a conversation does once it has stored it.
+func begin(t *testing.T, set *skill.Set, picked, message string) (string, error) {
+	text, begin, err := set.Prepare(t.Context(), picked, message)
+	begin()
+	return text, err
 }

@@ -58,14 +58,14 @@ func TestBuiltInSkillsCompileInBothLanguages(t *testing.T) {
 	}
 	for _, info := range skills {
 		for message, chinese := range map[string]bool{"skewers": false, "烤串": true} {
-			text := must(set.Begin(t.Context(), info.Name, message))
+			text := must(begin(t, set, info.Name, message))
 			if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) != chinese ||
 				strings.Contains(text, "{{") || set.Current().Name() != info.Name {
 				t.Errorf("%s for %q:\n%s", info.Name, message, text)
 			}
 		}
 	}
-	if text := must(set.Begin(t.Context(), "", "next")); text != "" || set.Current() != nil {
+	if text := must(begin(t, set, "", "next")); text != "" || set.Current() != nil {
 		t.Error("a skill outlived its message")
 	}
 }
@@ -118,7 +118,7 @@ func TestVariablesAndOverlays(t *testing.T) {
 		result, err := set.Tool().Call(t.Context(), `{"skill":"ad",`+arguments+`}`)
 		contains(t, fmt.Sprint(result.Content, err), want)
 	}
-	contains(t, must(set.Begin(t.Context(), "ad", "go")), "compile_skill", "whose ad")
+	contains(t, must(begin(t, set, "ad", "go")), "compile_skill", "whose ad")
 }
 
 func TestAnOverlayCannotLeadOutOfItsFolder(t *testing.T) {
@@ -150,4 +150,11 @@ func TestAddAndRemove(t *testing.T) {
 		_, err := set.Remove(name)
 		contains(t, fmt.Sprint(err), want)
 	}
+}
+
+// begin starts a message, as a conversation does once it has stored it.
+func begin(t *testing.T, set *skill.Set, picked, message string) (string, error) {
+	text, begin, err := set.Prepare(t.Context(), picked, message)
+	begin()
+	return text, err
 }

@@ -45,7 +45,7 @@ func TestSkillplus(t *testing.T) {
 		"brand-logo --target openmelon --model-profile gpt-image-family --locale zh-CN --var a=1 --var b=x y\n",
 		"/my.skillplus --target openmelon --model-profile p --locale en\n")
 
-	contains(t, must(set.Begin(t.Context(), "brand-logo", "hi")), "Draw a mark", "output_schema")
+	contains(t, must(begin(t, set, "brand-logo", "hi")), "Draw a mark", "output_schema")
 	for written, want := range map[string]string{
 		"a plain prompt": "a plain prompt<nil>", `{"generation_prompt":"a mark","why":1}`: "a mark<nil>", `{"generation_prompt":"a mark"}`: "why",
 	} {

@@ -12,17 +12,24 @@ import (
 	"github.com/rind/rind/internal/policy"
 )
 
-// Begin is called for each message from the user, with the skill that they
-// picked or "". It ends the last message's skill, and returns the text that
-// is attached to this one.
-func (s *Set) Begin(ctx context.Context, picked, message string) (string, error) {
-	s.mu.Lock()
-	s.current = nil
-	s.chinese = strings.ContainsFunc(message, func(r rune) bool { return unicode.Is(unicode.Han, r) })
-	s.mu.Unlock()
-	if picked == "" {
-		return "", nil
+// Prepare is called for each message from the user, with the skill that they
+// picked or "". It returns the text that is attached to the message, and changes
+// nothing: begin ends the last message's skill and puts this one in force.
+func (s *Set) Prepare(ctx context.Context, picked, message string) (text string, begin func(), err error) {
+	next := &Set{Project: s.Project, Profile: s.Profile, ImageModel: s.ImageModel, Environ: s.Environ}
+	next.chinese = strings.ContainsFunc(message, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	begin = func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.current, s.chinese = next.current, next.chinese
 	}
+	if picked != "" {
+		text, err = next.pick(ctx, picked)
+	}
+	return text, begin, err
+}
+
+func (s *Set) pick(ctx context.Context, picked string) (string, error) {
 	compiled, err := s.use(ctx, picked, Options{})
 	if errors.Is(err, errNeedsVariable) {
 		return fmt.Sprintf("The user picked the skill %q for this message. Load it with compile_skill and follow it. Note: %v.",

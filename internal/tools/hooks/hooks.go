@@ -116,6 +116,11 @@ func (c Config) Interceptor(dir string, env []string) rind.Interceptor {
 	}
 }
 
+// Covers reports whether any hook runs on an event.
+func (c Config) Covers(e rind.Event) bool {
+	return slices.ContainsFunc(c[e.Type], func(h Hook) bool { return h.covers(e) })
+}
+
 func (h Hook) covers(e rind.Event) bool {
 	if len(h.Tools) == 0 {
 		return true

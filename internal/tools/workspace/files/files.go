@@ -28,15 +28,19 @@ type tools struct {
 	changing sync.Mutex
 }
 
-// Tools returns read_file, write_file and edit_file, in that order, for one
-// conversation. What its model has read is kept in conversationDir, which is
-// made when first needed and must be the same after a resume.
-func Tools(p *policy.Policy, writer Writer, conversationDir string) []agent.Tool {
-	t := &tools{
+func newTools(p *policy.Policy, writer Writer, conversationDir string) *tools {
+	return &tools{
 		policy: p, writer: writer,
 		seen:   ledger{dir: filepath.Join(conversationDir, "read")},
 		nested: instructions.NewNested(p, conversationDir),
 	}
+}
+
+// Tools returns read_file, write_file and edit_file, in that order, for one
+// conversation. What its model has read is kept in conversationDir, which is
+// made when first needed and must be the same after a resume.
+func Tools(p *policy.Policy, writer Writer, conversationDir string) []agent.Tool {
+	t := newTools(p, writer, conversationDir)
 	read := agent.NewPlannedTool("read_file",
 		"Read a text file or see an image. offset is the first line, from 1; limit is a number of lines.", t.planRead)
 	read.Concurrent = true

@@ -45,11 +45,16 @@ func (t *tools) planRead(_ context.Context, _ *agent.Call, args readArgs) (agent
 	}
 	return agent.Action{
 		Effect: policy.Read, Summary: "Read " + path.Rel, Paths: []string{path.Abs},
-		Do: func(context.Context) (agent.Result, error) { return t.read(path, args) },
+		Do: func(context.Context) (agent.Result, error) { return t.read(path, args, t.noteRead) },
 	}, nil
 }
 
-func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
+// noteRead records that the model has a text file, and returns the instructions that are new with it.
+func (t *tools) noteRead(path policy.Path, hash string) (instructions string, err error) {
+	return t.nested.For(path), t.seen.put(path.Rel, entry{hash: hash, read: true})
+}
+
+func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, string) (string, error)) (agent.Result, error) {
 	if err := content.Unmoved(t.policy, path); err != nil {
 		return agent.Result{}, err
 	}
@@ -77,10 +82,12 @@ func (t *tools) read(path policy.Path, args readArgs) (agent.Result, error) {
 		result.Content = strings.ToValidUTF8(result.Content, "\uFFFD")
 		result.Note += " Not UTF-8: \uFFFD stands for bytes of another encoding, which edits must leave alone."
 	}
-	if err := t.seen.put(path.Rel, entry{hash: Version{Exists: true, Data: data}.Hash(), read: true}); err != nil {
+	result.Instructions, err = note(path, Version{Exists: true, Data: data}.Hash())
+	if err != nil {
 		result.Note += fmt.Sprintf(" This read could not be recorded (%v), so changes to the file may be refused.", disk.Cause(err))
 	}
-	result.Path, result.Note, result.Instructions = path.Rel, strings.TrimSpace(result.Note), t.nested.For(path)
+	result.Path = path.Rel
+	result.Note = strings.TrimSpace(result.Note)
 	return agent.JSON(result, summary)
 }
 

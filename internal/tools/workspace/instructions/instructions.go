@@ -88,14 +88,26 @@ func NewNested(p *policy.Policy, conversationDir string) Nested {
 
 // For returns the AGENTS.md files between the root and a file, outermost
 // first, that the conversation has not had in their present form.
-func (n Nested) For(file policy.Path) string {
+func (n Nested) For(file policy.Path) string { return n.collect(file, n.claim) }
+
+// Peek returns what [Nested.For] would, and doesn't count it as had.
+func (n Nested) Peek(file policy.Path) string {
+	return n.collect(file, func(name, body string) bool { return !disk.Exists(n.mark(name, body)) })
+}
+
+func (n Nested) mark(name, body string) string {
+	sum := sha256.Sum256([]byte(name + "\x00" + body))
+	return filepath.Join(n.dir, hex.EncodeToString(sum[:16]))
+}
+
+func (n Nested) collect(file policy.Path, isNew func(name, body string) bool) string {
 	var files set
 	for end, c := range file.Rel {
 		if c != '/' || file.Outside {
 			continue
 		}
 		name := path.Join(file.Rel[:end], agentsFile)
-		if body := read(n.policy, name); body != "" && n.claim(name, body) && name != file.Rel {
+		if body := read(n.policy, name); body != "" && isNew(name, body) && name != file.Rel {
 			files.add(name, body)
 		}
 	}
@@ -107,8 +119,7 @@ func (n Nested) For(file policy.Path) string {
 
 // claim reports whether the text is new. If that can't be stored, it always is.
 func (n Nested) claim(name, body string) bool {
-	sum := sha256.Sum256([]byte(name + "\x00" + body))
-	mark := filepath.Join(n.dir, hex.EncodeToString(sum[:16]))
+	mark := n.mark(name, body)
 	if _, err := os.Lstat(mark); err == nil {
 		return false
 	}

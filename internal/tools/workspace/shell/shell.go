@@ -56,6 +56,18 @@ func (s *Shell) Tools() []agent.Tool {
 	}
 }
 
+// Running counts the commands that still have a process.
+func (s *Shell) Running() (count int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, j := range s.jobs {
+		if !happened(j.gone) {
+			count++
+		}
+	}
+	return count
+}
+
 // Close ends every command that is still running.
 func (s *Shell) Close() error {
 	s.mu.Lock()

@@ -1,4 +1,4 @@
-package app
+package slash
 
 import (
 	"cmp"
@@ -12,54 +12,55 @@ import (
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/catalog"
+	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/studio/skill"
 )
 
 const off = "off"
 
 // offer returns a picker whose answer is the command again, with an argument.
-func offer(c rind.UserCommand, title, current string, custom bool, options []control.Choice) rind.Event {
+func offer(command rind.UserCommand, title, current string, custom bool, options []control.Choice) rind.Event {
 	if current != "" && !slices.ContainsFunc(options, func(o control.Choice) bool { return o.Value == current }) {
 		options = append([]control.Choice{{Value: current}}, options...)
 	}
 	for i := range options {
 		options[i].Current = options[i].Value == current
 	}
-	return rind.Event{Type: control.TypeChoices, Data: control.Choices{Command: c.Name, Title: title, Options: options, Custom: custom}}
+	choices := control.Choices{Command: command.Name, Title: title, Options: options, Custom: custom}
+	return rind.Event{Type: control.TypeChoices, Data: choices}
 }
 
 func turnsOff(arg string) bool {
 	return slices.Contains([]string{off, "none", "clear"}, strings.ToLower(arg))
 }
 
-func (a *App) chooseModel(ctx context.Context, c rind.UserCommand, providerKey, modelKey project.Key) (rind.Event, error) {
-	s := a.setup.Load()
-	p, image := s.project, modelKey == project.ImageModel
+func (c Commands) chooseModel(ctx context.Context, command rind.UserCommand, providerKey, modelKey project.Key) (rind.Event, error) {
+	s := c.Settings.Current()
+	p, image := s.Project, modelKey == project.ImageModel
 	var ref project.ModelRef
 	var err error
 	switch {
-	case a.options.Demo != nil:
+	case c.Settings.Demo != nil:
 		return notice("The demo's models are scripted. To use a real one, leave with /exit and run `rind`."), nil
-	case c.Args == "" && image:
+	case command.Args == "" && image:
 		options := append(presets(p, true), control.Choice{Value: "none", Detail: "no image model"})
-		return offer(c, "Image model", cmp.Or(p.ImageModel().String(), "none"), true, options), nil
-	case c.Args == "":
-		return offer(c, "Text model", p.TextModel().String(), true, append(served(ctx, p), presets(p, false)...)), nil
-	case image && turnsOff(c.Args):
+		return offer(command, "Image model", cmp.Or(p.ImageModel().String(), "none"), true, options), nil
+	case command.Args == "":
+		return offer(command, "Text model", p.TextModel().String(), true, append(served(ctx, p), presets(p, false)...)), nil
+	case image && turnsOff(command.Args):
 		ref.Model = "none"
 	case image:
-		ref = p.ParseImageModel(c.Args)
-		_, _, err = provider.Image(p, ref, a.options.ImageBaseURL)
+		ref = p.ParseImageModel(command.Args)
+		_, _, err = provider.Image(p, ref, c.Settings.ImageBaseURL)
 	default:
-		ref = p.ParseModel(c.Args)
-		_, err = s.text(ref)
+		ref = p.ParseModel(command.Args)
+		_, err = s.Text(ref)
 	}
 	if err != nil {
 		return rind.Event{}, err
 	}
-	path, err := a.save(project.Values{providerKey: ref.Provider, modelKey: ref.Model})
+	path, err := c.Settings.Save(project.Values{providerKey: ref.Provider, modelKey: ref.Model})
 	return notice("Now using %s (saved in %s).", strings.TrimPrefix(ref.String(), ":"), path), err
 }
 
@@ -95,70 +96,51 @@ func served(ctx context.Context, p *project.Project) (options []control.Choice) 
 	return options
 }
 
-// save stores settings in project.json, or config.json outside a project, and
-// puts them in force over any flag. It returns the file's name.
-func (a *App) save(values project.Values) (string, error) {
-	p := a.setup.Load().project
-	path := cmp.Or(p.FilePath(), p.ConfigPath())
-	if err := p.SetIn(path, values); err != nil {
-		return "", err
+func (c Commands) chooseMode(command rind.UserCommand) (rind.Event, error) {
+	if command.Args == "" {
+		return offer(command, "What may run unasked", string(c.Policy.Mode()), false, control.Modes()), nil
 	}
-	p, err := p.With(values)
-	if err != nil {
-		return "", err
-	}
-	a.setup.Store(a.newSetup(p))
-	return p.Short(path), nil
-}
-
-func (a *App) chooseMode(c rind.UserCommand) (rind.Event, error) {
-	if c.Args == "" {
-		return offer(c, "What may run unasked", string(a.policy.Mode()), false, control.Modes()), nil
-	}
-	mode, err := project.Mode.Normalise(c.Args)
+	mode, err := project.Mode.Normalise(command.Args)
 	if err != nil {
 		return rind.Event{}, err
 	}
-	path, err := a.save(project.Values{project.Mode: mode})
+	path, err := c.Settings.Save(project.Values{project.Mode: mode})
 	if err != nil {
 		return rind.Event{}, err
 	}
-	return notice("The mode is now %s (saved in %s).", mode, path), a.policy.SetMode(policy.Mode(mode))
+	return notice("The mode is now %s (saved in %s).", mode, path), c.Policy.SetMode(policy.Mode(mode))
 }
 
-func (t *thread) chooseSkill(ctx context.Context, c rind.UserCommand) (rind.Event, error) {
-	skills := t.tools().skills
-	picked, answer := c.Args, notice("The next message will use the skill %s.", c.Args)
+func (c Commands) chooseSkill(ctx context.Context, command rind.UserCommand) (rind.Event, error) {
+	skills := c.Skills
+	picked, answer := command.Args, notice("The next message will use the skill %s.", command.Args)
 	switch {
-	case c.Args == "":
+	case command.Args == "":
 		list, problems := skills.List(ctx)
 		for _, problem := range problems {
-			t.app.warn(problem.Error())
+			c.Conversation.Warn(problem.Error())
 		}
 		var options []control.Choice
 		for _, info := range list {
 			options = append(options, control.Choice{Value: info.Name, Detail: info.Description})
 		}
-		return offer(c, "Skill for the next message", t.app.Status(t.name).Skill, false, append(options, control.Choice{Value: off, Detail: "no skill"})), nil
-	case turnsOff(c.Args):
+		options = append(options, control.Choice{Value: off, Detail: "no skill"})
+		return offer(command, "Skill for the next message", c.Conversation.Skill(), false, options), nil
+	case turnsOff(command.Args):
 		picked, answer = "", notice("No skill is picked.")
 	default:
-		// Trying it on a set of its own leaves the conversation's skill alone.
-		trial := &skill.Set{Project: skills.Project, Profile: skills.Profile, ImageModel: skills.ImageModel, Environ: skills.Environ}
-		if _, err := trial.Begin(ctx, c.Args, ""); err != nil {
+		if _, _, err := skills.Prepare(ctx, command.Args, ""); err != nil {
 			return rind.Event{}, err
 		}
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.skill = picked
+	c.Conversation.PickSkill(picked)
 	return answer, nil
 }
 
-func (t *thread) chooseSpace(c rind.UserCommand) (rind.Event, error) {
-	store := t.app.spaces()
+func (c Commands) chooseSpace(command rind.UserCommand) (rind.Event, error) {
+	store := c.Spaces
 	switch {
-	case c.Args == "":
+	case command.Args == "":
 		spaces, err := store.List()
 		if err != nil || len(spaces) == 0 {
 			return notice("There are no spaces yet. Ask for a new series, or run `rind space create`."), err
@@ -167,13 +149,14 @@ func (t *thread) chooseSpace(c rind.UserCommand) (rind.Event, error) {
 		for _, s := range spaces {
 			options = append(options, control.Choice{Value: s.ID, Detail: fmt.Sprintf("%s (%s)", s.Name, s.Status)})
 		}
-		return offer(c, "Space to work in", t.read().Space, false, append(options, control.Choice{Value: off, Detail: "no space"})), nil
-	case turnsOff(c.Args):
-		return notice("Not working in a space."), t.write(func(n *notes) { n.Space = "" })
+		options = append(options, control.Choice{Value: off, Detail: "no space"})
+		return offer(command, "Space to work in", c.Conversation.Notes().Space, false, options), nil
+	case turnsOff(command.Args):
+		return notice("Not working in a space."), c.Conversation.ChangeNotes(func(n *session.Notes) { n.Space = "" })
 	}
-	s, err := store.Called(c.Args)
+	s, err := store.Called(command.Args)
 	if err != nil {
 		return rind.Event{}, err
 	}
-	return notice("Working in %s (%s).", s.Name, s.ID), t.write(func(n *notes) { n.Space = s.ID })
+	return notice("Working in %s (%s).", s.Name, s.ID), c.Conversation.ChangeNotes(func(n *session.Notes) { n.Space = s.ID })
 }

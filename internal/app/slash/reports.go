@@ -1,4 +1,4 @@
-package app
+package slash
 
 import (
 	"cmp"
@@ -10,7 +10,6 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
-	"github.com/rind/rind/internal/base/plaintext"
 )
 
 // columns aligns lines whose cells end in tabs.
@@ -21,8 +20,6 @@ func columns(lines []string) string {
 	_ = w.Flush() // a Builder doesn't fail
 	return text.String()
 }
-
-func oneLine(text string) string { return plaintext.Line(text, 200) }
 
 func help() string {
 	var lines []string
@@ -39,22 +36,25 @@ func costReport(bills []agent.Bill) string {
 	lines := []string{"\trequests\tuncached\tcached\toutput\tcost"}
 	row := func(name string, b agent.Bill) {
 		cost := caption.Cost(b.Cost, b.Unpriced)
-		lines = append(lines, fmt.Sprintf("%s\t%d\t%d\t%d\t%d\t%s", name, b.Requests, b.InputTokens+b.CacheWriteTokens, b.CachedTokens, b.OutputTokens, cost))
+		uncached := b.InputTokens + b.CacheWriteTokens
+		lines = append(lines, fmt.Sprintf("%s\t%d\t%d\t%d\t%d\t%s", name, b.Requests, uncached, b.CachedTokens, b.OutputTokens, cost))
 	}
+	var total agent.Bill
 	for _, b := range bills {
+		total.Add(b)
 		row(strings.TrimSpace(b.Model+" "+b.Purpose), b)
 	}
 	if len(bills) > 1 {
-		row("total", sum(bills))
+		row("total", total)
 	}
 	return columns(lines)
 }
 
 // contextReport shows what every request carries, in bytes, largest tools first.
-func (t *thread) contextReport() string {
-	box, messages := t.tools(), t.conversation.Messages()
+func (c Commands) contextReport() string {
+	system, tools := c.Prefix()
+	messages := c.Conversation.History().Messages()
 	size := func(tool agent.Tool) int { return len(tool.Name) + len(tool.Description) + len(tool.Schema) }
-	tools := slices.Concat(box.base, box.optional(), t.app.mcp.Tools(messages))
 	slices.SortStableFunc(tools, func(a, b agent.Tool) int { return cmp.Compare(size(b), size(a)) })
 	toolBytes, historyBytes := 0, 0
 	for _, tool := range tools {
@@ -64,8 +64,8 @@ func (t *thread) contextReport() string {
 		historyBytes += len(m.Content) + len(m.Context)
 	}
 	lines := []string{
-		fmt.Sprintf("system prompt\t%d bytes", len(box.system())),
-		fmt.Sprintf("  instruction files\t%d", len(box.setup.instructions)),
+		fmt.Sprintf("system prompt\t%d bytes", len(system)),
+		fmt.Sprintf("  instruction files\t%d", len(c.Settings.Current().Instructions)),
 		fmt.Sprintf("%d messages\t%d bytes", len(messages), historyBytes),
 		fmt.Sprintf("%d tools\t%d bytes", len(tools), toolBytes),
 	}

@@ -1,4 +1,5 @@
-package app
+// Package finish provides the tool that ends a turn with an answer and the files to hand over.
+package finish
 
 import (
 	"context"
@@ -6,19 +7,21 @@ import (
 	"os"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/policy"
 )
 
-type finishArgs struct {
+type arguments struct {
 	Summary   string   `json:"summary"`
 	Artifacts []string `json:"artifacts,omitempty"`
 }
 
-func (a *App) finishTool() agent.Tool {
+// Tool returns finish.
+func Tool(p *policy.Policy) agent.Tool {
 	const description = "End the turn with your answer, and the paths of any files to hand over."
-	return agent.NewTool("finish", description, func(_ context.Context, _ *agent.Call, args finishArgs) (agent.Result, error) {
+	return agent.NewTool("finish", description, func(_ context.Context, _ *agent.Call, args arguments) (agent.Result, error) {
 		paths := []string{}
 		for _, name := range args.Artifacts {
-			path, err := a.policy.Resolve(name)
+			path, err := p.Resolve(name)
 			if err == nil {
 				_, err = os.Stat(path.Abs)
 			}

@@ -1,0 +1,95 @@
+package compose
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rind/rind"
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/tools/workspace/files"
+	"github.com/rind/rind/llm"
+)
+
+// maxAttachedText is the longest text that is sent by content.
+const maxAttachedText = 256 << 10
+
+// An attachment is what the model gets for a file.
+type attachment struct {
+	name   string
+	text   string
+	images []llm.Image
+	// keep makes the changes that attaching implies, once the message is stored.
+	keep func()
+}
+
+func (c Composer) attach(file rind.Attachment) (attachment, error) {
+	var attached attachment
+	var err error
+	_, ext, isImage := picture.Sniff(file.Data)
+	switch {
+	case isImage:
+		attached, err = c.attachUpload(file.Data, ext)
+	case len(file.Data) > 0 || file.Path == "":
+		attached, err = attachText(file)
+	default:
+		attached, err = c.attachPath(file.Path)
+	}
+	if err != nil {
+		return attached, fmt.Errorf("attach %s: %w", cmp.Or(file.Path, file.Name), err)
+	}
+	attached.name = cmp.Or(file.Name, attached.name)
+	return attached, nil
+}
+
+// attachUpload gives a picture a path, since tools take references by path.
+func (c Composer) attachUpload(data []byte, ext string) (attachment, error) {
+	path, err := c.Policy.Resolve(filepath.Join(c.Conversation.Dir(), "upload-"+strings.ToLower(rand.Text()[:8])+ext))
+	if err != nil {
+		return attachment{}, err
+	}
+	preview, err := picture.Preview(data, path.Rel)
+	if err != nil {
+		return attachment{}, err
+	}
+	keep := func() {
+		c.Policy.Attach(path.Abs)
+		if err := disk.Write(path.Abs, data, 0o600); err != nil {
+			c.Conversation.Warn("The model sees the attached picture, but tools can't use it: " + err.Error())
+		}
+	}
+	return attachment{name: path.Rel, text: "The user attached " + path.Rel + ".", images: []llm.Image{preview}, keep: keep}, nil
+}
+
+func attachText(file rind.Attachment) (attachment, error) {
+	text := disk.Decode(file.Data)
+	if len(text) > maxAttachedText || bytes.IndexByte(text, 0) >= 0 {
+		const advice = "it is neither an image nor a text of at most %d KB; put it in the project and name it"
+		return attachment{}, fmt.Errorf(advice, maxAttachedText>>10)
+	}
+	name := cmp.Or(file.Name, "a text")
+	said := fmt.Sprintf("The user attached %s:\n%s", name, bytes.ToValidUTF8(text, []byte("?")))
+	return attachment{name: name, text: said, keep: func() {}}, nil
+}
+
+func (c Composer) attachPath(name string) (attachment, error) {
+	path, err := c.Policy.Resolve(name)
+	if err != nil {
+		return attachment{}, err
+	}
+	allow := func() { c.Policy.Attach(path.Abs) }
+	if info, err := os.Stat(path.Abs); err == nil && info.IsDir() {
+		return attachment{name: path.Rel, text: "The user attached the folder " + path.Rel + ".", keep: allow}, nil
+	}
+	result, markRead, err := files.Peek(c.Policy, c.Conversation.Dir(), path.Abs)
+	keep := func() {
+		allow()
+		markRead()
+	}
+	return attachment{name: path.Rel, text: "The user attached " + path.Rel + ":\n" + result.Content, images: result.Images, keep: keep}, err
+}
