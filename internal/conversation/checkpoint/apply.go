@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -106,7 +107,7 @@ type applier struct {
 	failed  map[string]error
 }
 
-func (a applier) each(changes func(func(int, change) bool), pass func(c change, abs string) error) {
+func (a applier) each(changes iter.Seq2[int, change], pass func(c change, abs string) error) {
 	for _, c := range changes {
 		if c.Before == c.After || a.failed[c.Path] != nil {
 			continue

@@ -18,11 +18,18 @@ type comparison struct {
 	omitted map[coverage][]string
 	// claimed has what steps since the older tree left at each path. That much is recorded already.
 	claimed map[string]entry
+	// appeared has what is new, and vanished what was left out and is gone, to tell when one is the other.
+	appeared map[string]stat
+	vanished map[stat]bool
 }
 
 func compare(old, next *tree, claimed map[string]entry) *comparison {
-	c := &comparison{changes: map[string]change{}, omitted: map[coverage][]string{}, claimed: claimed}
+	c := &comparison{
+		changes: map[string]change{}, omitted: map[coverage][]string{}, claimed: claimed,
+		appeared: map[string]stat{}, vanished: map[stat]bool{},
+	}
 	c.folder("", &old.root, &next.root)
+	c.spareMovedIn()
 	for name, recorded := range claimed {
 		now, known := next.root.find(name)
 		inPlace := c.changes[name].InPlace
@@ -33,6 +40,19 @@ func compare(old, next *tree, claimed map[string]entry) *comparison {
 	}
 	return c
 }
+
+// spareMovedIn drops what only seems new, having been renamed from something
+// left out. Undo couldn't put it back, and would delete it.
+func (c *comparison) spareMovedIn() {
+	for name, identity := range c.appeared {
+		if c.vanished[identity] {
+			maps.DeleteFunc(c.changes, func(other string, _ change) bool { return other == name || strings.HasPrefix(other, name+"/") })
+		}
+	}
+}
+
+// identity is the part of a stat that a rename keeps.
+func (s stat) identity() stat { return stat{size: s.size, modified: s.modified, inode: s.inode} }
 
 // folder compares the children of two nodes, either of which may be nil or a file.
 func (c *comparison) folder(dir string, before, after *node) {
@@ -59,6 +79,12 @@ func (c *comparison) node(dir, name string, before, after *node) {
 		return
 	}
 	name = path.Join(dir, name)
+	switch {
+	case before == nil:
+		c.appeared[name] = after.stat.identity()
+	case after == nil && !before.covered():
+		c.vanished[before.stat.identity()] = true
+	}
 	if before != nil && !before.covered() || after != nil && !after.covered() {
 		c.omit(name, before, after)
 		return
@@ -89,8 +115,7 @@ func (c *comparison) omit(name string, before, after *node) {
 }
 
 func untouched(before, after stat) bool {
-	before.changed = after.changed
-	return before == after || before.mode.IsDir() && before.mode == after.mode
+	return before.mode == after.mode && (before.mode.IsDir() || before.identity() == after.identity())
 }
 
 func (c *comparison) sorted() []change {

@@ -3,6 +3,7 @@ package checkpoint_test
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/files"
@@ -22,19 +24,120 @@ const victimVariable = "UNDO_TEST_VICTIM"
 
 func TestMain(m *testing.M) {
 	if base := os.Getenv(victimVariable); base != "" {
-		fmt.Println(writeUntilKilled(base))
+		fmt.Println(actUntilKilled(base, os.Args[1], os.Args[2:]))
 		os.Exit(1)
 	}
 	os.Exit(m.Run())
 }
 
+func actUntilKilled(base, action string, args []string) error {
+	p, err := policy.New(policy.Config{Root: filepath.Join(base, "project")})
+	if err != nil {
+		return err
+	}
+	store := checkpoint.Open(p, filepath.Join(base, "state"))
+	if action == "watch" {
+		span := store.Watch(context.Background(), args[0], args[1])
+		defer span.End()
+	}
+	fmt.Println("ready")
+	switch action {
+	case "write":
+		err = writeForever(p, store.Writer(func() string { return "turn" }))
+	case "rewind":
+		_, err = store.Rewind(args)
+	case "redo":
+		_, err = store.Redo(checkpoint.Scope{All: true})
+	}
+	fmt.Println("done")
+	time.Sleep(time.Minute)
+	return err
+}
+
+// victim starts another process on the project. Done is closed when it has finished its action.
+func (p project) victim(args ...string) (done <-chan struct{}, kill func()) {
+	p.t.Helper()
+	victim := exec.Command(os.Args[0], args...)
+	victim.Env = append(os.Environ(), victimVariable+"="+filepath.Dir(p.Root))
+	out, err := victim.StdoutPipe()
+	p.Must(err)
+	p.Must(victim.Start())
+	lines := bufio.NewScanner(out)
+	lines.Scan()
+	finished := make(chan struct{})
+	go func() {
+		lines.Scan()
+		close(finished)
+	}()
+	return finished, func() {
+		p.Must(victim.Process.Kill())
+		<-finished
+		_ = victim.Wait()
+	}
+}
+
+// killMidway kills a rewind or redo a moment after it has begun to change files, and reports whether it was cut short.
+func (p project) killMidway(moment time.Duration, args ...string) bool {
+	p.t.Helper()
+	intent := filepath.Join(p.State, "checkpoints", "pending", "intent.json")
+	done, kill := p.victim(args...)
+	for waiting := true; waiting && !disk.Exists(intent); {
+		select {
+		case <-done:
+			waiting = false
+		case <-time.After(50 * time.Microsecond):
+		}
+	}
+	time.Sleep(moment)
+	kill()
+	return disk.Exists(intent)
+}
+
+func TestAKilledRewindOrRedoIsFinished(t *testing.T) {
+	content := treetest.Files{"swap/a": "a"}
+	for i := range 40 {
+		content[fmt.Sprint("dir/", i)] = fmt.Sprint("file ", i, "\n")
+	}
+	p := open(t, content)
+	before := p.Snapshot()
+	p.run("1", `rm -r swap && echo x > swap && cp -r dir copy && for f in dir/*; do echo more >> $f; done && chmod 600 dir/1`)
+	after := p.Snapshot()
+	cutShort := 0
+	for i := range 6 {
+		moment := time.Duration(i) * 2 * time.Millisecond
+		if p.killMidway(moment, "rewind", "1") {
+			cutShort++
+		}
+		treetest.Holds(t, p.recover(), "!was not made")
+		p.expectTree(before)
+		p.killMidway(moment, "redo")
+		treetest.Holds(t, p.recover(), "!was not made")
+		p.expectTree(after)
+	}
+	if cutShort == 0 {
+		t.Fatal("no kill came in the middle")
+	}
+}
+
+func TestWhatAKilledCommandChangedIsItsTurns(t *testing.T) {
+	p := open(t, treetest.Files{"a": "0"})
+	_, kill := p.victim("watch", "1", "")
+	p.Write("a", "1")
+	if notes := p.recover(); notes != "" {
+		t.Fatalf("a live span was closed: %s", notes)
+	}
+	kill()
+	treetest.Holds(t, p.recover(), "stopped while a command ran", ": a.")
+	p.Write("b", "mine")
+	p.undo("restored  a", "!b\n")
+	p.Expect("a", "0")
+	p.Expect("b", "mine")
+}
+
 // version is whole only if its length fits the byte that fills it.
 func version(n byte) []byte { return bytes.Repeat([]byte{n}, 200_000+int(n%7)*50_000) }
 
-func writeUntilKilled(base string) error {
-	p, err := policy.New(policy.Config{Root: filepath.Join(base, "project")})
-	journal := checkpoint.Open(p, filepath.Join(base, "state")).Writer(func() string { return "turn" })
-	fmt.Println("ready")
+func writeForever(p *policy.Policy, journal files.Writer) (err error) {
 	for n := 1; n < 10_000 && err == nil; n++ {
 		path, _ := p.ResolveWrite([]string{"plain", "linked"}[n%2])
 		now, _ := files.Current(path.Abs)
@@ -55,15 +158,9 @@ func TestAKillLeavesFilesWholeAndUndoable(t *testing.T) {
 		}
 	}
 	for range 25 {
-		victim := exec.Command(os.Args[0])
-		victim.Env = append(os.Environ(), victimVariable+"="+filepath.Dir(p.Root))
-		out, err := victim.StdoutPipe()
-		p.Must(err)
-		p.Must(victim.Start())
-		_, _ = bufio.NewReader(out).ReadString('\n')
+		_, kill := p.victim("write")
 		time.Sleep(time.Duration(random.IntN(40_000)) * time.Microsecond)
-		p.Must(victim.Process.Kill())
-		_ = victim.Wait()
+		kill()
 
 		expectWhole("plain")
 		p.recover()

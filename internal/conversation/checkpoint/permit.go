@@ -11,7 +11,7 @@ import (
 var (
 	errElsewhere = errors.New("its path no longer leads to the same place")
 	errForeign   = errors.New("its record was made in another copy of the project, and may not change this path")
-	errForbidden = errors.New("it is protected, or belongs to git or rind")
+	errForbidden = errors.New("it belongs to git")
 )
 
 // permits checks a recorded path by its name. A record with another store's stamp
@@ -23,7 +23,7 @@ func (s *Store) permits(c change) error {
 	switch {
 	case outside && !local:
 		return errForeign
-	case !outside && (!filepath.IsLocal(c.Path) || path.Clean(c.Path) != c.Path || c.Path == "."):
+	case !outside && (!filepath.IsLocal(c.Path) || filepath.ToSlash(filepath.Clean(c.Path)) != c.Path || c.Path == "."):
 		return errForeign
 	case slices.Contains(names, ".git"):
 		return errForbidden

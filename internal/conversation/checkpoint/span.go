@@ -219,7 +219,9 @@ func (s *Store) attribute(ctx context.Context, span spanRecord, options scanOpti
 	claimed := map[string]entry{}
 	for _, st := range later {
 		for _, c := range st.Changes {
-			claimed[c.Path] = c.After
+			if c.Before != c.After {
+				claimed[c.Path] = c.After
+			}
 		}
 	}
 	found := compare(old, next, claimed)
