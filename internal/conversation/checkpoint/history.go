@@ -113,6 +113,23 @@ func (h history) leftOut(turns []string) (sentences []string) {
 	return sentences
 }
 
+// unrecordedSince returns the turns in scope, after those given, of which all was left out.
+func (h history) unrecordedSince(turns []string, scope Scope) (later []string) {
+	recorded := map[string]bool{}
+	for _, f := range h.facts {
+		recorded[f.step.Turn] = true
+	}
+	for _, st := range slices.Backward(h.steps) {
+		if slices.Contains(turns, st.Turn) {
+			break
+		}
+		if st.Reversal == "" && !recorded[st.Turn] && scope.holds(st.Turn) {
+			later = append(later, st.Turn)
+		}
+	}
+	return later
+}
+
 // A strand is what some steps did at one path, oldest first. Each break between
 // two of its changes is where someone else changed the path.
 type strand []change

@@ -52,6 +52,8 @@ func (s *Store) legacyDir() string { return filepath.Join(s.stateDir, "undo") }
 
 func (s *Store) legacyIntentPath() string { return filepath.Join(s.legacyDir(), "writing.json") }
 
+func (s *Store) damagedLegacyPath(turn string) string { return filepath.Join(s.dir, "damaged-"+turn) }
+
 // migrate turns each turn of the first format into a step, and removes it.
 func (s *Store) migrate() error {
 	if info, err := lstat(s.legacyDir()); err != nil || !info.mode.IsDir() {
@@ -93,8 +95,9 @@ func (s *Store) migrateTurn(name string) error {
 			continue
 		}
 		record, err := readRecord[legacyRecord](filepath.Join(dir, entry.Name()))
-		if err != nil {
-			return err
+		if err != nil || record.Path == "" {
+			st.LeftOut = []string{"The record of a file is damaged. What is left of it is in " + s.shown(s.damagedLegacyPath(name)) + "."}
+			continue
 		}
 		changes, err := s.convert(dir, record)
 		if err != nil {
@@ -104,6 +107,11 @@ func (s *Store) migrateTurn(name string) error {
 		folders = append(folders, changes[1:]...)
 	}
 	st.Changes = append(st.Changes, folders...) // after any file whose place one took
+	if st.LeftOut != nil {
+		if err := os.Rename(dir, s.damagedLegacyPath(name)); err != nil {
+			return err
+		}
+	}
 	return s.add(st)
 }
 

@@ -171,13 +171,7 @@ func (g *game) rewind(count int) {
 	for _, turn := range g.played[len(g.played)-count:] {
 		ids = append(ids, turn.id)
 	}
-	if maps.Equal(g.state(), g.played[len(g.played)-count].before) {
-		for range count { // together they come to nothing, so a rewind has nothing to do
-			g.undo("!refused")
-			g.tookBack(1)
-		}
-		return
-	}
+	comeToNothing := maps.Equal(g.state(), g.played[len(g.played)-count].before)
 	if g.random.IntN(2) == 0 {
 		g.killMidway(g.moment(), append([]string{"rewind"}, ids...)...)
 		g.recover()
@@ -187,6 +181,9 @@ func (g *game) rewind(count int) {
 		treetest.Holds(g.t, report.String(), "!refused")
 	}
 	g.tookBack(count)
+	if comeToNothing {
+		g.undone = nil // redo passes over such a rewind
+	}
 	changes, err := g.store().Changes(ids)
 	g.Must(err)
 	expectFiles(g.t, changes)

@@ -134,7 +134,8 @@ func TestWhatIsLeftOutIsNamedOnlyWhenItChanges(t *testing.T) {
 	expectFiles(t, changes, "added binary +0 -0")
 	treetest.Holds(t, changes.Diff, "Binary files /dev/null and b/binary differ")
 	treetest.Holds(t, leftOut(changes), "(protected): .env", "(over 16 MB): big", "(ignored): a.log, build/")
-	p.undo("removed   binary", "(protected): .env")
+	p.run("3", "echo x >> new.log")
+	p.undo("removed   binary", "(protected): .env", "From a later turn: Changed, but left out of undo (ignored): new.log")
 	p.Expect("notes", "log")
 	p.Expect("out/x", "x")
 }
@@ -262,6 +263,7 @@ func TestRecordsOfTheFirstFormatUndoAfterNewerOnes(t *testing.T) {
 	for _, path := range []string{p.Path("../home/outside"), "../home/outside", ".git/config", ".rind/policy.json"} {
 		record("000000002-bb", path, "0", "1", `,"mode":420,"stamp":"other"`)
 	}
+	p.Write("../state/undo/000000001-aa/broken.json", "{")
 	p.run("new", "printf 3 > edited")
 
 	report, err := p.store().Undo(checkpoint.Scope{Turns: []string{"other"}})
@@ -271,7 +273,7 @@ func TestRecordsOfTheFirstFormatUndoAfterNewerOnes(t *testing.T) {
 	report, err = p.store().Undo(checkpoint.Scope{Legacy: true})
 	p.Must(err)
 	treetest.Holds(t, report.String(), "restored  edited", "removed   made/deep/new", "refused   clash", "refused   .git/config")
-	p.undo("restored  deleted")
+	p.undo("restored  deleted", "damaged")
 	p.expectTree(treetest.Files{".": "drwxr-xr-x ", "edited": "-rw-r--r-- 0", "deleted": "-rwx------ d", "clash": "-rw-r--r-- mine"})
 	p.Expect("../home/outside", "1")
 	p.redo("removed   deleted")

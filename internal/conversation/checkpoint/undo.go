@@ -30,6 +30,11 @@ func (s *Store) Undo(scope Scope) (Report, error) {
 		at, err := s.reverseFirst(h, candidates, report)
 		report.Earlier = max(len(candidates)-at-1, 0)
 		report.Notes = append(report.Notes, h.leftOut(report.Turns)...)
+		for _, sentence := range h.leftOut(h.unrecordedSince(report.Turns, scope)) {
+			if !slices.Contains(report.Notes, sentence) {
+				report.Notes = append(report.Notes, "From a later turn: "+sentence)
+			}
+		}
 		return err
 	})
 }
@@ -147,7 +152,7 @@ func (p *plan) dropKnownClashes(facts []*fact) (dropped []string) {
 
 // execute carries out a plan as the step st.
 func (s *Store) execute(st *step, p *plan, report *Report) error {
-	if len(p.files()) == 0 {
+	if len(p.moves) == 0 {
 		return nil
 	}
 	for _, path := range p.paths() {
