@@ -127,7 +127,8 @@ func (c *comparison) leftOut(narrow bool) (sentences []string) {
 	if narrow {
 		delete(c.omitted, ignored)
 		sentences = append(sentences, fmt.Sprintf(
-			"This is a home folder, or it has over %d untracked files, so what commands do to untracked files is not recorded.", maxUntracked))
+			"This is a home folder, or it has over %d untracked files, so what commands do to untracked files is not recorded.",
+			maxUntracked))
 	}
 	reasons := map[coverage]string{
 		ignored:    "ignored",

@@ -176,7 +176,8 @@ func TestRecoverMendsOnlyATornFile(t *testing.T) {
 		"abc3456789": old, "abcdef6789": old, old: old, next: next, "abc, then mine": "abc, then mine",
 	} {
 		p := open(t, treetest.Files{"a": found})
-		note := fmt.Sprintf(`{"path":"a","old":%q,"new":%q}`, base64.StdEncoding.EncodeToString([]byte(old)), base64.StdEncoding.EncodeToString([]byte(next)))
+		encode := base64.StdEncoding.EncodeToString
+		note := fmt.Sprintf(`{"path":"a","old":%q,"new":%q}`, encode([]byte(old)), encode([]byte(next)))
 		p.Write("../state/undo/writing.json", note)
 		p.recover()
 		p.Expect("a", want)

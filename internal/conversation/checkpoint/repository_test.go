@@ -71,7 +71,8 @@ func TestGitsConversionsAlterNothing(t *testing.T) {
 		"autocrlf": "git config core.autocrlf true",
 		"eol":      "echo 'a eol=crlf' > .gitattributes",
 		"ident":    "echo 'a ident' > .git/info/attributes",
-		"filter":   "echo 'a filter=up' > .gitattributes; git config filter.up.smudge 'tr a-z A-Z'; git config filter.up.clean 'tr A-Z a-z'",
+		"filter": "echo 'a filter=up' > .gitattributes; " +
+			"git config filter.up.smudge 'tr a-z A-Z'; git config filter.up.clean 'tr A-Z a-z'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(t, treetest.Files{"a": "text $id$ $Id$\n"})
@@ -89,7 +90,9 @@ func TestGitsConversionsAlterNothing(t *testing.T) {
 }
 
 func TestGitCommandsChangeOnlyWhatTheyTouch(t *testing.T) {
-	p := open(t, treetest.Files{"a": "a\n", "staged": "0\n", ".gitignore": "*.log\nbuild/\n", "x.log": "log", "build/out": "out", "c": "c\n"})
+	p := open(t, treetest.Files{
+		"a": "a\n", "staged": "0\n", ".gitignore": "*.log\nbuild/\n", "x.log": "log", "build/out": "out", "c": "c\n",
+	})
 	p.commitAll()
 	p.Write("staged", "1\n")
 	p.Write("untracked", "u\n")

@@ -177,5 +177,6 @@ func (s *Store) closeAbandoned() (notes []string, err error) {
 	if paths == nil {
 		return nil, nil
 	}
-	return []string{"rind was stopped while a command ran. What has changed since it began counts as that turn's: " + someOf(paths) + "."}, nil
+	note := "rind was stopped while a command ran. What has changed since it began counts as that turn's: " + someOf(paths) + "."
+	return []string{note}, nil
 }

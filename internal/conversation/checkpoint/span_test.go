@@ -149,7 +149,9 @@ func TestAnIgnoredFileThatRmNamesComesBack(t *testing.T) {
 }
 
 func TestTheStudiosContentIsCoveredThoughIgnored(t *testing.T) {
-	p := open(t, treetest.Files{".gitignore": ".rind/\n", ".rind/spaces/s/canon.md": "0\n", ".rind/policy.json": "{}", ".rind/sessions/x": ""})
+	p := open(t, treetest.Files{
+		".gitignore": ".rind/\n", ".rind/spaces/s/canon.md": "0\n", ".rind/policy.json": "{}", ".rind/sessions/x": "",
+	})
 	p.State = p.Path(".rind/state")
 	changes := p.run("1", "cd .rind; echo 1 > spaces/s/canon.md; echo >> policy.json; echo >> sessions/x; echo > credentials.json")
 	expectFiles(t, changes, "modified .rind/spaces/s/canon.md +1 -1")

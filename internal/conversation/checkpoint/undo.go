@@ -161,7 +161,9 @@ func (s *Store) execute(st *step, p *plan, report *Report) error {
 		case cmp.Or(m.twin, m).refusal != nil:
 			st.Refused = append(st.Refused, path)
 		case m.twin != nil:
-			st.Changes = append(st.Changes, change{Path: path, Before: m.twin.Before, After: m.twin.After, InPlace: true, Stamp: m.twin.Stamp})
+			shared := m.twin.change
+			shared.Path = path
+			st.Changes = append(st.Changes, shared)
 		default:
 			st.Changes = append(st.Changes, m.change)
 		}

@@ -51,36 +51,42 @@ func (t *tools) plan(name string, revise reviser) (agent.Action, error) {
 	planned, err := t.prepare(path, revise)
 	if err != nil {
 		// The error tells of the file's content, so it too must pass the gate.
-		if action.Summary = "Look at " + path.Rel + " for a change that can't be made"; !path.Outside {
+		action.Summary = "Look at " + path.Rel + " for a change that can't be made"
+		if !path.Outside {
 			action.Effect = policy.Read
 		}
 		action.Do = func(context.Context) (agent.Result, error) { return agent.Result{}, err }
 		return action, nil
 	}
-	action.Summary, action.Diff = planned.summary(), planned.diff.Text
+	action.Summary = planned.summary()
+	action.Diff = planned.diff.Text
 	action.Do = func(context.Context) (agent.Result, error) { return t.apply(planned, revise) }
 	return action, nil
 }
 
 func (t *tools) prepare(path policy.Path, revise reviser) (c change, err error) {
 	c.path = path
-	if c.version, err = Current(path.Abs); err == nil {
+	c.version, err = Current(path.Abs)
+	if err == nil {
 		c.document, err = parse(c.version.Data)
 	}
 	if err != nil {
 		return c, fmt.Errorf("%s can't be changed: %w", path.Rel, err)
 	}
 	known := t.seen.get(path.Rel)
-	switch c.read = known.read; {
+	c.read = known.read
+	switch {
 	case c.version.ReadOnly():
 		return c, fmt.Errorf("%s is read-only; ask the user whether to make it writable", path.Rel)
 	case c.version.Exists && known.hash != "" && known.hash != c.version.Hash():
 		return c, stale(path)
 	}
-	if c.revision, err = revise(c.source); err != nil {
+	c.revision, err = revise(c.source)
+	if err != nil {
 		return c, err
 	}
-	if c.data = c.encode(c.raw); len(c.data) > content.MaxFile {
+	c.data = c.encode(c.raw)
+	if len(c.data) > content.MaxFile {
 		return c, tooLarge(path)
 	}
 	oldName, newName := "a/"+path.Rel, "b/"+path.Rel
@@ -124,12 +130,14 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 	if errors.Is(err, ErrChanged) && !c.whole && t.seen.get(c.path.Rel).hash != "" {
 		// If the other change was this conversation's, an edit planned beside it still stands.
 		planned := c
-		if c, err = t.prepare(c.path, revise); err != nil {
+		c, err = t.prepare(c.path, revise)
+		if err != nil {
 			return agent.Result{}, err
 		}
-		if err = ErrChanged; c.diff.Added == planned.diff.Added && c.diff.Removed == planned.diff.Removed {
-			err = t.writer.Write(c.path, c.version, c.data)
+		if c.diff.Added != planned.diff.Added || c.diff.Removed != planned.diff.Removed {
+			return agent.Result{}, stale(c.path)
 		}
+		err = t.writer.Write(c.path, c.version, c.data)
 	}
 	if errors.Is(err, ErrChanged) {
 		return agent.Result{}, stale(c.path)
@@ -141,7 +149,8 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 	_ = t.seen.put(c.path.Rel, entry{hash: Version{Exists: true, Data: c.data}.Hash(), read: c.read || c.whole})
 	result := agent.Result{Content: c.detail, Summary: fmt.Sprintf("+%d -%d", c.diff.Added, c.diff.Removed)}
 	if c.warning != "" {
-		result.Content += "\nWarning: " + c.warning + ". If that is a mistake, write the full text, or tell the user that /undo takes it back."
+		result.Content += "\nWarning: " + c.warning +
+			". If that is a mistake, write the full text, or tell the user that /undo takes it back."
 		result.Summary += ". Warning: " + c.warning + "; /undo takes it back"
 	}
 	if text := t.nested.For(c.path); text != "" {
@@ -153,10 +162,12 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 // admit checks text that the model wants written in place of old.
 func (s source) admit(text, old string) error {
 	if policy.HasPlaceholder(text) && !policy.HasPlaceholder(old) {
-		return fmt.Errorf("%s is unchanged: your text holds the placeholder for a secret, which must not be written in its place; use edit_file on the text around it", s.path.Rel)
+		return fmt.Errorf("%s is unchanged: your text holds the placeholder for a secret, which must not be written in its place; "+
+			"use edit_file on the text around it", s.path.Rel)
 	}
 	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) && s.legacy() {
-		return fmt.Errorf("%s is unchanged: it is not UTF-8, so only ASCII can be written to it; edit around its other characters, or ask the user about converting it", s.path.Rel)
+		return fmt.Errorf("%s is unchanged: it is not UTF-8, so only ASCII can be written to it; "+
+			"edit around its other characters, or ask the user about converting it", s.path.Rel)
 	}
 	return nil
 }

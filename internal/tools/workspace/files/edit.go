@@ -32,7 +32,8 @@ func (t *tools) edit(s source, args editArgs) (revision, error) {
 	}
 	switch {
 	case old == "":
-		return revision{}, fmt.Errorf("old_text is empty, so %s is unchanged; quote the text to replace, or use write_file for a new file", s.path.Rel)
+		return revision{}, fmt.Errorf("old_text is empty, so %s is unchanged; "+
+			"quote the text to replace, or use write_file for a new file", s.path.Rel)
 	case !s.version.Exists:
 		return revision{}, t.missing(s.path)
 	case old == text:
@@ -46,20 +47,23 @@ func (t *tools) edit(s source, args editArgs) (revision, error) {
 	case len(offsets) == 0:
 		return revision{}, t.noMatch(s, old)
 	case len(offsets) > 1 && !args.ReplaceAll:
-		return revision{}, fmt.Errorf("old_text occurs %d times in %s (%s), so it is unchanged; quote more of the text around it, or set replace_all",
+		return revision{}, fmt.Errorf("old_text occurs %d times in %s (%s), so it is unchanged; "+
+			"quote more of the text around it, or set replace_all",
 			len(offsets), s.path.Rel, lineList(s.view, offsets))
 	case len(s.view)+len(offsets)*(len(text)-len(old)) > content.MaxFile:
 		return revision{}, tooLarge(s.path)
 	}
 	if !args.ReplaceAll && overlaps(s.view, old, offsets[0]) {
-		return revision{}, fmt.Errorf("old_text occurs 2 times or more in %s, overlapping at %s, so it is unchanged; quote more of the text around it",
+		return revision{}, fmt.Errorf("old_text occurs 2 times or more in %s, overlapping at %s, so it is unchanged; "+
+			"quote more of the text around it",
 			s.path.Rel, lineList(s.view, offsets))
 	}
 	if s.legacy() {
 		for _, at := range offsets {
 			// In GBK and Shift JIS, a character's second byte can look like ASCII.
 			if at > 0 && s.view[at-1] >= utf8.RuneSelf && old[0] >= '0' {
-				return revision{}, fmt.Errorf("%s is unchanged: it is not UTF-8, and the match at %s may start inside a character; start old_text elsewhere",
+				return revision{}, fmt.Errorf("%s is unchanged: it is not UTF-8, and the match at %s may start inside a character; "+
+					"start old_text elsewhere",
 					s.path.Rel, lineList(s.view, []int{at}))
 			}
 		}

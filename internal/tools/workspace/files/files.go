@@ -51,7 +51,8 @@ func Tools(p *policy.Policy, writer Writer, conversationDir string) []agent.Tool
 		agent.NewPlannedTool("write_file",
 			"Create a file, or replace all of one that you have read. Prefer edit_file for changes.", t.planWrite).With(edits),
 		agent.NewPlannedTool("edit_file",
-			"Replace old_text in a file. It must match exactly, indentation too, and only once unless replace_all is set.", t.planEdit).With(edits),
+			"Replace old_text in a file. It must match exactly, indentation too, and only once unless replace_all is set.",
+			t.planEdit).With(edits),
 	}
 }
 
@@ -83,7 +84,8 @@ func lookalike(abs string) string {
 		if dir == abs {
 			return ""
 		}
-		if dir = lookalike(dir); dir == "" {
+		dir = lookalike(dir)
+		if dir == "" {
 			return ""
 		}
 	}

@@ -38,7 +38,8 @@ func (l ledger) put(rel string, e entry) error {
 	// Entries have one length, so there is no need to truncate, which is slow.
 	file, err := os.OpenFile(l.file(rel), os.O_WRONLY|os.O_CREATE, 0o600)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(l.dir, 0o755); err == nil {
+		err = os.MkdirAll(l.dir, 0o755)
+		if err == nil {
 			file, err = os.OpenFile(l.file(rel), os.O_WRONLY|os.O_CREATE, 0o600)
 		}
 	}

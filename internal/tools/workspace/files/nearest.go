@@ -66,7 +66,8 @@ func byWholeLines(text string, wanted []string) (first int, found bool) {
 		g := gist(line)
 		for _, i := range places[g] {
 			start := max(number-i, 0)
-			if votes[start] += len(g); votes[start] > best {
+			votes[start] += len(g)
+			if votes[start] > best {
 				first, best = start, votes[start]
 			}
 		}

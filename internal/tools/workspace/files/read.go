@@ -104,7 +104,8 @@ func page(text string, first, limit int) (result readResult, summary string, err
 		if end := strings.LastIndexByte(part[:maxReadBytes], '\n'); end >= 0 {
 			part = part[:end+1]
 		} else {
-			result.Note = fmt.Sprintf("Line %d has %d bytes and is cut short; search_files shows the part around a match. ", first, len(plaintext.FirstLines(part, 1)))
+			result.Note = fmt.Sprintf("Line %d has %d bytes and is cut short; search_files shows the part around a match. ",
+				first, len(plaintext.FirstLines(part, 1)))
 			part = plaintext.Head(part, maxReadBytes)
 		}
 	}

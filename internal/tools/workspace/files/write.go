@@ -39,7 +39,9 @@ func (t *tools) rewrite(s source, text string) (revision, error) {
 	if !s.version.Exists {
 		return r, nil
 	}
-	r.verb, r.detail, r.warning = "Rewrite", fmt.Sprintf("Wrote %s to %s.", lines, s.path.Rel), shrinkage(s.view, text)
+	r.verb = "Rewrite"
+	r.detail = fmt.Sprintf("Wrote %s to %s.", lines, s.path.Rel)
+	r.warning = shrinkage(s.view, text)
 	// A model that writes CRLF means it. One that writes LF was shown LF.
 	if !strings.Contains(text, "\r\n") {
 		r.raw = s.replace([]int{0}, len(s.view), strings.TrimPrefix(text, byteOrderMark))
