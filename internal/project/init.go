@@ -64,7 +64,10 @@ func Init(dir string, info Info) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, p.KeepPrivate()
+	if err := p.KeepPrivate(); err != nil {
+		return nil, err
+	}
+	return p, p.adoptEarlierWork()
 }
 
 // KeepPrivate adds to the project's .gitignore what must not be committed and
