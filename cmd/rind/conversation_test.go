@@ -245,3 +245,29 @@ func (b *box) unprivileged(args ...string) *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	return cmd
 }
+
+func TestAFolderThatBecomesAProjectKeepsItsConversations(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, llmtest.Script{Steps: []llmtest.Step{bashStep("touch a"), llmtest.Say("Made."), llmtest.Say("Still here.")}})
+	thread, _ := b.say("before")
+	b.run("init")
+	b.say("after", "--resume", thread)
+	b.wantHeard("before | after")
+	b.run("rewind", "1")
+	b.absent("a")
+}
+
+func TestARewoundConversationCanBeNamedByItsOldSession(t *testing.T) {
+	t.Parallel()
+	b := echoBox(t)
+	b.fake.Add(bashStep("touch a"))
+	_, old := b.say("make a")
+	b.run("rewind", "1")
+	b.run("redo")
+	wantParts(t, b.run("diff", "--turn", "1", "--resume", old), "b/a")
+
+	// Leaving without a message starts no conversation, so the session is the way back.
+	wantParts(t, b.run("resume", old), "new conversation", "rind resume "+old)
+	b.run("rewind", "1", "--files-only", "--resume", old)
+	b.absent("a")
+}

@@ -18,7 +18,7 @@ func (a *App) Status(thread string) control.Status {
 		Project: p.Info.Name, Root: p.Root, Model: p.TextModel().String(), ImageModel: p.ImageModel().String(),
 		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.InstructionFiles, Git: a.git.String(),
 		Demo: a.options.Demo != nil, ContextWindow: s.Facts(p.TextModel().String()).Window,
-		Thread: thread, Session: c.Session, SessionDir: c.SessionDir, Space: c.Space, Skill: c.Skill, Todo: c.Todo,
+		Thread: c.ResumeID, Session: c.Session, SessionDir: c.SessionDir, Space: c.Space, Skill: c.Skill, Todo: c.Todo,
 		Usage: c.Bill.Usage, Unpriced: c.Bill.Unpriced, ContextUsed: c.Tokens,
 	}
 }

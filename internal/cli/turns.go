@@ -182,8 +182,7 @@ func (t turns) thread() (string, error) {
 	if id == "" {
 		id = session.Last
 	}
-	point, err := t.conversations.Sessions().Locate(id)
-	return point.Thread, err
+	return t.conversations.Resume(id, false)
 }
 
 func (t turns) read() (*conversation.Conversation, error) {
@@ -204,6 +203,9 @@ func (t turns) rewind(ctx context.Context, number int, part conversation.Part) e
 		turn, err := c.Turn(number)
 		if err != nil {
 			return err
+		}
+		if opening := c.Opening(); opening != "" && part != conversation.FilesOnly {
+			t.warnf("%s", opening)
 		}
 		done, err := c.Rewind(turn, part)
 		if err != nil {

@@ -79,6 +79,9 @@ func (c *Conversation) Close() {
 // ID returns the conversation's id, which events carry as their thread's.
 func (c *Conversation) ID() string { return c.id }
 
+// Opening says that the conversation branches off another, or is empty.
+func (c *Conversation) Opening() string { return c.opening }
+
 // Dir is for the conversation's working data, which all its sessions share. It may not exist yet.
 func (c *Conversation) Dir() string {
 	return filepath.Join(c.set.config.Sessions.State, "conversations", c.id)

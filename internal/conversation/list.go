@@ -33,6 +33,8 @@ func List(sessions session.Store, limit int) ([]Summary, error) {
 
 // Status is what a sidebar shows of a conversation.
 type Status struct {
+	// ResumeID is the id to resume it by: its own, unless it branches off another and has no message yet.
+	ResumeID string
 	// Session and SessionDir are empty until the conversation has a message.
 	Session, SessionDir string
 	Space, Skill        string
@@ -53,6 +55,10 @@ func (s *Set) Status(id string) Status {
 	history := c.History()
 	status := Status{Space: c.Notes().Space, Skill: c.Skill(), Todo: c.Todo(), Tokens: history.Tokens()}
 	status.Session, status.SessionDir = c.Session().Newest()
+	status.ResumeID = id
+	if c.opening != "" && s.config.Sessions.Head(id) == "" {
+		status.ResumeID = status.Session
+	}
 	for _, bill := range history.Bills() {
 		status.Bill.Add(bill)
 	}

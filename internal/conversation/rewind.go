@@ -48,7 +48,8 @@ func (r Rewind) String() string {
 		lines = append(lines, r.Note)
 	}
 	if r.Kept != "" {
-		lines = append(lines, fmt.Sprintf("The conversation is back before turn %d. To see it as it was: rind resume %s", r.Turn, r.Kept))
+		const back = "The conversation is back before turn %d, and redo leaves it there. To go on with it as it was: rind resume %s"
+		lines = append(lines, fmt.Sprintf(back, r.Turn, r.Kept))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -93,7 +93,7 @@ func (c Commands) offerTurns(command rind.UserCommand) rind.Event {
 		if len(changes.Files) > 0 {
 			detail += ", changed " + plaintext.Count(len(changes.Files), "file")
 		}
-		options = append(options, control.Choice{Value: strconv.Itoa(turn.Number), Label: turn.Title(), Detail: detail})
+		options = append(options, control.Choice{Value: strconv.Itoa(turn.Number), Label: plaintext.Line(turn.Title(), 60), Detail: detail})
 	}
 	return offer(command, "Go back to just before", "", false, options)
 }
@@ -139,7 +139,7 @@ func (c Commands) resume(command rind.UserCommand) (rind.Event, error) {
 	for _, row := range list {
 		if row.Thread != c.Conversation.ID() {
 			detail := row.Updated.Local().Format("2006-01-02 15:04") + ", " + plaintext.Count(row.Turns, "turn")
-			options = append(options, control.Choice{Value: row.Thread, Label: row.Intent, Detail: detail})
+			options = append(options, control.Choice{Value: row.Thread, Label: plaintext.Line(row.Intent, 60), Detail: detail})
 		}
 	}
 	if len(options) == 0 {

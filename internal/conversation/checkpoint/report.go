@@ -85,7 +85,7 @@ func (r Report) String() string {
 	}
 	changed := slices.ContainsFunc(r.Files, func(f File) bool { return f.Outcome != Refused && f.Outcome != Unchanged })
 	if changed && r.action != redoAction {
-		lines = append(lines, "Redo reverses this. What commands did in git or outside the project stays.")
+		lines = append(lines, "Redo puts the files back. What commands did in git or outside the project stays.")
 	}
 	for i, line := range lines {
 		lines[i] = plaintext.Reveal(line)

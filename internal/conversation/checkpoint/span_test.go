@@ -30,7 +30,7 @@ func TestAFormatterAfterAWriteIsUndoneWithIt(t *testing.T) {
 	p := open(t, treetest.Files{"a": "the only copy\n"})
 	p.change("1", "a", "x=1\n")
 	p.run("1", "echo 'x = 1' > a")
-	p.undo("restored  a", "Redo reverses this")
+	p.undo("restored  a", "Redo puts the files back")
 	p.undo("Nothing to undo")
 	p.Expect("a", "the only copy\n")
 	p.redo("restored  a")

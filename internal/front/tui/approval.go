@@ -152,3 +152,9 @@ func (a *approval) draw(c *canvas, width, height int) []string {
 	}
 	return c.Frame(border, title, lines, width)
 }
+
+// spellsConsent reports whether Enter would take a text, such as "y", for a yes.
+func (a *approval) spellsConsent(text string) bool {
+	spelt, ok := draft.Answer(text, a.ApprovalRequest)
+	return ok && spelt.Decision != rind.No
+}

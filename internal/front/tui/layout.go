@@ -214,6 +214,8 @@ func (m *model) hints() []string {
 		return []string{"enter", "confirm", "↑↓", "choose", "esc", "no", "ctrl+g", "review"}
 	case m.approval != nil && m.input.empty():
 		return []string{"enter", "confirm", "↑↓", "choose", "esc", "no"}
+	case m.approval != nil && m.approval.fresh && m.approval.spellsConsent(strings.TrimSpace(m.input.value())):
+		return []string{"enter", "yes", "ctrl+n", "no"}
 	case m.approval != nil && m.approval.fresh:
 		return []string{"enter", "say no, with this note", "ctrl+y", "yes"}
 	case m.approval != nil:

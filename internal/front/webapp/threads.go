@@ -126,6 +126,15 @@ func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread,
 
 func title(text string) string { return fmt.Sprintf("%.200s", words.Line(text)) }
 
+func firstMessage(events []rind.Event) string {
+	for _, e := range events {
+		if text, ok := e.Data.(rind.UserText); ok {
+			return text.Content
+		}
+	}
+	return ""
+}
+
 type sessionClaim struct {
 	server.Claim
 	store  *sessionStore
@@ -195,7 +204,8 @@ func (c *sessionClaim) catchUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	next.ID, next.Title, next.Session = c.id, cmp.Or(next.Title, title(meta.Intent)), meta.ID
+	next.ID, next.Session = c.id, meta.ID
+	next.Title = cmp.Or(title(firstMessage(past)), next.Title, title(meta.Intent))
 	next.Updated = slices.MaxFunc([]time.Time{next.Updated, meta.StartedAt}, time.Time.Compare)
 	next.State, _ = json.Marshal(markOf(past)) // a number and a string
 	if !interrupted {                          // the server ends that run itself

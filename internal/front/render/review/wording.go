@@ -4,6 +4,8 @@ package review
 
 import (
 	"fmt"
+	"io/fs"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -63,6 +65,15 @@ func totals(files, added, removed int) string {
 // Name returns a file's path, after its old one if it has moved.
 func Name(file unidiff.Section) string { return movedName(file.OldPath, file.Path()) }
 
+// permissions writes one of git's modes as ls does.
+func permissions(mode string) string {
+	bits, err := strconv.ParseUint(mode, 8, 32)
+	if err != nil || mode == linkMode {
+		return mode
+	}
+	return fs.FileMode(bits).Perm().String()[1:]
+}
+
 func movedName(from, to string) string {
 	if from == "" || from == to {
 		return oneLine(to)
@@ -109,7 +120,7 @@ func Remarks(file unidiff.Section) string {
 	case file.OldMode == executableMode && file.NewMode == regularMode:
 		remarks = append(remarks, "no longer executable")
 	case bothModes && file.OldMode != file.NewMode:
-		remarks = append(remarks, "mode "+movedName(file.OldMode, file.NewMode))
+		remarks = append(remarks, "permissions "+movedName(permissions(file.OldMode), permissions(file.NewMode)))
 	case file.OldMode == linkMode || file.NewMode == linkMode:
 		remarks = append(remarks, "symbolic link")
 	case file.OldPath == "" && file.NewMode == executableMode:
