@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/rind/rind/internal/base/plaintext"
 )
 
@@ -18,8 +16,7 @@ type Diff struct {
 	Added, Removed int
 }
 
-// Make prints udiff's edits. That package's own printer
-// misnumbers the hunks after one with two changes, and takes quadratic time.
+// Make returns the diff from before to after, byte for byte.
 func Make(oldName, newName, before, after string) Diff {
 	var d Diff
 	var out, hunk strings.Builder
@@ -44,7 +41,7 @@ func Make(oldName, newName, before, after string) Diff {
 		hunk.Reset()
 	}
 	done := 0
-	for _, edit := range udiff.Lines(before, after) {
+	for _, edit := range lineEdits(before, after) {
 		gap := before[done:edit.Start]
 		if hunk.Len() > 0 && strings.Count(gap, "\n") > 2*contextLines {
 			trailing := plaintext.FirstLines(gap, contextLines)

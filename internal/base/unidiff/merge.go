@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 // Merge applies to base both the lines that ours changed and those that theirs
 // changed. It fails if they change the same lines, or add different ones at one place.
 func Merge(base, ours, theirs string) (merged string, ok bool) {
-	edits := slices.Concat(udiff.Lines(base, ours), udiff.Lines(base, theirs))
-	slices.SortStableFunc(edits, func(a, b udiff.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	edits := slices.Concat(lineEdits(base, ours), lineEdits(base, theirs))
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	edits = slices.Compact(edits)
 
 	var out strings.Builder
@@ -30,7 +28,7 @@ func Merge(base, ours, theirs string) (merged string, ok bool) {
 }
 
 // clash takes two edits in order of place.
-func clash(first, second udiff.Edit) bool {
+func clash(first, second edit) bool {
 	overlap := second.Start < first.End
 	bothInsertHere := first.Start == second.End
 	wouldJoinLines := first.New != "" && !strings.HasSuffix(first.New, "\n")
