@@ -15,7 +15,7 @@ const maxDiffBytes = 2 << 20
 // Changes are what happened to the project's files.
 type Changes struct {
 	Files []control.FileChange
-	// Diff is in git's format, with secrets redacted.
+	// Diff is in git's format, with secrets redacted. It has the files' own bytes, which may not be UTF-8.
 	Diff string
 	// LeftOut has a sentence for each kind of change that isn't here.
 	LeftOut []string
@@ -80,7 +80,7 @@ func (s *Store) describe(byPath map[string]strand, store objects, leftOut []stri
 			file.Removed += body.Removed
 			diff.WriteString(header)
 			if ok && diff.Len()+len(body.Text) <= maxDiffBytes {
-				diff.WriteString(s.policy.Redact(strings.ToValidUTF8(body.Text, "\uFFFD")))
+				diff.WriteString(s.policy.Redact(body.Text))
 			} else if body.Text != "" || !ok {
 				unshown = append(unshown, d.path)
 			}
