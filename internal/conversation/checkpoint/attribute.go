@@ -9,7 +9,7 @@ import (
 func (s *Store) checkpoint(ctx context.Context, options scanOptions) error {
 	old := s.loadTree()
 	if open := s.openSpans(); len(open) > 0 && old != nil {
-		return s.attribute(ctx, open[len(open)-1], options)
+		return s.attribute(ctx, open[len(open)-1], options, 0)
 	}
 	next, err := s.scan(ctx, old, options)
 	if err != nil {
@@ -26,8 +26,8 @@ func (s *Store) settleSpans() error {
 	return s.checkpoint(context.Background(), scanOptions{})
 }
 
-// attribute records what changed since the last scan as a span's.
-func (s *Store) attribute(ctx context.Context, span spanRecord, options scanOptions) error {
+// attribute records what changed since the last scan as a span's, up to a deadline if it has one.
+func (s *Store) attribute(ctx context.Context, span spanRecord, options scanOptions, until deadline) error {
 	old := s.loadTree()
 	if old == nil {
 		return fmt.Errorf("%s was removed or damaged while it ran", s.shown(s.treePath()))
@@ -50,8 +50,12 @@ func (s *Store) attribute(ctx context.Context, span spanRecord, options scanOpti
 		}
 	}
 	found := compare(old, next, claimed)
+	late := found.dropLate(until, old, next)
 	s.takeCopies(ctx, found)
 	st := &step{Turn: span.Turn, Span: span.id(), Changes: found.sorted(), LeftOut: found.leftOut(next.Narrow)}
+	if late != nil {
+		st.LeftOut = append(st.LeftOut, latePrefix+someOf(late)+".")
+	}
 	for i := range st.Changes {
 		st.Changes[i].Stamp = s.stamp
 	}

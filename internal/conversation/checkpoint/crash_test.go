@@ -183,3 +183,16 @@ func TestRecoverMendsOnlyATornFile(t *testing.T) {
 		p.Expect("a", want)
 	}
 }
+
+func TestWhatChangesAfterAKillIsTheUsers(t *testing.T) {
+	p := open(t, treetest.Files{"a": "0", "slow": "0", "edited": "0", "gone": "0", "old/x": "moved", "sub/mine": "0", "sub/stays": "0"})
+	_, kill := p.victim("watch", "1", "")
+	p.shell("echo 1 > a; rm gone; sleep 1.5; echo 1 > slow")
+	kill()
+	p.shell("sleep 1.2; echo mine > mine.txt; echo mine > edited; rm sub/mine; mv old new")
+	treetest.Holds(t, p.recover(), "that turn's: a, gone, slow.", "left out of undo: edited, mine.txt, new/x, old/x, sub/mine.")
+	p.undo("restored  a", "restored  gone", "restored  slow", "!removed", "!restored  sub", "!restored  old", "after rind was stopped")
+	p.Expect("mine.txt", "mine\n")
+	p.Expect("edited", "mine\n")
+	p.Expect("new/x", "moved")
+}

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/crc32"
 	"runtime"
 	"strings"
 )
@@ -11,6 +12,8 @@ import (
 type gitIndex struct {
 	files   map[string]indexEntry
 	folders map[string]bool
+	// sum covers what is staged, and not the times, which `git status` refreshes.
+	sum uint32
 }
 
 // An indexEntry is a file as it was when git last found it equal to the blob id.
@@ -66,6 +69,9 @@ func parseIndex(data []byte, idSize int) gitIndex {
 			break
 		}
 		path = shared + string(name)
+		for _, part := range [][]byte{[]byte(path), rest[24:28], rest[statSize : statSize+idSize]} { // its name, mode and id
+			index.sum = crc32.Update(index.sum, crc32.IEEETable, part)
+		}
 		rest = rest[size:]
 		index.add(path, entry)
 	}

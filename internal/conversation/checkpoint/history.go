@@ -110,6 +110,9 @@ func (h history) leftOut(turns []string) (sentences []string) {
 			}
 		}
 	}
+	if slices.Contains(sentences, headMoved) { // staging is a step on the way to a commit
+		return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == restaged })
+	}
 	return sentences
 }
 

@@ -22,6 +22,8 @@ type Span struct {
 	spanRecord
 	// alive is held until the span ends. The system frees it if the process dies.
 	alive *flock.Flock
+	// ended stops the touching of its file.
+	ended chan struct{}
 	// failure says why nothing is being recorded.
 	failure error
 }
@@ -31,7 +33,9 @@ type spanRecord struct {
 	Turn string `json:"turn"`
 	// Since is the last step before it opened.
 	Since int64 `json:"since"`
-	path  string
+	// Git is the repository as it was then.
+	Git  gitState `json:"git,omitzero"`
+	path string
 }
 
 const (
@@ -67,6 +71,7 @@ func (s *Store) Watch(ctx context.Context, turn, command string) *Span {
 
 func (sp *Span) open() error {
 	sp.Since = sp.store.tree.Seq
+	sp.Git, _ = sp.store.gitState()
 	data, err := json.Marshal(sp.spanRecord)
 	if err != nil {
 		return err
@@ -84,6 +89,8 @@ func (sp *Span) open() error {
 		return err
 	}
 	sp.alive = alive
+	sp.ended = make(chan struct{})
+	go keepTouching(alive.Path(), sp.ended)
 	return nil
 }
 
@@ -92,13 +99,14 @@ func (sp *Span) End() Changes {
 	s := sp.store
 	if sp.alive != nil {
 		sp.failure = s.locked(func() error {
-			err := s.attribute(context.Background(), sp.spanRecord, scanOptions{})
+			err := s.conclude(sp.spanRecord, 0)
 			_ = sp.alive.Close()
 			_ = sp.remove() // if it stays, it is closed as abandoned
 			return err
 		})
 		_ = sp.alive.Close()
 		sp.alive = nil
+		close(sp.ended)
 		sp.recordFailure()
 	}
 	if sp.failure != nil {
@@ -109,6 +117,14 @@ func (sp *Span) End() Changes {
 		return Changes{LeftOut: []string{fmt.Sprintf("What the command changed can't be shown: %v.", err)}}
 	}
 	return changes
+}
+
+// conclude records the last of what a span changed.
+func (s *Store) conclude(span spanRecord, until deadline) error {
+	if err := s.attribute(context.Background(), span, scanOptions{}, until); err != nil {
+		return err
+	}
+	return s.noteGit(span, until)
 }
 
 func (sp *Span) failureSentence() []string {
@@ -160,7 +176,7 @@ func (s *Store) closeAbandoned() (notes []string, err error) {
 	}
 	newest := &Span{store: s, spanRecord: dead[len(dead)-1]}
 	if s.loadTree() != nil {
-		if err := s.attribute(context.Background(), newest.spanRecord, scanOptions{}); err != nil {
+		if err := s.conclude(newest.spanRecord, deadlineOf(dead)); err != nil {
 			return nil, err
 		}
 	}
@@ -174,9 +190,13 @@ func (s *Store) closeAbandoned() (notes []string, err error) {
 	for _, file := range changes.Files {
 		paths = append(paths, file.Path)
 	}
-	if paths == nil {
-		return nil, nil
+	if paths != nil {
+		notes = append(notes, "rind was stopped while a command ran. What changed until then counts as that turn's: "+someOf(paths)+".")
 	}
-	note := "rind was stopped while a command ran. What has changed since it began counts as that turn's: " + someOf(paths) + "."
-	return []string{note}, nil
+	for _, sentence := range changes.LeftOut {
+		if strings.HasPrefix(sentence, latePrefix) {
+			notes = append(notes, sentence)
+		}
+	}
+	return notes, nil
 }
