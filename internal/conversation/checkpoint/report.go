@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/rind/rind/internal/base/plaintext"
 )
 
@@ -85,7 +87,7 @@ func (r Report) String() string {
 	}
 	changed := slices.ContainsFunc(r.Files, func(f File) bool { return f.Outcome != Refused && f.Outcome != Unchanged })
 	if changed && r.action != redoAction {
-		lines = append(lines, "Redo puts the files back. What commands did in git or outside the project stays.")
+		lines = append(lines, "Redo puts the files back. What commands did outside the project stays.")
 	}
 	for i, line := range lines {
 		lines[i] = plaintext.Reveal(line)
@@ -119,6 +121,33 @@ func (p *plan) files() []File {
 		return folders
 	}
 	return lines
+}
+
+// clashAdvice says, for the first few files that clash, how to settle it by hand.
+func (p *plan) clashAdvice() (notes []string) {
+	const most = 3
+	for _, path := range p.paths() {
+		m := p.moves[path]
+		if len(notes) == most || !errors.Is(m.refusal, errClash) || len(m.strand) == 0 || !m.strand[0].Before.isFile() {
+			continue
+		}
+		name := shellWord(path)
+		copied := shellWord(p.store.shown(p.objects.path(m.strand[0].Before.ID)))
+		switch {
+		case m.Before.isFile():
+			notes = append(notes, fmt.Sprintf(
+				"To compare %s with its earlier content, and take what you want by hand, run in the project's folder: "+
+					"git diff --no-index -- %s %[1]s", name, copied))
+		case !m.Before.exists():
+			notes = append(notes, fmt.Sprintf("To bring %s back as it was, run in the project's folder: cp -- %s %[1]s", name, copied))
+		}
+	}
+	return notes
+}
+
+func shellWord(path string) string {
+	word, _ := syntax.Quote(path, syntax.LangBash) // only a NUL can't be quoted, and no path has one
+	return word
 }
 
 func (p *plan) line(m *move) File {

@@ -209,3 +209,37 @@ func BenchmarkCheckpoint(b *testing.B) {
 	b.ReportMetric(treetest.Median(edited), "edited/status")
 	b.ReportMetric(treetest.Median(restarted), "restarted/status")
 }
+
+func TestADiffKeepsBytesThatAreNotUTF8(t *testing.T) {
+	p := open(t, treetest.Files{"latin": "caf\xe9\nold\n"})
+	p.commitAll()
+	diff := p.run("1", `printf 'caf\351\nn\351w\n' > latin; printf '\201\377\r\033\n\300' > noise`).Diff
+	p.undo("restored  latin")
+	p.Write("../patch", diff)
+	p.shell("git apply ../patch")
+	p.Expect("latin", "caf\xe9\nn\xe9w\n")
+	p.Expect("noise", "\x81\xff\r\x1b\n\xc0")
+}
+
+func TestWhatACommandDidInGitIsTold(t *testing.T) {
+	p := open(t, treetest.Files{"a": "0\n", "b": "0\n"})
+	p.commitAll()
+	treetest.Holds(t, leftOut(p.run("1", "touch a; echo 1 > b; git status; git pack-refs --all")), "!git")
+	p.undo("restored  b", "!git")
+	treetest.Holds(t, leftOut(p.run("2", "git mv a c")), "what is staged", "!HEAD")
+	p.undo("restored  a", "git restore --staged .")
+	p.run("3", "echo 2 > b; git add -A")
+	p.run("3", "git commit -qm more")
+	treetest.Holds(t, leftOut(p.changes("3")), "HEAD", "!staged")
+	report, err := p.store().Rewind([]string{"3"})
+	p.Must(err)
+	treetest.Holds(t, report.String(), "git reflog")
+}
+
+func TestAClashComesWithACommandThatCompares(t *testing.T) {
+	p := open(t, treetest.Files{"my file": "earlier\n"})
+	p.change("1", "my file", "turn\n")
+	p.Write("my file", "mine\n")
+	_, command, _ := strings.Cut(p.undo("To compare 'my file'").Notes[0], "folder: ")
+	p.shell(command + " | grep -x -e -earlier")
+}

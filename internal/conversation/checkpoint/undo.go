@@ -116,6 +116,7 @@ func (s *Store) reverse(a action, scope Scope, do func(history, *Report) error) 
 		}
 		return do(h, &report)
 	})
+	report.Notes = withGitAdvice(report.Notes)
 	return report, err
 }
 
@@ -176,6 +177,7 @@ func (s *Store) execute(st *step, p *plan, report *Report) error {
 		p.moves[path].refusal = failure
 	}
 	report.Files = p.files()
+	report.Notes = append(report.Notes, p.clashAdvice()...)
 	report.Turns = st.Turns
 	return nil
 }
