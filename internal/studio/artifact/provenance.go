@@ -21,13 +21,17 @@ type Provenance struct {
 	CreatedAt time.Time `json:"created_at"`
 	// Prompt is the text as it was sent.
 	Prompt string `json:"prompt"`
+	// Asked is the part of Prompt that was asked for, before rind added to it. Older records lack it.
+	Asked string `json:"asked,omitempty"`
 	// Provider and Model are empty for an image that rind didn't draw.
-	Provider   string   `json:"provider"`
-	Model      string   `json:"model"`
-	Settings   Settings `json:"settings"`
-	Skill      string   `json:"skill"`
-	Space      string   `json:"space"`
-	Episode    string   `json:"episode,omitempty"`
+	Provider string   `json:"provider"`
+	Model    string   `json:"model"`
+	Settings Settings `json:"settings"`
+	Skill    string   `json:"skill"`
+	Space    string   `json:"space"`
+	Episode  string   `json:"episode,omitempty"`
+	// Shot is set on a take of a storyboard's shot.
+	Shot       *Shot    `json:"shot,omitempty"`
 	Characters []string `json:"characters,omitempty"`
 	References []string `json:"references,omitempty"`
 	Session    string   `json:"session"`
@@ -41,6 +45,14 @@ type Provenance struct {
 	// Inputs are in the order sent. The first output is the artifact itself.
 	Inputs  []Input  `json:"inputs"`
 	Outputs []Output `json:"outputs"`
+}
+
+// A Shot is what a storyboard said of a shot when a take of it was made.
+type Shot struct {
+	ID         string   `json:"id"`
+	Scene      string   `json:"scene"`
+	Characters []string `json:"characters,omitzero"`
+	References []string `json:"references,omitempty"`
 }
 
 // Settings are an image's shape, as asked for and as the service was told.

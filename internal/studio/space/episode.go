@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,11 +18,15 @@ import (
 
 // An Episode is one instalment of a series.
 type Episode struct {
-	ID     string `json:"id"`
+	ID string `json:"id"`
+	// Number is the episode's place in its series, from 1.
+	Number int    `json:"number,omitempty"`
 	Title  string `json:"title,omitempty"`
-	Topic  string `json:"topic,omitempty"`
-	Status string `json:"status,omitempty"`
-	Brief  string `json:"brief,omitempty"`
+	// Summary says what happened, for later episodes to follow on from.
+	Summary string `json:"summary,omitempty"`
+	Topic   string `json:"topic,omitempty"`
+	Status  string `json:"status,omitempty"`
+	Brief   string `json:"brief,omitempty"`
 	// Shots are the pictures planned, in order, each as a description.
 	Shots []string `json:"shots,omitempty"`
 	// Outputs are the files made, in order, as stored paths: see [shelf.Home.Abs].
@@ -31,7 +36,7 @@ type Episode struct {
 }
 
 func (e Episode) check() error {
-	return checkSize(append([]string{e.Title, e.Topic, e.Status, e.Brief}, e.Shots...)...)
+	return checkSize(append([]string{e.Title, e.Summary, e.Topic, e.Status, e.Brief}, e.Shots...)...)
 }
 
 // member returns the JSON file of an episode or an asset that exists.
@@ -68,8 +73,39 @@ func (s Store) Episode(id, episodeID string) (Episode, error) {
 		return Episode{}, err
 	}
 	e, err := disk.ReadJSON[Episode](path)
+	if errors.Is(err, fs.ErrNotExist) && disk.Exists(filepath.Join(filepath.Dir(path), "storyboard.json")) {
+		err = nil // a storyboard written by hand is an episode by itself
+	}
 	e.ID = episodeID
 	return e, err
+}
+
+// Locate finds the episode that a person means by "SPACE/EPISODE", or by its id
+// alone in the space inUse or, if that is empty, in the only space that has it.
+func (s Store) Locate(typed, inUse string) (Space, Episode, error) {
+	typed = strings.Trim(strings.ReplaceAll(typed, `\`, "/"), "/")
+	spaceName, episodeID, named := strings.Cut(typed, "/")
+	if !named {
+		spaceName, episodeID = inUse, typed
+	}
+	episodeID = strings.TrimSpace(episodeID)
+	if spaceName == "" {
+		all, err := s.List()
+		all = slices.DeleteFunc(all, func(in Space) bool { return !disk.Exists(filepath.Join(s.Folder(in.ID), "episodes", episodeID)) })
+		if err != nil || len(all) != 1 {
+			return Space{}, Episode{}, cmp.Or(err, fmt.Errorf("%d spaces have an episode %q; give it as SPACE/EPISODE", len(all), episodeID))
+		}
+		spaceName = all[0].ID
+	}
+	in, err := s.Called(spaceName)
+	if err != nil {
+		return Space{}, Episode{}, err
+	}
+	e, err := s.Episode(in.ID, episodeID)
+	if errors.Is(err, fs.ErrNotExist) {
+		e, err = s.Episode(in.ID, strings.ToLower(episodeID))
+	}
+	return in, e, err
 }
 
 // Episodes returns a space's episodes, the last changed first.
@@ -137,6 +173,7 @@ func (s Store) UpdateEpisode(id string, change Episode) (Episode, error) {
 			}
 			e.ID = change.ID
 			e.Title = cmp.Or(change.Title, e.Title)
+			e.Summary = cmp.Or(change.Summary, e.Summary)
 			e.Topic = cmp.Or(change.Topic, e.Topic)
 			e.Status = status(change.Status, e.Status)
 			e.UpdatedAt = time.Now().UTC()

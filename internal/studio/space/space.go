@@ -44,15 +44,29 @@ const (
 
 // A Space is a series, with rules that last.
 type Space struct {
-	ID          string    `json:"id"`
-	Name        string    `json:"name"`
-	Platform    string    `json:"platform,omitempty"`
-	Audience    string    `json:"audience,omitempty"`
-	Status      string    `json:"status,omitempty"`
-	Description string    `json:"description,omitempty"`
-	Tags        []string  `json:"tags,omitempty"`
-	CreatedAt   time.Time `json:"created_at,omitzero"`
-	UpdatedAt   time.Time `json:"updated_at,omitzero"`
+	ID          string   `json:"id"`
+	Name        string   `json:"name"`
+	Platform    string   `json:"platform,omitempty"`
+	Audience    string   `json:"audience,omitempty"`
+	Status      string   `json:"status,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+	Format
+	CreatedAt time.Time `json:"created_at,omitzero"`
+	UpdatedAt time.Time `json:"updated_at,omitzero"`
+}
+
+// A Format is what every episode of a series has in common. Each field may be empty.
+type Format struct {
+	// Size is "WxH" or a preset's name, and Layout is "pages", "grid" or "strip".
+	Size   string `json:"size,omitempty"`
+	Layout string `json:"layout,omitempty"`
+	// Font is a family's name, or a file in the project's fonts folder.
+	Font string `json:"font,omitempty"`
+	// Language is a tag such as "en" or "zh-CN".
+	Language string `json:"language,omitempty"`
+	// Cast has the slugs of the regular characters.
+	Cast []string `json:"cast,omitempty"`
 }
 
 // A Store is one project's spaces. It is safe for use by several goroutines
