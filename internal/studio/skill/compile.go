@@ -46,6 +46,8 @@ type Compiled struct {
 	// raw is skillplus's output, whole, and nil for a native skill.
 	raw    json.RawMessage
 	output *output
+	// declared is the front matter's `makes`.
+	declared product
 }
 
 // Compile prepares a skill given as a name, "skillplus:ID", or a folder with or
@@ -109,7 +111,7 @@ func (s *Set) compileNative(info Info, options Options) (*Compiled, error) {
 	s.mu.Unlock()
 	options.Locale = normaliseLocale(options.Locale)
 	options.Profile = cmp.Or(options.Profile, s.modelProfile())
-	compiled := &Compiled{Profile: options.Profile, Dir: info.Dir, Description: doc.Description}
+	compiled := &Compiled{Profile: options.Profile, Dir: info.Dir, Description: doc.Description, declared: doc.Makes}
 	compiled.Package.ID = doc.Name
 	compiled.Vars, err = doc.fill(options)
 	if err == nil {

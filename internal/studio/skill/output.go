@@ -47,6 +47,17 @@ func (c *Compiled) Name() string {
 	return c.Package.ID
 }
 
+// makes goes by the schema first, since that says where it is checked.
+func (c *Compiled) makes() product {
+	switch {
+	case c.output == nil:
+		return c.declared
+	case c.output.draws:
+		return anImage
+	}
+	return aText
+}
+
 func (c *Compiled) check(text string) error {
 	var value any // the validator takes nothing narrower
 	err := json.Unmarshal([]byte(text), &value)

@@ -25,9 +25,18 @@ const (
 type document struct {
 	Name        string              `yaml:"name"`
 	Description string              `yaml:"description"`
+	Makes       product             `yaml:"makes"`
 	Variables   map[string]variable `yaml:"variables"`
 	body        string
 }
+
+// A product is what a skill makes. It is empty for a skill that doesn't say.
+type product string
+
+const (
+	anImage product = "image"
+	aText   product = "text"
+)
 
 // A variable without a default must be given.
 type variable struct {
@@ -75,6 +84,8 @@ func parse(text, folder string) (document, error) {
 		return document{}, err
 	case doc.Description == "":
 		return document{}, errors.New("it has no `description:`, which tells the model when to use the skill")
+	case doc.Makes != "" && doc.Makes != anImage && doc.Makes != aText:
+		return document{}, fmt.Errorf("its `makes:` is %q; write %s or %s", doc.Makes, anImage, aText)
 	case doc.body == "":
 		return document{}, errors.New("it has no instructions below the front matter")
 	}

@@ -38,7 +38,7 @@ type Info struct {
 	Dir string `json:"dir,omitempty"`
 }
 
-// A Set is the skills open to one conversation, and the one that it is using.
+// A Set is the skills open to one conversation, and those that it is using.
 // Set the fields before first use; the methods are safe for concurrent use.
 type Set struct {
 	Project *project.Project
@@ -49,8 +49,9 @@ type Set struct {
 	// Environ is the environment for skillplus; nil means rind's own.
 	Environ func() []string
 
-	mu      sync.Mutex
-	current *Compiled
+	mu sync.Mutex
+	// loaded are this message's skills, oldest first.
+	loaded  []*Compiled
 	chinese bool
 }
 

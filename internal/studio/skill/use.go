@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
+	"slices"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/words"
@@ -17,11 +16,12 @@ import (
 // nothing: begin ends the last message's skill and puts this one in force.
 func (s *Set) Prepare(ctx context.Context, picked, message string) (text string, begin func(), err error) {
 	next := &Set{Project: s.Project, Profile: s.Profile, ImageModel: s.ImageModel, Environ: s.Environ}
-	next.chinese = strings.ContainsFunc(message, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	next.chinese = mostlyChinese(message)
 	begin = func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.current, s.chinese = next.current, next.chinese
+		s.loaded = next.loaded
+		s.chinese = next.chinese
 	}
 	if picked != "" {
 		text, err = next.pick(ctx, picked)
@@ -56,7 +56,7 @@ func (s *Set) use(ctx context.Context, spec string, options Options) (*Compiled,
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.current = compiled
+		s.loaded = append(s.loaded, compiled)
 	}
 	return compiled, err
 }
@@ -65,7 +65,31 @@ func (s *Set) use(ctx context.Context, spec string, options Options) (*Compiled,
 func (s *Set) Current() *Compiled {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.current
+	if len(s.loaded) == 0 {
+		return nil
+	}
+	return s.loaded[len(s.loaded)-1]
+}
+
+// ForImage returns the skill that a picture made now follows, or nil.
+func (s *Set) ForImage() *Compiled { return s.inUse(anImage) }
+
+// ForText returns the skill that a text saved now follows, or nil.
+func (s *Set) ForText() *Compiled { return s.inUse(aText) }
+
+// inUse returns this message's newest skill that makes the product, or else
+// the newest that doesn't say what it makes.
+func (s *Set) inUse(wanted product) *Compiled {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, kind := range []product{wanted, ""} {
+		for _, compiled := range slices.Backward(s.loaded) {
+			if compiled.makes() == kind {
+				return compiled
+			}
+		}
+	}
+	return nil
 }
 
 type compileArgs struct {
