@@ -35,6 +35,7 @@ const (
 	keyIdentity = "identity_traits"
 	keyStyle    = "style_traits"
 	keyAvoid    = "avoid_traits"
+	keyOutfit   = "outfit"
 	keyDefault  = "default_reference"
 	keySHA256   = "sha256"
 )
@@ -73,17 +74,22 @@ func (it Item) SHA256() string { return it.Extra[keySHA256] }
 
 // Images returns the absolute paths of the item's pictures: the default one,
 // then the others in the order they were added.
-func (it Item) Images() []string {
-	return slices.DeleteFunc(it.Files(), func(path string) bool { return !picture.Portable(path) })
+func (it Item) Images() []string { return onlyPictures(it.Files()) }
+
+func onlyPictures(paths []string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool { return !picture.Portable(path) })
 }
 
 // Files is [Item.Images] with files of every type. Links are left out, since
 // one that came with a cloned project could lead to any private file.
-func (it Item) Files() []string {
-	entries, _ := os.ReadDir(it.Dir) // a folder that is gone has no files
+func (it Item) Files() []string { return filesIn(it.Dir, it.Kind.file(), it.Extra[keyDefault]) }
+
+// filesIn lists a folder without its own record, starting with the file called first.
+func filesIn(dir, record, first string) []string {
+	entries, _ := os.ReadDir(dir) // a folder that is gone has no files
 	var names []string
 	for _, entry := range entries {
-		if name := entry.Name(); entry.Type().IsRegular() && name[0] != '.' && name != it.Kind.file() {
+		if name := entry.Name(); entry.Type().IsRegular() && name[0] != '.' && name != record {
 			names = append(names, name)
 		}
 	}
@@ -91,11 +97,11 @@ func (it Item) Files() []string {
 	slices.SortStableFunc(names, func(a, b string) int {
 		return cmp.Or(cmp.Compare(len(stem(a)), len(stem(b))), strings.Compare(a, b))
 	})
-	if at := slices.Index(names, filepath.Base(it.Extra[keyDefault])); at > 0 {
+	if at := slices.Index(names, filepath.Base(first)); at > 0 {
 		names = slices.Concat(names[at:at+1], names[:at], names[at+1:])
 	}
 	for i, name := range names {
-		names[i] = filepath.Join(it.Dir, name)
+		names[i] = filepath.Join(dir, name)
 	}
 	return names
 }
@@ -138,7 +144,7 @@ func (s Store) Get(kind Kind, name string) (Item, error) {
 	}
 	switch found := called(items, name); len(found) {
 	case 0:
-		return Item{}, shelf.NotIn(folder, string(kind), name)
+		return Item{}, s.notFound(kind, name)
 	case 1:
 		return found[0], nil
 	default:
@@ -149,7 +155,7 @@ func (s Store) Get(kind Kind, name string) (Item, error) {
 func read(folder string, kind Kind, slug string) (Item, error) {
 	const separator = string(filepath.Separator)
 	dir := folder + separator + slug
-	item, err := disk.ReadJSON[Item](dir + separator + kind.file())
+	item, err := readMerged[Item](dir + separator + kind.file())
 	if errors.Is(err, fs.ErrNotExist) {
 		return Item{}, fmt.Errorf("%s has no %s; `rind %s add %s` makes one", dir, kind.file(), kind, slug)
 	} else if err != nil {
@@ -163,7 +169,12 @@ func read(folder string, kind Kind, slug string) (Item, error) {
 	text, err := disk.ReadUTF8(dir + separator + searchFile)
 	if err == nil {
 		item.Description, item.Tags = parseSearch(text)
-	} else if !errors.Is(err, fs.ErrNotExist) {
+		err = checkMerged(dir+separator+searchFile, text)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Item{}, err
+	}
+	if _, err := item.readLooks(); err != nil {
 		return Item{}, err
 	}
 	return item, nil
