@@ -51,12 +51,13 @@ func (d Decision) Concerns(names ...string) bool {
 
 // Decisions returns all of a space's decisions, oldest first.
 func (s Store) Decisions(id string) ([]Decision, error) {
-	all, err := readJournal[Decision](s, id, decisionsFile)
-	for i, d := range all {
-		all[i].Status = status(d.Status, Active)
-		all[i].Weight = cmp.Or(d.Weight, 1)
+	j, err := loadJournal[Decision](s, id, decisionsFile)
+	for i, d := range j.records {
+		j.records[i].Status = status(d.Status, Active)
+		j.records[i].Weight = cmp.Or(d.Weight, 1)
 	}
-	return all, err
+	s.settle(id, j)
+	return j.records, err
 }
 
 // ActiveDecisions returns the decisions in force: the founding one, then by
@@ -119,10 +120,25 @@ func (s Store) decide(id string, d *Decision) error {
 	if d.Target == "" {
 		d.Target, d.About = old.Target, old.About
 	}
-	if err := appendJournal(s, id, decisionsFile, "dec", d); err != nil || at < 0 {
+	if at < 0 {
+		return appendJournal(s, id, decisionsFile, "dec", d)
+	}
+	// Older programs go by the status alone, so mark all that has ended, a rival from another branch too.
+	s.Warn = nil
+	all, err := s.Decisions(id)
+	if err != nil {
 		return err
 	}
-	return setStatus[Decision](s, id, decisionsFile, at, Superseded)
+	ended := []int{at}
+	for i, other := range all {
+		if other.Status == Superseded {
+			ended = append(ended, i)
+		}
+	}
+	if err := appendJournal(s, id, decisionsFile, "dec", d); err != nil {
+		return err
+	}
+	return setStatus[Decision](s, id, decisionsFile, Superseded, ended...)
 }
 
 // Activate makes a space active, with the decision that founds it.

@@ -68,6 +68,15 @@ func (s Store) newMember(id, kind, name, text string) (string, error) {
 
 // Episode returns one episode.
 func (s Store) Episode(id, episodeID string) (Episode, error) {
+	e, err := s.storedEpisode(id, episodeID)
+	if err == nil && e.Number < 1 {
+		e.Number, err = s.numberOf(id, episodeID)
+	}
+	return e, err
+}
+
+// storedEpisode returns an episode as its file has it, perhaps without a number.
+func (s Store) storedEpisode(id, episodeID string) (Episode, error) {
 	path, err := s.member(id, "episode", episodeID)
 	if err != nil {
 		return Episode{}, err
@@ -110,16 +119,13 @@ func (s Store) Locate(typed, inUse string) (Space, Episode, error) {
 
 // Episodes returns a space's episodes, the last changed first.
 func (s Store) Episodes(id string) ([]Episode, error) {
-	parent, err := s.path(id, "episodes")
-	if err != nil {
-		return nil, err
-	}
-	all, err := shelf.ReadAll(s.Home, parent, func(name string) (Episode, error) { return s.Episode(id, name) })
+	all, err := s.InOrder(id)
+	slices.Reverse(all)
 	slices.SortStableFunc(all, func(a, b Episode) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	return all, err
 }
 
-// AddEpisode makes an episode in an active space. Without an id it gets a free one from its topic.
+// AddEpisode makes the next episode of an active space. Without an id it gets a free one from its topic.
 func (s Store) AddEpisode(id string, e Episode) (Episode, error) {
 	err := s.change(id, func(found Space) error {
 		if found.Status == Draft {
@@ -130,6 +136,10 @@ func (s Store) AddEpisode(id string, e Episode) (Episode, error) {
 			return err
 		}
 		e.ID = filepath.Base(dir)
+		e.Number, err = s.numberOf(id, e.ID)
+		if err != nil {
+			return err
+		}
 		e.Status = status(e.Status, Draft)
 		e.CreatedAt = time.Now().UTC()
 		e.UpdatedAt = e.CreatedAt
@@ -161,6 +171,10 @@ func (s Store) UpdateEpisode(id string, change Episode) (Episode, error) {
 		if err != nil {
 			return err
 		}
+		before, err := s.Episode(id, change.ID)
+		if err != nil {
+			return err
+		}
 		dir := filepath.Dir(path)
 		return disk.EditJSON(path, 0o644, func(e *Episode) error {
 			files := map[string][]byte{}
@@ -172,6 +186,7 @@ func (s Store) UpdateEpisode(id string, change Episode) (Episode, error) {
 				e.Shots = change.Shots
 			}
 			e.ID = change.ID
+			e.Number = before.Number
 			e.Title = cmp.Or(change.Title, e.Title)
 			e.Summary = cmp.Or(change.Summary, e.Summary)
 			e.Topic = cmp.Or(change.Topic, e.Topic)

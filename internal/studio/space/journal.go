@@ -2,6 +2,7 @@ package space
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -28,27 +29,74 @@ type record[T any] interface {
 	identity() (id *string, created *time.Time)
 }
 
-// readJournal gives records that share an id, as OpenMelon's can, one each:
-// the second is read as id-2. Lines are only added, so those ids are stable.
-func readJournal[T any, R record[T]](s Store, id, file string) ([]T, error) {
+// A journal is a file's records, each once, and what its lines say of them.
+type journal[T any] struct {
+	records []T
+	// By record: the id that it is read with, and the id and status in the file.
+	ids, storedIDs, storedStatuses []string
+	// recordOf gives, for each sound line, the position of its record.
+	recordOf []int
+}
+
+// statusOf returns a record's status, for a kind that has one.
+func statusOf[T any](record *T) *string {
+	switch r := any(record).(type) {
+	case *Decision:
+		return &r.Status
+	case *MemoryItem:
+		return &r.Status
+	}
+	return new("")
+}
+
+// lateness orders statuses as a record passes through them.
+func lateness(status string) int {
+	return slices.Index([]string{Rejected, Superseded, Promoted}, status)
+}
+
+// loadJournal reads lines that differ only in status, as a union merge leaves
+// them, as one record with the later status. Other records that share an id, as
+// OpenMelon's can, get one each: the second is read as id-2.
+func loadJournal[T any, R record[T]](s Store, id, file string) (journal[T], error) {
+	var j journal[T]
 	path, err := s.path(id, file)
 	if err != nil {
-		return nil, err
+		return j, err
 	}
-	records, broken, err := disk.ReadLines[T](path)
+	lines, broken, err := disk.ReadLines[T](path)
 	for _, line := range broken {
 		s.Skip(fmt.Errorf("%s: line %d is not a sound record; mend or delete it", path, line))
 	}
+	positions := map[string]int{}
 	seen := map[string]bool{"": true}
-	for i := range records {
-		name, _ := R(&records[i]).identity()
-		if *name == "" {
-			*name = "line"
+	for _, line := range lines {
+		state := status(*statusOf(&line), "")
+		*statusOf(&line) = ""
+		content, _ := json.Marshal(line) // what was read from JSON encodes
+		at, repeated := positions[string(content)]
+		if !repeated {
+			at = len(j.records)
+			positions[string(content)] = at
+			name, _ := R(&line).identity()
+			j.storedIDs = append(j.storedIDs, *name)
+			*name = slug.Free(cmp.Or(*name, "line"), func(free string) bool { return seen[free] })
+			seen[*name] = true
+			j.ids = append(j.ids, *name)
+			j.records = append(j.records, line)
+			j.storedStatuses = append(j.storedStatuses, state)
 		}
-		*name = slug.Free(*name, func(free string) bool { return seen[free] })
-		seen[*name] = true
+		if lateness(state) > lateness(j.storedStatuses[at]) {
+			j.storedStatuses[at] = state
+		}
+		*statusOf(&j.records[at]) = j.storedStatuses[at]
+		j.recordOf = append(j.recordOf, at)
 	}
-	return records, err
+	return j, err
+}
+
+func readJournal[T any, R record[T]](s Store, id, file string) ([]T, error) {
+	j, err := loadJournal[T, R](s, id, file)
+	return j.records, err
 }
 
 func indexOf[T any, R record[T]](records []T, id string) int {
@@ -87,21 +135,27 @@ func appendJournal[T any, R record[T]](s Store, id, file, prefix string, added R
 	return disk.AppendLine(filepath.Join(s.Folder(id), file), added)
 }
 
-// setStatus changes the status of a journal's nth sound record and nothing
+// setStatus changes the status of the records at some positions, and nothing
 // else in the file. The caller holds the lock.
-func setStatus[T any](s Store, id, file string, n int, status string) error {
+func setStatus[T any, R record[T]](s Store, id, file, status string, positions ...int) error {
+	s.Warn = nil // the caller has read the file
+	j, err := loadJournal[T, R](s, id, file)
+	if err != nil {
+		return err
+	}
 	path := filepath.Join(s.Folder(id), file)
 	text, err := disk.ReadText(path)
 	if err != nil {
 		return err
 	}
 	var out []byte
+	rest := j.recordOf
 	for line := range bytes.Lines([]byte(text)) {
-		if json.Unmarshal(line, new(T)) == nil {
-			if n == 0 {
+		if len(rest) > 0 && json.Unmarshal(line, new(T)) == nil {
+			if slices.Contains(positions, rest[0]) && j.storedStatuses[rest[0]] != status {
 				line = withStatus(line, status)
 			}
-			n--
+			rest = rest[1:]
 		}
 		out = append(out, line...)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/rind/rind/internal/base/slug"
@@ -20,7 +21,7 @@ type MemoryItem struct {
 	Source  string  `json:"source,omitempty"`
 	Weight  float64 `json:"weight,omitempty"`
 	Status  string  `json:"status,omitempty"`
-	// Supersedes is the decision that promoting the item would replace.
+	// Supersedes is the decision that promoting the item would replace, or an item that it replaces.
 	Supersedes string    `json:"supersedes,omitempty"`
 	CreatedAt  time.Time `json:"created_at,omitzero"`
 	UpdatedAt  time.Time `json:"updated_at,omitzero"`
@@ -29,24 +30,32 @@ type MemoryItem struct {
 func (m *MemoryItem) identity() (*string, *time.Time) { return &m.ID, &m.CreatedAt }
 
 // Open reports whether the item is still to be promoted or rejected.
-func (m MemoryItem) Open() bool { return m.Status != Promoted && m.Status != Rejected }
+func (m MemoryItem) Open() bool {
+	return !slices.Contains([]string{Promoted, Rejected, Superseded}, m.Status)
+}
 
 // Memory returns a space's memory items, oldest first.
 func (s Store) Memory(id string) ([]MemoryItem, error) {
-	all, err := readJournal[MemoryItem](s, id, memoryFile)
+	j, err := loadJournal[MemoryItem](s, id, memoryFile)
+	all := j.records
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}
-	s.Warn = nil // whoever reads the decisions reports on them
-	decisions, err := s.Decisions(id)
-	promoted := map[string]bool{} // OpenMelon leaves a promoted item as it was
-	for _, d := range decisions {
-		promoted[d.Target] = promoted[d.Target] || d.Scope == "memory"
-	}
 	for i, m := range all {
 		all[i].Status = status(m.Status, Provisional)
-		if promoted[m.ID] {
-			all[i].Status = Promoted
+	}
+	for i, m := range all {
+		at := slices.Index(j.ids, m.Supersedes)
+		if at >= 0 && at != i && m.Status != Rejected && all[at].Open() {
+			all[at].Status = Superseded
+		}
+	}
+	s.Warn = nil // whoever reads the decisions reports on them
+	decisions, err := s.Decisions(id)
+	for _, d := range decisions {
+		// OpenMelon leaves a promoted item as it was.
+		if at, _ := j.meant(d.Target, Promoted); at >= 0 && d.Scope == "memory" {
+			all[at].Status = Promoted
 		}
 	}
 	return all, err
@@ -97,8 +106,12 @@ func (s Store) promotion(id, itemID string, d Decision) (Decision, int, error) {
 		return d, 0, err
 	}
 	d.Decision = cmp.Or(d.Decision, item.Content)
-	if _, err := s.Decision(id, item.Supersedes); err == nil {
-		d.Supersedes = item.Supersedes
+	decisions, err := s.Decisions(id)
+	if err != nil {
+		return d, 0, err
+	}
+	if replaced := successor(decisions, item.Supersedes); replaced != "" {
+		d.Supersedes = replaced
 	} else {
 		d.Scope = "memory"
 		d.Target = cmp.Or(d.Target, itemID)
@@ -118,7 +131,7 @@ func (s Store) Promote(id, itemID string, d Decision) (Decision, error) {
 		if err := s.decide(id, &d); err != nil {
 			return err
 		}
-		return setStatus[MemoryItem](s, id, memoryFile, at, Promoted)
+		return setStatus[MemoryItem](s, id, memoryFile, Promoted, at)
 	})
 	return d, err
 }
@@ -130,6 +143,6 @@ func (s Store) Reject(id, itemID string) error {
 		if err != nil {
 			return err
 		}
-		return setStatus[MemoryItem](s, id, memoryFile, at, Rejected)
+		return setStatus[MemoryItem](s, id, memoryFile, Rejected, at)
 	})
 }
