@@ -23,9 +23,10 @@ const maxJobs = 32
 func (e *env) batchCommand() *cobra.Command {
 	var work batch.Batch
 	var dryRun bool
+	var encoding, sheet string
 	cmd := &cobra.Command{
-		Use: "batch FILE", Short: "Run an intent for each row of a text, CSV or JSON Lines file",
-		Long: "Run an intent for each row of a text, CSV or JSON Lines file, several at once.\n" +
+		Use: "batch FILE", Short: "Run an intent for each row of a text, CSV, Excel or JSON Lines file",
+		Long: "Run an intent for each row of a text, CSV, Excel or JSON Lines file, several at once.\n" +
 			"Run the same command again to finish a batch that stopped: no saved image is paid for twice.",
 		Example: "  rind batch posts.csv --dry-run\n  rind batch posts.csv --jobs 4 --budget 5", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -35,11 +36,15 @@ func (e *env) batchCommand() *cobra.Command {
 			case e.flags.resume != "":
 				return usagef("--resume: a batch goes on by itself when it is run again")
 			}
+			codec, err := batch.ParseEncoding(encoding)
+			if err != nil {
+				return usagef("--encoding: %v", err)
+			}
 			p, err := e.project()
 			if err != nil {
 				return err
 			}
-			rows, err := batch.ReadFile(e.path(args[0]))
+			rows, err := batch.ReadFile(e.path(args[0]), batch.ReadOptions{Encoding: codec, Sheet: sheet})
 			if err != nil {
 				return err
 			}
@@ -60,6 +65,8 @@ func (e *env) batchCommand() *cobra.Command {
 	set.Lookup("skill").Usage = "use the skill `NAME` for rows that name none"
 	set.IntVarP(&work.Jobs, "jobs", "j", 4, "run `N` rows at once")
 	set.BoolVar(&work.Again, "again", false, "do every row, even those that are done")
+	set.StringVar(&encoding, "encoding", "", "read a text file as `NAME`: "+batch.Encodings)
+	set.StringVar(&sheet, "sheet", "", "read the workbook's sheet `NAME`")
 	set.BoolVar(&dryRun, "dry-run", false, "show how the file is read and what is left; send nothing")
 	set.BoolVar(&e.flags.json, "json", false, "print a JSON object for each row, one a line")
 	set.Var(&e.flags.timeout, "timeout", "give up on a row after `SECONDS`, or a time such as 5m")

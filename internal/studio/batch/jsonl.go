@@ -27,7 +27,7 @@ func parseJSON(text string) []Row {
 				rest = text[decoder.InputOffset():]
 			} else {
 				_, rest, _ = strings.Cut(text, "\n")
-				isComment := text[0] == '#' || strings.HasPrefix(text, "//")
+				isComment := text[0] == '#' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "```")
 				if !isComment {
 					rows = append(rows, Row{Number: number, Err: notJSON(err)})
 					rest = skipMembers(rest)

@@ -4,16 +4,12 @@ package batch
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/words"
 )
 
@@ -68,61 +64,6 @@ func (r Row) details() []string {
 	return pairs
 }
 
-// ReadFile reads the rows of a text, CSV or JSON Lines file. A bad row is
-// returned with its Err set; the error is for a file that can't be used at all.
-func ReadFile(path string) ([]Row, error) {
-	text, err := disk.ReadText(path)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := parse(text, strings.ToLower(filepath.Ext(path)))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return rows, nil
-}
-
-func parse(text, ext string) ([]Row, error) {
-	if strings.HasPrefix(text, "PK\x03\x04") {
-		return nil, errors.New("this is a workbook or an archive; save the sheet as CSV UTF-8")
-	}
-	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
-		at := strings.IndexAny(text, "\x00\uFFFD")
-		return nil, fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, CSV UTF-8)",
-			1+strings.Count(text[:at], "\n"))
-	}
-	// Files that were joined keep their byte order marks; old tools end with Ctrl-Z.
-	text = strings.TrimSuffix(strings.ReplaceAll(text, "\uFEFF", ""), "\x1a")
-	var rows []Row
-	var err error
-	switch table, found := findTable(text); {
-	case ext == ".jsonl" || ext == ".ndjson" || ext == ".json" || strings.HasPrefix(strings.TrimSpace(text), `{"`):
-		rows = parseJSON(text)
-	case found && (ext == ".csv" || ext == ".tsv" || table.header.number == 1 || len(table.columns) > 1 && table.comma == '\t'):
-		rows, err = table.rows()
-	case ext == ".csv" || ext == ".tsv":
-		rows, err = parseBareColumn(text)
-	default:
-		rows = parseLines(text)
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(rows) == 0:
-		return nil, errors.New("there are no rows; write one intent a line")
-	case len(rows) > MaxRows:
-		return nil, fmt.Errorf("there are over %d rows; split the file", MaxRows)
-	}
-	seen := map[string]int{}
-	for i, row := range rows {
-		content := words.Line(row.Text() + "\x00" + row.Skill + "\x00" + row.Space)
-		seen[content]++
-		sum := sha256.Sum256([]byte(content))
-		rows[i].key = fmt.Sprintf("%x-%d", sum[:8], seen[content])
-	}
-	return rows, nil
-}
-
 func parseLines(text string) []Row {
 	var rows []Row
 	number := 0
@@ -138,7 +79,7 @@ func parseLines(text string) []Row {
 // blank takes "# " as a comment, but not a hashtag.
 func blank(line string) bool {
 	first, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-	return strings.Trim(first, "#") == ""
+	return strings.Trim(first, "#") == "" || isRule(line) || isFence(line)
 }
 
 // columnNames returns names as rind knows them. The intent is the column with
@@ -154,7 +95,11 @@ func columnNames(typed []string) []string {
 			names[i] = skillColumn
 		}
 	}
-	for _, name := range []string{intentColumn, "intents", "意图", "prompt", "prompts", "提示词", "text", "topic", "主题", "description", "描述"} {
+	// New names go last: another choice of column would change the keys in a ledger.
+	for _, name := range []string{
+		intentColumn, "intents", "意图", "prompt", "prompts", "提示词", "text", "topic", "主题", "description", "描述",
+		"选题", "選題", "选题名称", "选题内容", "意圖", "提示詞", "主題", "题目", "題目", "标题", "標題",
+	} {
 		if at := slices.Index(names, name); at >= 0 {
 			names[at] = intentColumn
 			break

@@ -46,6 +46,22 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{".csv", "intent,Intent\na,b\n", "twice"},
 		{".csv", "intent\n\xc0\xcf\xcd\xf5\n", "line 2 is not UTF-8"},
 		{".xlsx", "PK\x03\x04", "workbook"},
+		{".csv", "选题\n\xc0\xcf\xcd\xf5\n", "--encoding gbk"},
+		{".csv", "五月计划\n序号,标题,选题\n1,臭,臭豆腐\n", "3 臭豆腐\n序号: 1\n标题: 臭"},
+		{".csv", "选题,描述\n豆腐,夜市\n", "2 夜市\n选题: 豆腐"},
+		{".txt", "标题\n臭豆腐\n", "2 臭豆腐"},
+		{".txt", "{\\rtf1\\ansi\n\\f0 a cat\\\n}", "plain text"},
+		{".xls", "x", ".xlsx"},
+		{".numbers", "x", ".xlsx"},
+		{".ods", "x", ".xlsx"},
+		{".xlsx", "\xd0\xcf\x11\xe0", "no password"},
+		{".txt", "a cat\n---\n- a dog\n", "1 a cat | 3 - a dog"},
+		{".md", "# May\nNotes.\n\n| **Intent** | Skill |\n|:--|---|\n| \"a\" \\| b<br>c | comic |\n| | |\n\nBye", "6 \"a\" | b\nc comic"},
+		{".txt", "intent | n\n--- | ---\na | 1\n\n|who|\n|-|\n|me|\n\n|选题|\n|-|\n|b|\n|-|\n|c|\n|-|\n|d|e|", "3 a\nn: 1 | 11 b | 13 c | 15 bad"},
+		{".txt", "| idea |\n|---|\n| a cat |\n", "line 1 has no intent column"},
+		{".csv", "intent\n\"draw\n|a|\n|-|\n|b|\"\n", "2 draw\n|a|\n|-|\n|b|"},
+		{".csv", "```csv\nintent,n\na cat,1\nTotal,1\n```\n", "3 a cat\nn: 1"},
+		{".jsonl", "```json\n\"a\"\n```\n", "2 a"},
 		{".csv", "intent\n", "no rows"},
 		{".txt", strings.Repeat("a\n", MaxRows+1), "over 10000 rows"},
 		{".txt", strings.Repeat("a", MaxRow+1) + "\nb", "1 bad | 2 b"},
@@ -59,7 +75,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if err := os.WriteFile(path, []byte(c.text), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		rows, err := ReadFile(path)
+		rows, err := ReadFile(path, ReadOptions{})
 		if got := show(rows, err); got != c.want && (err == nil || !strings.Contains(got, c.want)) {
 			t.Errorf("%s %.100q:\n got %.200q\nwant %q", c.ext, c.text, got, c.want)
 		}
