@@ -22,11 +22,11 @@ type verdict struct {
 func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error {
 	var list []artifact.Artifact
 	for _, ref := range refs {
-		a, err := g.Get(ref)
+		found, err := g.Current(ref)
 		if err != nil {
 			return err
 		}
-		list = append(list, a)
+		list = append(list, found...)
 	}
 	if len(refs) == 0 {
 		for _, slug := range g.Slugs() {

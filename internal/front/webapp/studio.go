@@ -70,7 +70,7 @@ func (s *Site) space(r *http.Request) (space.Packet, error) {
 }
 
 func (s *Site) gallery(*http.Request) (listing[artifact.Artifact], error) {
-	return listing[artifact.Artifact]{Items: artifact.Store{Home: s.home()}.List()}, nil
+	return listing[artifact.Artifact]{Items: artifact.Store{Home: s.home()}.Covers()}, nil
 }
 
 type versionView struct {
@@ -109,6 +109,10 @@ func (s *Site) versions(r *http.Request) (*listing[versionView], error) {
 	}
 	if len(l.Items) == 0 {
 		return nil, fmt.Errorf("artifact %.100q: %w", r.PathValue("slug"), fs.ErrNotExist)
+	}
+	// The page opens on the first, which must be the picture that its tile showed.
+	if at := slices.IndexFunc(l.Items, func(v versionView) bool { return v.Kind == artifact.Image }); at > 0 {
+		l.Items = slices.Concat(l.Items[at:at+1], l.Items[:at], l.Items[at+1:])
 	}
 	return l, nil
 }

@@ -81,13 +81,17 @@ func (s Store) Slugs() []string {
 	return slices.Compact(slugs)
 }
 
-// List returns the newest version of each slug, newest first.
-func (s Store) List() []Artifact {
+// List returns the newest picture and the newest text of each slug, newest first.
+func (s Store) List() []Artifact { return s.list(2) }
+
+// Covers returns what [Store.Get] gives for each slug, newest first.
+func (s Store) Covers() []Artifact { return s.list(1) }
+
+func (s Store) list(perSlug int) []Artifact {
 	list := []Artifact{}
 	for _, slug := range s.Slugs() {
-		if a, ok := s.newest(slug, ""); ok {
-			list = append(list, a)
-		}
+		current := s.current(slug, "")
+		list = append(list, current[:min(len(current), perSlug)]...)
 	}
 	slices.SortStableFunc(list, func(a, b Artifact) int { return b.CreatedAt.Compare(a.CreatedAt) })
 	return list
@@ -104,16 +108,26 @@ func (s Store) Versions(slug string) []Artifact {
 	return list
 }
 
-// Get returns "slug@version", or the newest version of "slug".
+// Get returns "slug@version", or the newest picture of "slug" or, if it has none, its newest text.
 func (s Store) Get(ref string) (Artifact, error) {
+	found, err := s.Current(ref)
+	if err != nil {
+		return Artifact{}, err
+	}
+	return found[0], nil
+}
+
+// Current returns "slug@version", or the newest picture and then the newest text
+// of "slug". A caption saved under its picture's slug doesn't replace the picture.
+func (s Store) Current(ref string) ([]Artifact, error) {
 	slug, version, _ := strings.Cut(ref, "@")
-	if a, ok := s.newest(slug, version); ok {
-		return a, nil
+	if found := s.current(slug, version); len(found) > 0 {
+		return found, nil
 	}
 	if len(s.versionDirs(slug)) > 0 && version != "" {
-		return Artifact{}, fmt.Errorf("artifact %q has no version %q; `rind artifact show %s` lists its versions", slug, version, slug)
+		return nil, fmt.Errorf("artifact %q has no version %q; `rind artifact show %s` lists its versions", slug, version, slug)
 	}
-	return Artifact{}, fmt.Errorf("there is no artifact %q; `rind artifact list` shows those saved", slug)
+	return nil, fmt.Errorf("there is no artifact %q; `rind artifact list` shows those saved", slug)
 }
 
 // At returns the artifact whose image or text is the file at an absolute path.
@@ -126,16 +140,28 @@ func (s Store) At(path string) (Artifact, bool) {
 	return a, ok && s.File(a) == path
 }
 
-func (s Store) newest(slug, version string) (Artifact, bool) {
+func (s Store) current(slug, version string) []Artifact {
+	var found []Artifact
 	for _, dir := range s.versionDirs(slug) {
 		if version != "" && filepath.Base(dir) != version {
 			continue
 		}
-		if a, ok := s.read(dir); ok {
-			return a, true
+		// One look at the folder spares reading the record of each older version.
+		if len(found) == 1 && disk.Exists(filepath.Join(dir, textName)) == (found[0].Kind == Text) {
+			continue
+		}
+		a, ok := s.read(dir)
+		if ok && (len(found) == 0 || found[0].Kind != a.Kind) {
+			found = append(found, a)
+		}
+		if len(found) == 2 {
+			break
 		}
 	}
-	return Artifact{}, false
+	if len(found) == 2 && found[0].Kind == Text {
+		slices.Reverse(found)
+	}
+	return found
 }
 
 // versionDirs returns a slug's folders, newest first.

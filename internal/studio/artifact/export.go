@@ -46,7 +46,7 @@ func (p Post) Images() []string {
 func (s Store) Post(refs []string) (Post, error) {
 	var paths, names []string
 	for _, ref := range refs {
-		a, err := s.Get(ref)
+		found, err := s.Current(ref)
 		if err != nil {
 			e, err := s.episode(strings.Split(strings.Join(refs, "/"), "/"), err)
 			if err != nil {
@@ -54,8 +54,10 @@ func (s Store) Post(refs []string) (Post, error) {
 			}
 			return s.PostOfEpisode(e)
 		}
-		paths = append(paths, s.File(a))
-		names = append(names, a.Slug)
+		for _, a := range found {
+			paths = append(paths, s.File(a))
+		}
+		names = append(names, found[0].Slug)
 	}
 	return s.gather(Post{Name: slug.From(cmp.Or(names...)), Title: strings.Join(names, ", ")}, paths)
 }

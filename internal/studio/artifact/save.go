@@ -62,7 +62,7 @@ func (s Store) holds(a Artifact, d Draft) bool {
 		return false
 	}
 	data, err := s.content(s.File(a))
-	return err == nil && Hash(data) == sum
+	return err == nil && matches(a.Path, data, sum)
 }
 
 // write adds a version, for a caller that holds the lock.

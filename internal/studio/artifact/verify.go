@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/llm"
@@ -42,7 +43,12 @@ func (s Store) Verify(a Artifact) ([]Check, error) {
 	for _, out := range record.Outputs {
 		path := filepath.Join(filepath.Dir(s.File(a)), out.Path)
 		fault := s.compare(path, out.SHA256)
-		if fault == "" && out.Path == promptName && out.SHA256 != Hash([]byte(record.Prompt)) {
+		isPrompt := out.Path == promptName
+		promptSound := out.SHA256 == Hash([]byte(record.Prompt))
+		if fault != "" && isPrompt && promptSound && s.says(path, record.Prompt) {
+			fault = "" // no hash could show this of a prompt whose line endings were mixed
+		}
+		if fault == "" && isPrompt && !promptSound {
 			fault = "differs from the prompt in " + recordName
 		}
 		checks = append(checks, Check{Role: "output", Path: s.Short(path), OK: fault == "", Detail: fault})
@@ -67,11 +73,31 @@ func (s Store) compare(path, want string) string {
 		return "missing"
 	case err != nil:
 		return err.Error()
-	case Hash(data) != want:
+	case !matches(path, data, want):
 		return fmt.Sprintf("changed: its SHA-256 is %.12s…, not %.12s…", Hash(data), want)
 	}
 	return ""
 }
+
+// matches lets a text's line endings differ, since git rewrites them under core.autocrlf.
+func matches(path string, data []byte, want string) bool {
+	if Hash(data) == want {
+		return true
+	}
+	if name := filepath.Base(path); name != textName && name != promptName {
+		return false
+	}
+	unix := unixLines(string(data))
+	return Hash([]byte(unix)) == want || Hash([]byte(strings.ReplaceAll(unix, "\n", "\r\n"))) == want
+}
+
+// says reports whether a file holds a text, line endings aside.
+func (s Store) says(path, text string) bool {
+	data, err := s.content(path)
+	return err == nil && unixLines(string(data)) == unixLines(text)
+}
+
+func unixLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 // Request returns the request that made an image, from its record and kept inputs.
 func (s Store) Request(a Artifact) (llm.ImageRequest, error) {

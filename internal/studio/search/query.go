@@ -121,6 +121,7 @@ func (q Query) score(r Result, aliases []string) (score int, ok bool) {
 	text := name + "\n" + words.Fold(r.Description)
 	others := append(foldAll(aliases), words.Fold(r.Slug))
 	tags := foldAll(r.Tags)
+	body := words.Fold(r.body)
 	tagged := func(want string) bool {
 		return slices.ContainsFunc(tags, func(tag string) bool { return tag == want || words.Kebab(tag) == want })
 	}
@@ -134,7 +135,8 @@ func (q Query) score(r Result, aliases []string) (score int, ok bool) {
 		if term == name || slices.Contains(others, term) {
 			return n + 10
 		}
-		if n == 0 && slices.ContainsFunc(others, func(other string) bool { return strings.Contains(other, term) }) {
+		has := func(text string) bool { return strings.Contains(text, term) }
+		if n == 0 && (has(body) || slices.ContainsFunc(others, has)) {
 			return 1
 		}
 		return n

@@ -5,6 +5,7 @@ package search
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/studio/storyboard"
 )
 
 // A Result is a record that a query found.
@@ -25,6 +27,8 @@ type Result struct {
 	Score       int      `json:"score"`
 	// Space is the space of an episode or an asset.
 	Space string `json:"space,omitempty"`
+	// body is searched, and too long to show.
+	body string
 }
 
 // Run returns what meets the query, by score, kind and slug. It never returns a nil list without an error.
@@ -44,14 +48,44 @@ func (q Query) Run(home shelf.Home) ([]Result, error) {
 		return nil, err
 	}
 	if q.wants("artifact") {
-		for _, a := range (artifact.Store{Home: home}).List() {
-			offer(Result{Kind: "artifact", Slug: a.Slug, Name: a.Slug, Description: words.Line(a.Prompt)})
-		}
+		offerArtifacts(artifact.Store{Home: home}, offer)
 	}
 	slices.SortStableFunc(results, func(a, b Result) int {
 		return cmp.Or(b.Score-a.Score, strings.Compare(a.Kind, b.Kind), strings.Compare(a.Slug, b.Slug))
 	})
 	return results, nil
+}
+
+// offerArtifacts offers a slug once, though it may hold a picture and its caption.
+func offerArtifacts(store artifact.Store, offer func(Result, ...string)) {
+	for _, slug := range store.Slugs() {
+		current, err := store.Current(slug)
+		if err != nil {
+			continue // the folder holds no artifact
+		}
+		var asked []string
+		for _, a := range current {
+			asked = append(asked, a.Asked())
+		}
+		offer(Result{Kind: "artifact", Slug: slug, Name: slug, Description: words.Line(strings.Join(slices.Compact(asked), " "))})
+	}
+}
+
+// story returns the words of an episode's storyboard, if it has one.
+func story(home shelf.Home, spaceID, episodeID string) string {
+	board, err := storyboard.Store{Home: home}.Read(spaceID, episodeID)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			home.Skip(err)
+		}
+		return ""
+	}
+	texts := append([]string{board.Title, board.Caption}, board.Hashtags...)
+	for _, shot := range board.Shots {
+		texts = append(texts, shot.Scene)
+		texts = append(texts, shot.Script()...)
+	}
+	return words.Line(strings.Join(texts, " "))
 }
 
 func (q Query) offerItems(store library.Store, offer func(Result, ...string)) error {
@@ -90,7 +124,12 @@ func (q Query) offerSpaces(store space.Store, offer func(Result, ...string)) err
 			if e.Title != "" {
 				about = strings.TrimSuffix(e.Topic+": "+e.Brief, ": ")
 			}
-			offer(Result{Kind: "episode", Slug: e.ID, Name: cmp.Or(e.Title, e.Topic), Description: words.Line(about), Space: s.ID})
+			found := Result{Kind: "episode", Slug: e.ID, Name: cmp.Or(e.Title, e.Topic, e.ID), Space: s.ID}
+			found.Description = words.Line(about + " " + e.Summary)
+			if q.wants("episode") {
+				found.body = story(store.Home, s.ID, e.ID)
+			}
+			offer(found)
 		}
 		for _, a := range assets {
 			offer(Result{Kind: "asset", Slug: a.ID, Name: a.ID, Description: words.Line(a.Description), Tags: a.Tags, Space: s.ID})
