@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/words"
 )
 
@@ -20,6 +22,9 @@ type field func(json.RawMessage) error
 // parse reads a storyboard as a person may have written it. A mistake is named by its shot and field.
 func parse(raw json.RawMessage) (Board, error) {
 	var b Board
+	if len(raw) == 0 {
+		return b, errors.New(`the file is empty; write at least one shot, like {"shots": [{"id": "door", "scene": "..."}]}`)
+	}
 	err := readObject(raw, map[string]field{
 		"title": text(&b.Title), "caption": text(&b.Caption), "hashtags": list(&b.Hashtags), "music": text(&b.Music),
 		"shots": each(func(i int, raw json.RawMessage) error {
@@ -37,6 +42,14 @@ func parse(raw json.RawMessage) (Board, error) {
 	return b, b.Tidy()
 }
 
+// withSyntaxHint names the usual causes of broken JSON, which the decoder's message doesn't.
+func withSyntaxHint(err error) error {
+	if !strings.Contains(err.Error(), "invalid character") {
+		return err
+	}
+	return fmt.Errorf("%w. JSON takes straight quotes and a comma between items, but no comma before } or ], and no comments", err)
+}
+
 func parseShot(raw json.RawMessage) (Shot, error) {
 	var s Shot
 	err := readObject(raw, map[string]field{
@@ -51,12 +64,15 @@ func parseShot(raw json.RawMessage) (Shot, error) {
 			return nil
 		}),
 	})
+	if math.IsNaN(s.Seconds) || math.IsInf(s.Seconds, 0) {
+		return s, fmt.Errorf("seconds: %v must be a number, such as 2.5", s.Seconds)
+	}
 	return s, err
 }
 
 func parseLine(raw json.RawMessage) (Line, error) {
 	var l Line
-	if json.Unmarshal(raw, &l.Text) == nil {
+	if text(&l.Text)(raw) == nil {
 		return l, nil
 	}
 	err := readObject(raw, map[string]field{
@@ -101,11 +117,12 @@ func inField(name string, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
-// text takes a number too, as in "id": 1.
+// text takes a number too, as in "id": 1. It drops the control codes that pasting can leave, which no font draws.
 func text(into *string) field {
 	return func(raw json.RawMessage) error {
 		var digits json.Number
 		if json.Unmarshal(raw, into) == nil {
+			*into = plaintext.Clean(*into)
 			return nil
 		}
 		if json.Unmarshal(raw, &digits) != nil {

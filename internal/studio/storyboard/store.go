@@ -31,7 +31,7 @@ func (s Store) Read(spaceID, episodeID string) (Board, error) {
 	}
 	raw, err := disk.ReadJSON[json.RawMessage](path)
 	if err != nil {
-		return Board{}, err
+		return Board{}, withSyntaxHint(err)
 	}
 	board, err := parse(raw)
 	if err != nil {
