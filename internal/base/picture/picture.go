@@ -53,11 +53,20 @@ func has(data []byte, at int, magic string) bool {
 // Decode returns an image upright, and shrunk to at most 1024 pixels a side.
 // Of an animation it returns the first frame.
 func Decode(data []byte) (image.Image, error) {
+	m, err := DecodeWithin(data, previewSide)
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// DecodeWithin is [Decode] with another limit on the longer side.
+func DecodeWithin(data []byte, side int) (*image.RGBA, error) {
 	full, err := decode(withoutDamagedMetadata(data))
 	if err != nil {
 		return nil, err
 	}
-	return upright(shrink(full, previewSide), orientation(data)), nil
+	return upright(shrink(full, side), orientation(data)), nil
 }
 
 func decode(data []byte) (image.Image, error) {
