@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/llm"
 )
 
 func (e *env) libraryCommands() []*cobra.Command {
@@ -27,7 +27,8 @@ func (e *env) libraryCommands() []*cobra.Command {
 	return []*cobra.Command{
 		items(library.Character, "Characters, who look the same in every picture", "mei", e.addItemCommand(library.Character, "portrait",
 			`  rind character add mei --name "Mei Lin" --portrait mei.png --identity "silver bob, round glasses"
-  rind character add mei --update --portrait mei-side.png --describe`)),
+  rind character add mei --update --portrait mei-side.png --describe
+  rind character add mei --update --look raincoat --portrait mei-rain.png --outfit "yellow raincoat"`)),
 		items(library.Reference, "Reference pictures of places, light and composition", "stall",
 			e.addItemCommand(library.Reference, "image",
 				`  rind reference add stall --image stall.jpg --description "A noodle stall in the rain" --tag night`)),
@@ -44,7 +45,7 @@ func (e *env) completeItems(kind library.Kind) cobra.CompletionFunc {
 
 // itemFlags are the flags of every add command.
 type itemFlags struct {
-	library.Change
+	library.Submission
 	describe bool
 }
 
@@ -56,35 +57,20 @@ func (f *itemFlags) addTo(cmd *cobra.Command) {
 	set.BoolVar(&f.describe, "describe", false, "have the vision model write the description and tags")
 }
 
-// described returns the change, with what the vision model says of a picture in place of flags not passed.
-func (f *itemFlags) described(ctx context.Context, p *project.Project, kind library.Kind, pictures []string) (library.Change, error) {
-	change := f.Change
-	if !f.describe || change.Description != nil && change.Tags != nil {
-		return change, nil
+func (f *itemFlags) submission(p *project.Project) library.Submission {
+	sub := f.Submission
+	if f.describe {
+		sub.Vision = func() (llm.Model, error) {
+			model, _, err := provider.Vision(p, "")
+			return model, err
+		}
 	}
-	if len(pictures) == 0 {
-		return change, usagef("--describe needs a picture, and this %s has none", kind)
-	}
-	model, _, err := provider.Vision(p, "")
-	if err != nil {
-		return change, err
-	}
-	description, tags, err := library.Describe(ctx, model, kind, pictures[0])
-	if err != nil {
-		return change, fmt.Errorf("--describe: %w", err)
-	}
-	if change.Description == nil {
-		change.Description = &description
-	}
-	if change.Tags == nil {
-		change.Tags = tags
-	}
-	return change, nil
+	return sub
 }
 
 func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *cobra.Command {
 	var f itemFlags
-	var update bool
+	var sheet bool
 	cmd := &cobra.Command{
 		Use: "add SLUG", Short: fmt.Sprintf("Add a %s, or change one", kind), Example: example,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
@@ -95,29 +81,23 @@ func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *co
 					f.Default = f.Images[i]
 				}
 			}
-			old, err := s.library().At(kind, args[0])
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if cmd.Flags().Changed("sheet") {
+				f.Sheet = &sheet
+			}
+			it, existed, err := s.library().Submit(cmd.Context(), kind, args[0], f.submission(s.project))
+			switch {
+			case errors.Is(err, library.ErrNothingToDescribe):
+				return usagef("--describe needs a picture, and this %s has none", kind)
+			case existed && !f.Update:
+				return fmt.Errorf("the %s %s exists; pass --update to change it", kind, args[0])
+			case err != nil:
 				return err
+			case existed:
+				e.printAdded("Updated", it, f.describe)
+			default:
+				e.printAdded("Added", it, f.describe)
 			}
-			verb := "Added"
-			if err == nil && !update {
-				return fmt.Errorf("the %s %s exists; pass --update to change it", kind, old.Slug)
-			} else if err == nil {
-				verb = "Updated"
-			}
-			change, err := f.described(cmd.Context(), s.project, kind, append(f.Images, old.Images()...))
-			if err != nil {
-				return err
-			}
-			save := s.library().Add
-			if update {
-				save = s.library().Update
-			}
-			it, err := save(kind, args[0], change)
-			if err == nil {
-				e.printAdded(verb, it, f.describe)
-			}
-			return err
+			return nil
 		}),
 	}
 	f.addTo(cmd)
@@ -125,12 +105,15 @@ func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *co
 	set.StringArrayVar(&f.Images, pictureFlag, nil, "add the picture `FILE`; repeatable")
 	set.StringVar(&f.Default, "default", "", fmt.Sprintf("the `PICTURE` to use first: a name that show lists, or a --%s", pictureFlag))
 	set.StringArrayVar(&f.Aliases, "alias", nil, "another `NAME` that it goes by; repeatable")
-	set.BoolVar(&update, "update", false, "change what is passed, and keep the rest")
+	set.BoolVar(&f.Update, "update", false, "change what is passed, and keep the rest")
 	if kind == library.Character {
 		set.Var(given{&f.Role}, "role", "their `PART` in the story")
 		set.Var(given{&f.Identity}, "identity", "`TRAITS` that are the same in every picture")
 		set.Var(given{&f.Style}, "style", "`TRAITS` of how they are drawn")
 		set.Var(given{&f.Avoid}, "avoid", "`TRAITS` that no picture may show")
+		set.Var(given{&f.Outfit}, "outfit", "the `CLOTHES` they usually wear, or wear in the --look")
+		set.StringVar(&f.Look, "look", "", "the `NAME` of a look that --outfit, --portrait, --default and --sheet are for")
+		set.BoolVar(&sheet, "sheet", false, "the --portrait, or else the default one, shows several views")
 	}
 	return cmd
 }
@@ -142,11 +125,7 @@ func (e *env) addMaterialCommand() *cobra.Command {
 		RunE: e.inStudio(func(cmd *cobra.Command, s studio, args []string) error {
 			var failures []error
 			for _, typed := range args {
-				var it library.Item
-				change, err := f.described(cmd.Context(), s.project, library.Material, []string{e.path(typed)})
-				if err == nil {
-					it, err = s.library().AddMaterial(e.path(typed), change)
-				}
+				it, err := s.library().SubmitMaterial(cmd.Context(), e.path(typed), f.submission(s.project))
 				failures = append(failures, err)
 				if err == nil {
 					e.printAdded("Added", it, f.describe)
@@ -164,17 +143,31 @@ func (e *env) addMaterialCommand() *cobra.Command {
 
 func (e *env) printAdded(verb string, it library.Item, described bool) {
 	e.printf("%s %s %s\n", verb, it.Kind, it.Slug)
-	e.labels("Images", baseNames(it.Images()))
+	e.labels(append([]string{"Images", fileNames(it, it.Images())}, lookLabels(it)...)...)
 	if described {
 		e.labels("Description", it.Description, "Tags", strings.Join(it.Tags, ", "))
 	}
 }
 
-func baseNames(paths []string) string {
+func fileNames(it library.Item, paths []string) string {
+	names := make([]string, len(paths))
 	for i, path := range paths {
-		paths[i] = filepath.Base(path)
+		names[i] = filepath.Base(path)
+		if it.IsSheet(path) {
+			names[i] += " (sheet)"
+		}
 	}
-	return strings.Join(paths, ", ")
+	return strings.Join(names, ", ")
+}
+
+// lookLabels returns a label and a value for each look, which is named as a storyboard names it.
+func lookLabels(it library.Item) []string {
+	var pairs []string
+	for _, look := range it.Looks() {
+		parts := []string{it.Slug + ":" + look.Name, look.Outfit, fileNames(it, look.Images)}
+		pairs = append(pairs, "Look", strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
+	}
+	return pairs
 }
 
 func (e *env) listItemsCommand(kind library.Kind) *cobra.Command {
@@ -222,9 +215,11 @@ func (e *env) showItemCommand(kind library.Kind, sample string) *cobra.Command {
 			if kind == library.Material {
 				files = "File"
 			}
-			e.labels("Slug", it.Slug, "Name", it.Name, "Aliases", strings.Join(it.Aliases(), ", "), "Role", it.Role(),
-				"Description", it.Description, "Tags", strings.Join(it.Tags, ", "), "Identity", it.Identity(), "Style", it.Style(),
-				"Avoid", it.Avoid(), "SHA-256", it.SHA256(), files, baseNames(it.Files()), "Folder", it.Dir)
+			e.labels(slices.Concat([]string{
+				"Slug", it.Slug, "Name", it.Name, "Aliases", strings.Join(it.Aliases(), ", "), "Role", it.Role(),
+				"Description", it.Description, "Tags", strings.Join(it.Tags, ", "), "Identity", it.Identity(), "Outfit", it.Outfit(),
+				"Style", it.Style(), "Avoid", it.Avoid(), "SHA-256", it.SHA256(), files, fileNames(it, it.Files()),
+			}, lookLabels(it), []string{"Folder", it.Dir})...)
 			return nil
 		}),
 	})
@@ -234,10 +229,14 @@ func (e *env) removeItemCommand(kind library.Kind, sample string) *cobra.Command
 	if kind == library.Material {
 		sample = "m-9f86d081884c7d65"
 	}
-	return &cobra.Command{
+	var look *string
+	cmd := &cobra.Command{
 		Use: "rm SLUG", Aliases: []string{"remove"}, Short: fmt.Sprintf("Delete a %s and its files", kind),
 		Example: fmt.Sprintf("  rind %s rm %s", kind, sample), Args: cobra.ExactArgs(1), ValidArgsFunction: e.completeItems(kind),
 		RunE: e.inStudio(func(_ *cobra.Command, s studio, args []string) error {
+			if look != nil {
+				return e.removeLook(s, args[0], *look)
+			}
 			err := s.library().Remove(kind, args[0])
 			if err == nil {
 				e.printf("Removed %s %s\n", kind, args[0])
@@ -245,4 +244,16 @@ func (e *env) removeItemCommand(kind library.Kind, sample string) *cobra.Command
 			return err
 		}),
 	}
+	if kind == library.Character {
+		cmd.Flags().Var(given{&look}, "look", "delete only the look with this `NAME`")
+	}
+	return cmd
+}
+
+func (e *env) removeLook(s studio, character, look string) error {
+	err := s.library().RemoveLook(character, look)
+	if err == nil {
+		e.printf("Removed the look %s of %s\n", look, character)
+	}
+	return err
 }

@@ -83,10 +83,7 @@ func (s Studio) Attach(message, activeSpace string, earlier Attached) Attachment
 		named := library.Named(items, words.Split(strings.Join(naming, "\n")))
 		for _, it := range named[:min(len(named), maxAttached)] {
 			slugs = append(slugs, it.Slug)
-			detail := DetailOf(it)
-			for i, path := range detail.ImagePaths {
-				detail.ImagePaths[i], _ = s.library.Rel(path)
-			}
+			detail := s.shortDetail(it)
 			out.add(string(kind), it.Slug, encode(detail), encode(detail))
 		}
 		if len(named) > maxAttached {

@@ -2,6 +2,8 @@ package continuity
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rind/rind/agent"
@@ -92,6 +94,18 @@ type ItemDetail struct {
 	Extra       map[string]string `json:"extra"`
 	// ImagePaths are absolute, the default first.
 	ImagePaths []string `json:"image_paths"`
+	// Sheets are the file names of the pictures that show a character in several views.
+	Sheets []string     `json:"sheets,omitempty"`
+	Looks  []LookDetail `json:"looks,omitempty"`
+}
+
+// A LookDetail is one of a character's looks.
+type LookDetail struct {
+	Name string `json:"name"`
+	// DrawAs is what to pass in place of the character's slug, to draw the look.
+	DrawAs     string   `json:"draw_as"`
+	Outfit     string   `json:"outfit"`
+	ImagePaths []string `json:"image_paths"`
 }
 
 // DetailOf returns an item's detail, in which nothing is null.
@@ -99,7 +113,38 @@ func DetailOf(it library.Item) ItemDetail {
 	if it.Extra == nil {
 		it.Extra = map[string]string{}
 	}
-	return ItemDetail{it.Slug, it.Name, it.Description, append([]string{}, it.Tags...), it.Extra, append([]string{}, it.Images()...)}
+	detail := ItemDetail{
+		Slug: it.Slug, Name: it.Name, Description: it.Description, Tags: append([]string{}, it.Tags...), Extra: it.Extra,
+		ImagePaths: append([]string{}, it.Images()...),
+	}
+	pictures := slices.Clone(detail.ImagePaths)
+	for _, look := range it.Looks() {
+		detail.Looks = append(detail.Looks, LookDetail{
+			Name: look.Name, DrawAs: it.Slug + ":" + look.Name, Outfit: look.Outfit, ImagePaths: append([]string{}, look.Images...),
+		})
+		pictures = append(pictures, look.Images...)
+	}
+	for _, path := range pictures {
+		if it.IsSheet(path) {
+			detail.Sheets = append(detail.Sheets, filepath.Base(path))
+		}
+	}
+	return detail
+}
+
+// shortDetail is [DetailOf] with paths from the project's root.
+func (s Studio) shortDetail(it library.Item) ItemDetail {
+	detail := DetailOf(it)
+	shorten := func(paths []string) {
+		for i, path := range paths {
+			paths[i], _ = s.library.Rel(path)
+		}
+	}
+	shorten(detail.ImagePaths)
+	for _, look := range detail.Looks {
+		shorten(look.ImagePaths)
+	}
+	return detail
 }
 
 func (s Studio) get(kind library.Kind, name string) (agent.Result, error) {

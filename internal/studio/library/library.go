@@ -95,7 +95,9 @@ func filesIn(dir, record, first string) []string {
 	}
 	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 	slices.SortStableFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(len(stem(a)), len(stem(b))), strings.Compare(a, b))
+		_, aNumber := withoutHash(a)
+		_, bNumber := withoutHash(b)
+		return cmp.Or(cmp.Compare(aNumber, bNumber), cmp.Compare(len(stem(a)), len(stem(b))), strings.Compare(a, b))
 	})
 	if at := slices.Index(names, filepath.Base(first)); at > 0 {
 		names = slices.Concat(names[at:at+1], names[:at], names[at+1:])

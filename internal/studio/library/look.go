@@ -1,11 +1,16 @@
 package library
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
 )
@@ -79,6 +84,53 @@ func (it Item) readLooks() ([]Look, error) {
 		looks = append(looks, Look{Name: entry.Name(), Outfit: stored.Outfit, Images: onlyPictures(filesIn(dir, lookFile, stored.Default))})
 	}
 	return looks, nil
+}
+
+// lookToChange returns the look with a name, or the empty one that a change would make.
+func (it Item) lookToChange(name string) (look Look, exists bool, err error) {
+	look, err = it.Look(name)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return look, err == nil, err
+	}
+	folder := words.Kebab(name)
+	if it.Kind != Character {
+		return Look{}, false, fmt.Errorf("a %s has no looks; only a character does", it.Kind)
+	}
+	if folder == "" || len(folder) > slug.MaxLength {
+		return Look{}, false, fmt.Errorf("%.80q can't name a look; use a word or two, such as raincoat", name)
+	}
+	for _, dir := range []string{it.lookDir(""), it.lookDir(folder)} {
+		if disk.Exists(dir) && !isFolder(dir) {
+			return Look{}, false, fmt.Errorf("%s is a link or a file, where a folder of looks belongs; remove it", dir)
+		}
+	}
+	return Look{Name: folder}, false, nil
+}
+
+// stageLook adds the outfit and pictures of a change to its look.
+func (add *additions) stageLook(it Item, c Change) error {
+	look, exists, err := it.lookToChange(c.Look)
+	if err != nil {
+		return err
+	}
+	if c.Outfit != nil {
+		look.Outfit = oneLine(*c.Outfit)
+	}
+	if !exists && look.Outfit == "" && len(c.Images) == 0 {
+		return fmt.Errorf("the new look %s of %s needs an outfit or a portrait", look.Name, it.Slug)
+	}
+	folder := filepath.Join(looksFolder, look.Name)
+	chosen, err := add.stagePictures(newAlbum(it, folder, look.Images), c)
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(folder, lookFile)
+	old, _ := disk.ReadJSON[storedLook](filepath.Join(it.Dir, file)) // it was read with the look, or isn't there
+	changed := storedLook{Outfit: look.Outfit, Default: cmp.Or(chosen, old.Default)}
+	if changed != old {
+		add.files[file], err = humanjson.Indent(changed)
+	}
+	return err
 }
 
 // isFolder is false for a link to one.

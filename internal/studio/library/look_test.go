@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/studiotest"
 )
@@ -47,6 +48,62 @@ func TestConflictMarkersBreakAnItem(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), "has a merge conflict at line 2") {
 				t.Errorf("%s: got %v", file, err)
 			}
+		}
+	}
+}
+
+func TestChangingALook(t *testing.T) {
+	store := library.Open(studiotest.Lighthouse(t))
+	first := studiotest.Write(t, store.Root, "a.png", studiotest.PNG(31))
+	second := studiotest.Write(t, store.Root, "b.png", studiotest.PNG(32))
+	must(store.Update(library.Character, "odo", library.Change{Outfit: new("apron")}))
+	must(store.Update(library.Character, "odo", library.Change{Look: "Rain Coat", Outfit: new("oilskin"), Images: []string{first}}))
+	it := must(store.Update(library.Character, "odo", library.Change{Look: "RAIN-coat", Images: []string{second}, Default: second}))
+	look := must(it.Look("rain-coat"))
+	if it.Outfit() != "apron" || look.Outfit != "oilskin" || len(look.Images) != 2 ||
+		studiotest.Read(t, look.Images[0], "") != studiotest.PNG(32) {
+		t.Errorf("got %+v, usually in %q", look, it.Outfit())
+	}
+	for want, change := range map[string]library.Change{
+		"needs an outfit":   {Look: "gala"},
+		"can't name a look": {Look: "../..", Outfit: new("gown")},
+		"over the limit":    {Look: "gala", Outfit: new(strings.Repeat("x", library.MaxText+1))},
+		"no picture":        {Look: "gala", Outfit: new("gown"), Sheet: new(true)},
+	} {
+		if _, err := store.Update(library.Character, "odo", change); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", want, err)
+		}
+	}
+	for _, name := range []string{"gala", "", ".."} {
+		if err := store.RemoveLook("odo", name); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("RemoveLook(%q): %v", name, err)
+		}
+	}
+	if err := store.RemoveLook("odo", "Rain Coat"); err != nil || len(it.Looks()) != 0 || len(it.Images()) != 1 {
+		t.Errorf("removing left %+v: %v", it.Looks(), err)
+	}
+}
+
+func TestADrawingsRecordTellsASheet(t *testing.T) {
+	for record, want := range map[string]bool{
+		`"skill":"character-sheet"`:                          true,
+		`"asked":"A Turnaround of a gull"`:                   true,
+		`"prompt":"海鸥的三视图"`:                                  true,
+		`"asked":"A gull on a sheet of ice"`:                 false,
+		`"asked":"A gull","prompt":"Image 1: a model sheet"`: false,
+	} {
+		store := library.Open(studiotest.Empty(t))
+		path := studiotest.Write(t, store.Root, "drawn.png", studiotest.PNG(5))
+		hash := artifact.Hash([]byte(studiotest.PNG(5)))
+		studiotest.Write(t, store.Root, "drawn.png.json", `{`+record+`,"outputs":[{"sha256":"`+hash+`"}]}`)
+		it := must(store.Add(library.Character, "odo", library.Change{Images: []string{path}}))
+		if it.IsSheet(it.Images()[0]) != want {
+			t.Errorf("%s: want %v", record, want)
+		}
+		must(store.Update(library.Character, "odo", library.Change{Sheet: new(!want)}))
+		must(store.Update(library.Character, "odo", library.Change{Images: []string{path}}))
+		if it.IsSheet(it.Images()[0]) == want {
+			t.Errorf("%s: the correction didn't last", record)
 		}
 	}
 }

@@ -1,15 +1,12 @@
 package library
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,58 +16,9 @@ import (
 	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/base/slug"
-	"github.com/rind/rind/internal/base/words"
+	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/shelf"
 )
-
-// MaxText is the most bytes in an item's name, description, aliases or traits.
-const MaxText = 2000
-
-// A Change is what to set on an item. What is nil stays as it is.
-type Change struct {
-	Name, Description            *string
-	Role, Identity, Style, Avoid *string
-	Tags, Aliases                []string
-	// Images are the paths of pictures to add. One that the item has is not added again.
-	Images []string
-	// Default names the picture that comes first: one the item has, or one of Images.
-	Default string
-}
-
-// apply sets all of the change but its pictures.
-func (c Change) apply(it *Item) (err error) {
-	if c.Tags != nil {
-		it.Tags, err = slug.Tags(c.Tags)
-		if err != nil {
-			return err
-		}
-	}
-	var aliases *string
-	if c.Aliases != nil {
-		aliases = new(strings.Join(words.List(strings.Join(c.Aliases, ",")), ", "))
-	}
-	for key, value := range map[string]*string{
-		"name": c.Name, "description": c.Description, keyAliases: aliases,
-		keyRole: c.Role, keyIdentity: c.Identity, keyStyle: c.Style, keyAvoid: c.Avoid,
-	} {
-		if value == nil {
-			continue
-		}
-		switch text := words.Line(strings.ToValidUTF8(strings.ReplaceAll(*value, "\x00", ""), "\uFFFD")); {
-		case len(text) > MaxText:
-			return fmt.Errorf("%s is %d bytes, over the limit of %d; shorten it", key, len(text), MaxText)
-		case key == "name":
-			it.Name = cmp.Or(text, it.Slug)
-		case key == "description":
-			it.Description = text
-		case text == "":
-			delete(it.Extra, key)
-		default:
-			it.Extra[key] = text
-		}
-	}
-	return nil
-}
 
 // Add makes a character or a reference. If the slug is taken, the error is [fs.ErrExist].
 func (s Store) Add(kind Kind, name string, change Change) (Item, error) {
@@ -79,7 +27,7 @@ func (s Store) Add(kind Kind, name string, change Change) (Item, error) {
 	}
 	return s.save(kind, name, change, func(_ *Item, exists bool, _ map[string][]byte) error {
 		if exists {
-			return fmt.Errorf("%s %s: %w; update it, or choose another slug", kind, name, fs.ErrExist)
+			return errTaken(kind, name)
 		}
 		return nil
 	})
@@ -87,12 +35,18 @@ func (s Store) Add(kind Kind, name string, change Change) (Item, error) {
 
 // Update changes an item, and makes it if there is none.
 func (s Store) Update(kind Kind, name string, change Change) (Item, error) {
-	if !shelf.Safe(name) || !disk.Exists(filepath.Join(s.Folder(kind), name)) {
-		if err := slug.Check(string(kind)+" slug", name); err != nil {
-			return Item{}, err
-		}
+	if err := s.checkSlug(kind, name); err != nil {
+		return Item{}, err
 	}
 	return s.save(kind, name, change, func(*Item, bool, map[string][]byte) error { return nil })
+}
+
+// checkSlug also passes the name of a folder that was made by hand.
+func (s Store) checkSlug(kind Kind, name string) error {
+	if shelf.Safe(name) && disk.Exists(filepath.Join(s.Folder(kind), name)) {
+		return nil
+	}
+	return slug.Check(string(kind)+" slug", name)
 }
 
 // AddMaterial puts a file of any type in the pool, under the hash of its
@@ -131,30 +85,12 @@ func materialName(path string, data []byte) string {
 	return "file"
 }
 
-// readPicture returns a picture that every image model takes, and the extension for its content.
-func readPicture(path string) (data []byte, ext string, err error) {
-	data, err = disk.ReadFile(path, shelf.MaxFile)
-	if err != nil {
-		return nil, "", err
-	}
-	usable, err := picture.Reference(data, path)
-	if err != nil {
-		return nil, "", err
-	}
-	_, ext, _ = picture.Sniff(data)
-	if !picture.Portable(ext) {
-		data = usable.Data
-		_, ext, _ = picture.Sniff(data)
-	}
-	return data, ext, nil
-}
-
 // save checks everything before it writes anything. prepare sees the item before the change.
 func (s Store) save(
 	kind Kind, name string, change Change, prepare func(it *Item, exists bool, files map[string][]byte) error,
 ) (Item, error) {
 	now := time.Now().UTC()
-	it := Item{Kind: kind, Slug: name, Name: name, CreatedAt: now, Dir: filepath.Join(s.Folder(kind), name)}
+	it := Item{Kind: kind, Slug: name, Name: name, CreatedAt: now, UpdatedAt: now, Dir: filepath.Join(s.Folder(kind), name)}
 	err := s.Lock("library", func() (err error) {
 		exists := disk.Exists(filepath.Join(it.Dir, kind.file()))
 		if exists {
@@ -163,7 +99,6 @@ func (s Store) save(
 				return err
 			}
 		}
-		it.UpdatedAt = now
 		if it.Extra == nil {
 			it.Extra = map[string]string{}
 		}
@@ -171,76 +106,50 @@ func (s Store) save(
 		if err := prepare(&it, exists, files); err != nil {
 			return err
 		}
-		if err := errors.Join(change.apply(&it), change.addImages(&it, files)); err != nil {
+		added := additions{files: files, artifacts: artifact.Open(s.Root, s.Dir)}
+		if err := errors.Join(change.apply(&it), added.stage(&it, exists, change)); err != nil {
 			return err
 		}
-		return write(it, files)
+		if err := added.artifacts.Pool().Keep(added.inputs); err != nil {
+			return err
+		}
+		return write(&it, files, now)
 	})
 	return it, err
 }
 
-func (c Change) addImages(it *Item, files map[string][]byte) error {
-	if len(c.Images) == 0 && c.Default == "" {
-		return nil
-	}
-	held := map[string][]byte{}
-	for _, path := range it.Images() {
-		held[filepath.Base(path)], _ = os.ReadFile(path) // one that can't be read matches nothing
-	}
-	stem, chosen := "image", c.Default
-	if it.Kind == Character {
-		stem = "portrait"
-	}
-	for _, path := range c.Images {
-		data, ext, err := readPicture(path)
-		if err != nil {
-			return err
-		}
-		names := slices.Sorted(maps.Keys(held))
-		var name string
-		if at := slices.IndexFunc(names, func(n string) bool { return bytes.Equal(held[n], data) }); at >= 0 {
-			name = names[at]
-		} else {
-			name = slug.Free(stem, func(free string) bool {
-				return disk.Exists(filepath.Join(it.Dir, free+ext)) ||
-					slices.ContainsFunc(names, func(n string) bool { return strings.HasPrefix(n, free+".") })
-			}) + ext
-			held[name], files[name] = data, data
-		}
-		if path == c.Default {
-			chosen = name
-		}
-	}
-	if chosen != "" {
-		if _, ok := held[chosen]; !ok {
-			return &shelf.Missing{What: "picture", Name: chosen, Known: slices.Sorted(maps.Keys(held))}
-		}
-		it.Extra[keyDefault] = chosen
-	}
-	return nil
-}
-
-func write(it Item, files map[string][]byte) error {
+// write stores an item, and files by their paths in its folder.
+func write(it *Item, files map[string][]byte, now time.Time) error {
 	old, err := disk.ReadUTF8(filepath.Join(it.Dir, searchFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	files[searchFile] = formatSearch(old, it.Description, it.Tags)
-	it.Description, it.Tags = "", nil
+	description, tags := parseSearch(old)
+	if err != nil || description != it.Description || !slices.Equal(tags, it.Tags) {
+		files[searchFile] = formatSearch(old, it.Description, it.Tags)
+	}
+	record := *it
+	record.Description, record.Tags = "", nil
 	if !shelf.Occupied(it.Dir) {
-		files[it.Kind.file()], err = humanjson.Indent(it)
+		files[it.Kind.file()], err = humanjson.Indent(record)
 		if err != nil {
 			return err
 		}
 		return shelf.Put(it.Dir, files)
 	}
-	for name, data := range files {
-		if err := disk.Write(filepath.Join(it.Dir, name), data, 0o644); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(files)) { // a note, being hidden, comes before its picture
+		if err := disk.Write(filepath.Join(it.Dir, name), files[name], 0o644); err != nil {
 			return err
 		}
 	}
 	return disk.EditJSON(filepath.Join(it.Dir, it.Kind.file()), 0o644, func(stored *Item) error {
-		*stored = it
+		// A new time for every added picture would make any two branches conflict.
+		same := cmp.Or(stored.Name, it.Slug) == it.Name && maps.Equal(stored.Extra, it.Extra)
+		if same && stored.Slug != "" {
+			return nil
+		}
+		it.UpdatedAt, record.UpdatedAt = now, now
+		*stored = record
 		return nil
 	})
 }
@@ -253,5 +162,23 @@ func (s Store) Remove(kind Kind, name string) error {
 			return shelf.NotIn(s.Folder(kind), string(kind), name)
 		}
 		return shelf.Remove(dir)
+	})
+}
+
+// RemoveLook deletes one of a character's looks, with its pictures. Given the name of its folder, it deletes even a broken one.
+func (s Store) RemoveLook(character, name string) error {
+	return s.Lock("library", func() error {
+		it := Item{Kind: Character, Slug: character, Dir: filepath.Join(s.Folder(Character), character)}
+		if !shelf.Safe(character) || !disk.Exists(it.Dir) {
+			return shelf.NotIn(s.Folder(Character), string(Character), character)
+		}
+		if shelf.Safe(name) && isFolder(it.lookDir("")) && isFolder(it.lookDir(name)) {
+			return shelf.Remove(it.lookDir(name))
+		}
+		look, err := it.Look(name)
+		if err != nil {
+			return err
+		}
+		return shelf.Remove(it.lookDir(look.Name))
 	})
 }
