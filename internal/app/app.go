@@ -85,6 +85,7 @@ type App struct {
 func Open(p *project.Project, options Options) (*App, error) {
 	a := &App{options: options, project: p, studio: continuity.New(p.Root, p.ContentDir(), p.Info.ID), changed: make(chan struct{}, 1)}
 	a.studio.PacketBytes = p.Get(project.PacketBytes).Int()
+	a.studio.Sessions = Sessions(p).Dir
 	if err := a.openPolicy(); err != nil {
 		return nil, err
 	}

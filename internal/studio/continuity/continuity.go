@@ -2,8 +2,8 @@
 // context that is attached to a message which names them.
 //
 // What a person has confirmed (canon, decisions, a space's activation, an
-// asset's canonical status) changes only through an action with the effect
-// [policy.Canon].
+// asset's canonical status, a character's traits and picture) changes only
+// through an action with the effect [policy.Canon].
 package continuity
 
 import (
@@ -21,6 +21,8 @@ import (
 type Studio struct {
 	// PacketBytes is the budget of a context packet. Zero is [space.DefaultBudget].
 	PacketBytes int
+	// Sessions is the folder of the sessions, whose drawings may be saved without consent even if it is outside the project.
+	Sessions string
 
 	projectID string
 	library   library.Store
@@ -41,7 +43,7 @@ func (s Studio) HasContent() bool {
 
 // Tools returns every tool but [Studio.CreateSpace], in a fixed order.
 func (s Studio) Tools() []agent.Tool {
-	return slices.Concat(s.lookupTools(), s.canonTools(), s.recordTools(), s.assetTools())
+	return slices.Concat(s.lookupTools(), s.canonTools(), s.recordTools(), s.assetTools(), s.castTools())
 }
 
 // lookup makes a tool that only reads.
