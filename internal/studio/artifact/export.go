@@ -40,19 +40,13 @@ func (p Post) Images() []string {
 	return names
 }
 
-// Post gathers artifacts in the order given, or one episode, given as
-// "space/episode", as those two words, or by an id that only one space has.
-// Texts become the caption.
+// Post gathers artifacts in the order given. Texts become the caption.
 func (s Store) Post(refs []string) (Post, error) {
 	var paths, names []string
 	for _, ref := range refs {
 		found, err := s.Current(ref)
 		if err != nil {
-			e, err := s.episode(strings.Split(strings.Join(refs, "/"), "/"), err)
-			if err != nil {
-				return Post{}, err
-			}
-			return s.PostOfEpisode(e)
+			return Post{}, err
 		}
 		for _, a := range found {
 			paths = append(paths, s.File(a))
@@ -60,33 +54,6 @@ func (s Store) Post(refs []string) (Post, error) {
 		names = append(names, found[0].Slug)
 	}
 	return s.gather(Post{Name: slug.From(cmp.Or(names...)), Title: strings.Join(names, ", ")}, paths)
-}
-
-// episode finds the episode that names mean. If they mean none, the error is otherwise.
-func (s Store) episode(names []string, otherwise error) (space.Episode, error) {
-	spaces := space.Store{Home: s.Home}
-	if len(names) == 2 {
-		if in, err := spaces.Called(names[0]); err == nil {
-			return spaces.Episode(in.ID, names[1])
-		}
-	}
-	if len(names) != 1 {
-		return space.Episode{}, otherwise
-	}
-	all, err := spaces.List()
-	var found []space.Episode
-	for _, in := range all {
-		if e, err := spaces.Episode(in.ID, names[0]); err == nil {
-			found = append(found, e)
-		}
-	}
-	switch len(found) {
-	case 0:
-		return space.Episode{}, cmp.Or(err, otherwise)
-	case 1:
-		return found[0], nil
-	}
-	return space.Episode{}, fmt.Errorf("several spaces have an episode %s; give it as SPACE/%[1]s", names[0])
 }
 
 // PostOfEpisode gathers an episode's outputs. Without a text among them, its title is the caption.

@@ -1,0 +1,157 @@
+package post
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
+	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/shelf"
+)
+
+const (
+	receiptName = ".rind-export.json"
+	// editedName is the subfolder for the user's files that an export would have overwritten.
+	editedName = "edited"
+)
+
+type file struct {
+	name string
+	data []byte
+}
+
+// A receipt says what rind wrote into a folder, so that it replaces nothing else.
+type receipt struct {
+	// Episode is "SPACE/EPISODE", and Source a hash of its words and pictures.
+	Episode string `json:"episode"`
+	Source  string `json:"source"`
+	// Files has the [fingerprint] of each file, by name.
+	Files map[string]string `json:"files"`
+}
+
+func readReceipt(dir string) receipt {
+	found, err := disk.ReadJSON[receipt](filepath.Join(dir, receiptName))
+	if err != nil {
+		return receipt{} // without one, all that is there counts as the user's
+	}
+	return found
+}
+
+// fingerprint ignores a text's line endings, which git may rewrite.
+func fingerprint(f file) string {
+	if ext := filepath.Ext(f.name); ext == ".txt" || ext == ".html" {
+		return artifact.Hash(bytes.ReplaceAll(f.data, []byte("\r\n"), []byte("\n")))
+	}
+	return artifact.Hash(f.data)
+}
+
+// usable reports whether a folder is new, empty or an earlier export of the episode.
+func usable(dir, episode string) bool {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return false
+	}
+	return !shelf.Occupied(dir) || readReceipt(dir).Episode == episode
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// replace makes files the export in dir, for a caller that holds the lock. It
+// returns where it moved the user's files that were in the way.
+func replace(dir string, files []file, fresh receipt) (moved []string, err error) {
+	fresh.Files = map[string]string{}
+	for _, f := range files {
+		fresh.Files[f.name] = fingerprint(f)
+	}
+	text, err := humanjson.Indent(fresh)
+	if err != nil {
+		return nil, err
+	}
+	old := readReceipt(dir)
+	moved, err = makeWay(dir, old, fresh)
+	if err != nil {
+		return moved, err
+	}
+	// A first export claims its folder at once, and a later one keeps the old
+	// receipt until it is done. Either can then be run again after a kill.
+	at := len(files)
+	if old.Episode != fresh.Episode {
+		at = 0
+	}
+	for _, f := range slices.Insert(slices.Clone(files), at, file{receiptName, text}) {
+		path := filepath.Join(dir, f.name)
+		if isLink(path) {
+			return moved, errors.New(path + " is a link, which an export won't write through; remove it")
+		}
+		if err := disk.Write(path, f.data, 0o644); err != nil {
+			return moved, err
+		}
+	}
+	return moved, nil
+}
+
+// makeWay removes what only the old export had, and moves aside what the user changed.
+func makeWay(dir string, old, fresh receipt) (moved []string, err error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		was, will := old.Files[name], fresh.Files[name]
+		if was == "" && will == "" {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		data, err := disk.ReadFile(path, shelf.MaxFile)
+		untouched := err == nil && entry.Type().IsRegular() && slices.Contains([]string{was, will}, fingerprint(file{name, data}))
+		switch {
+		case !untouched:
+			path, err = setAside(dir, name)
+			moved = append(moved, path)
+		case will == "":
+			err = os.Remove(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return moved, nil
+}
+
+func setAside(dir, name string) (string, error) {
+	parent := filepath.Join(dir, editedName)
+	if err := os.MkdirAll(parent, 0o755); err != nil {
+		return "", err
+	}
+	if isLink(parent) {
+		return "", errors.New(parent + " must be a plain folder, to keep your changed " + name + "; rename it")
+	}
+	ext := filepath.Ext(name)
+	stem := slug.Free(strings.TrimSuffix(name, ext), func(stem string) bool { return disk.Exists(filepath.Join(parent, stem+ext)) })
+	path := filepath.Join(parent, stem+ext)
+	return path, os.Rename(filepath.Join(dir, name), path)
+}
+
+// outdated returns the folders beside dir that hold the episode as it was before a change.
+func outdated(dir string, fresh receipt) []string {
+	var found []string
+	parent := filepath.Dir(dir)
+	names, _ := shelf.Names(parent) // only a hint
+	for _, name := range names {
+		other := readReceipt(filepath.Join(parent, name))
+		if other.Episode == fresh.Episode && other.Source != fresh.Source {
+			found = append(found, filepath.Join(parent, name))
+		}
+	}
+	return found
+}

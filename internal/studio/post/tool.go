@@ -1,0 +1,60 @@
+package post
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/space"
+)
+
+type exportArgs struct {
+	SpaceID   string `json:"space_id"`
+	EpisodeID string `json:"episode_id"`
+	Size      string `json:"size,omitempty" jsonschema:"WxH or a preset"`
+	Layout    string `json:"layout,omitempty" enum:"pages,grid,strip"`
+	PDF       bool   `json:"pdf,omitempty"`
+}
+
+type exportResult struct {
+	Dir   string   `json:"dir"`
+	Files []string `json:"files"`
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Tool returns export_episode. It does no I/O.
+func Tool(home shelf.Home, guard *policy.Policy) agent.Tool {
+	const description = "Write an episode's lettered pages, caption and alt text, ready to post. Defaults to the series' format."
+	return agent.NewTool("export_episode", description, Exporter{home, guard}.call)
+}
+
+func (x Exporter) call(ctx context.Context, _ *agent.Call, args exportArgs) (agent.Result, error) {
+	in, e, err := space.Store{Home: x.Home}.Locate(args.EpisodeID, args.SpaceID)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	options := Options{Size: args.Size, Layout: args.Layout, PDF: args.PDF}
+	// Nobody is asked before this call, so a link must not take it elsewhere.
+	_, usual, _ := x.format(in, e, options) // the export reports a mistake in the format
+	place, err := x.Guard.ResolveWrite(usual)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	if place.Outside {
+		return agent.Result{}, fmt.Errorf("exports/ leads outside the project; the user can run `rind export %s/%s`", in.ID, e.ID)
+	}
+	done, err := x.Episode(ctx, in, e, options)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	dir := x.artifacts().Short(done.Dir)
+	result, err := agent.JSON(exportResult{dir, done.Files, done.Notes}, "Exported "+plaintext.Count(len(done.Images), "page")+" to "+dir)
+	for _, name := range done.Files {
+		result.Artifacts = append(result.Artifacts, filepath.Join(done.Dir, name))
+	}
+	return result, err
+}
