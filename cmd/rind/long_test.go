@@ -177,7 +177,7 @@ func TestTheBudgetStopsBeforeTheCallThatWouldPassIt(t *testing.T) {
 
 func TestTheFirstRequestIsSmall(t *testing.T) {
 	for _, model := range textModels() {
-		for images, limit := range map[string]int{"none": 8_000, "openai:gpt-image-2": 16_000} {
+		for images, limit := range map[string]int{"none": 8_000, "openai:gpt-image-2": 18_000} {
 			b := newBox(t, llmtest.Script{Steps: []llmtest.Step{llmtest.Say("Hello.")}})
 			b.run("init")
 			b.run("--model", model, "--image-model", images, "-p", "Hello")

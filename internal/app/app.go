@@ -49,7 +49,7 @@ type Options struct {
 	Servers mcpclient.Servers
 	// NoServers starts none at all.
 	NoServers bool
-	// Warn gets the warnings of calls that no model makes, which have no reader.
+	// Warn gets the notices of calls that no model makes, which have no reader.
 	Warn func(message string)
 	// Demo, if set, stands in for every model, and the status says so.
 	Demo *setup.Script

@@ -5,11 +5,13 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/tools/workspace/shell"
 	"github.com/rind/rind/llm"
 )
@@ -36,6 +38,32 @@ func (a *App) CallTool(ctx context.Context, name string, arguments json.RawMessa
 	config := t.config()
 	config.Tools = slices.Concat(t.tools().base, t.tools().studio())
 	return t.invoke(ctx, config, name, arguments)
+}
+
+// Drawing returns the studio's drawing, for a command of the user's. It leaves no session.
+func (a *App) Drawing() *images.Studio {
+	t := a.directThread()
+	config := t.imageConfig(t.tools())
+	config.Session = func() (id, dir string) { return "", "" }
+	return images.New(config)
+}
+
+// Spend lends work a call, so that what it pays for is under the budget and retried as a tool's would be.
+func (a *App) Spend(ctx context.Context, name string, work func(context.Context, *agent.Call) error) error {
+	t := a.directThread()
+	ran := false
+	var failure error
+	config := t.config()
+	config.Conversation = nil
+	config.Tools = []agent.Tool{agent.NewTool(name, "", func(ctx context.Context, call *agent.Call, _ struct{}) (agent.Result, error) {
+		ran, failure = true, work(ctx, call)
+		return agent.Result{IsError: failure != nil}, nil
+	})}
+	result, err := t.invoke(ctx, config, name, json.RawMessage("{}"))
+	if err == nil && !ran {
+		return errors.New(result.Content) // a hook or a rule refused it
+	}
+	return cmp.Or(failure, err)
 }
 
 // A CommandUser is the person for whom [App.RunCommand] runs a command.
@@ -82,7 +110,7 @@ func (u *CommandUser) asking(gate agent.Gate) agent.Gate {
 	}
 }
 
-// invoke makes one call in a run of its own, which has no reader but for its warnings.
+// invoke makes one call in a run of its own, which has no reader but for its notices.
 func (t *thread) invoke(ctx context.Context, config agent.Config, name string, arguments json.RawMessage) (agent.Result, error) {
 	const start = "direct:call"
 	a := t.app
@@ -99,7 +127,7 @@ func (t *thread) invoke(ctx context.Context, config agent.Config, name string, a
 		failure = cmp.Or(failure, err)
 		switch data := e.Data.(type) {
 		case rind.Notice:
-			if data.Warning && a.options.Warn != nil {
+			if a.options.Warn != nil {
 				a.options.Warn(data.Message)
 			}
 		case rind.ToolResult:

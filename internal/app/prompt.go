@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/shots"
 )
 
 // basePrompt opens every request, so each line has to earn its bytes.
@@ -39,7 +40,7 @@ func (box *toolbox) systemPrompt() string {
 		text.WriteString("You can only read: answer, and describe any change that you would make.\n")
 	} else {
 		if box.studioOpen() {
-			text.WriteString("\n" + studioPrompt)
+			text.WriteString("\n" + studioPrompt + shots.Instructions)
 		}
 		if box.setup.CanDraw() {
 			text.WriteString(images.Instructions)

@@ -47,7 +47,8 @@ func (t *thread) commands() slash.Commands {
 		Conversation: t.conversation, Conversations: a.conversations, Settings: a.settings, Policy: a.policy, Index: a.index,
 		Spaces: space.Open(a.project.Root, a.project.ContentDir()), Skills: box.skills, Agent: t.agent,
 		Prefix: func() (string, []agent.Tool) {
-			return box.system(), slices.Concat(box.base, box.optional(), a.mcp.Tools(t.conversation.History().Messages()))
+			history := t.conversation.History().Messages()
+			return box.system(), slices.Concat(box.base, box.optional(history), a.mcp.Tools(history))
 		},
 	}
 }
@@ -76,7 +77,7 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 	config.MoreTools = func(ctx context.Context, history []llm.Message) []agent.Tool {
 		a.mcp.Wait(ctx)
 		c.TellWarnings(run)
-		return c.Watch(slices.Concat(box.optional(), a.mcp.Tools(history)))
+		return c.Watch(slices.Concat(box.optional(history), a.mcp.Tools(history)))
 	}
 	return agent.New(config), nil
 }
@@ -85,7 +86,7 @@ func (t *thread) workers() []agent.Worker {
 	s := t.tools().setup
 	var list []agent.Worker
 	for _, d := range s.Workers {
-		worker := agent.Worker{Name: d.Name, Description: d.Description, System: d.Prompt, Picks: d.Uses}
+		worker := agent.Worker{Name: d.Name, Description: d.Description, System: d.Prompt, Picks: t.tools().picksFor(d)}
 		if d.Model != "" {
 			model, err := s.Text(s.Project.ParseModel(d.Model))
 			if err != nil {

@@ -9,13 +9,19 @@ import (
 	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/post"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/shots"
 	"github.com/rind/rind/internal/studio/skill"
 	"github.com/rind/rind/internal/tools/finish"
+	"github.com/rind/rind/internal/tools/ondemand"
 	"github.com/rind/rind/internal/tools/showui"
+	"github.com/rind/rind/internal/tools/workers"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/git"
 	"github.com/rind/rind/internal/tools/workspace/search"
 	"github.com/rind/rind/internal/tools/workspace/todo"
+	"github.com/rind/rind/llm"
 )
 
 // A toolbox is a thread's tools and system prompt under one setup.
@@ -60,7 +66,11 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 	box.base = a.permitted(base)
 	box.skillTool = sync.OnceValue(box.skills.Tool)
 	box.studio = sync.OnceValue(func() []agent.Tool {
-		return a.permitted(slices.Concat(a.studio.Tools(), []agent.Tool{box.skillTool()}, images.Tools(t.imageConfig(box))))
+		drawing := images.New(t.imageConfig(box))
+		export := post.Tool(shelf.Home{Root: s.Project.Root, Dir: s.Project.ContentDir()}, a.policy)
+		return a.permitted(slices.Concat(
+			a.studio.Tools(), []agent.Tool{box.skillTool()}, drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
+		))
 	})
 	box.ownSkills = sync.OnceValue(func() bool {
 		skills, _ := box.skills.Native() // `rind skill list` reports broken ones
@@ -77,11 +87,13 @@ func (box *toolbox) studioOpen() bool {
 	return box.open.Load()
 }
 
-// optional returns the tools that only some projects get.
-func (box *toolbox) optional() []agent.Tool {
+// optional returns the tools that only some projects get, as they stand after a history.
+func (box *toolbox) optional(history []llm.Message) []agent.Tool {
 	switch {
+	case box.studioOpen() && box.app.options.ReadOnly:
+		return box.studio() // these are few
 	case box.studioOpen():
-		return box.studio()
+		return ondemand.Offer(box.studio(), history)
 	case box.ownSkills():
 		return []agent.Tool{box.skillTool()}
 	}
@@ -99,7 +111,8 @@ func (a *App) permitted(tools []agent.Tool) []agent.Tool {
 func (t *thread) imageConfig(box *toolbox) images.Config {
 	s := box.setup
 	config := images.Config{
-		Policy: t.app.policy, Dir: s.Project.ContentDir(), Size: t.app.options.ImageSize, Skill: box.skills.Current,
+		Policy: t.app.policy, Dir: s.Project.ContentDir(), Size: t.app.options.ImageSize,
+		ImageSkill: box.skills.ForImage, TextSkill: box.skills.ForText,
 		Space:  func() string { return t.conversation.Notes().Space },
 		Writer: func() string { return s.Project.TextModel().String() },
 		Session: func() (id, dir string) {
@@ -114,4 +127,14 @@ func (t *thread) imageConfig(box *toolbox) images.Config {
 		config.Reviewer = s.Vision
 	}
 	return config
+}
+
+// picksFor gives a worker its own tools, and the loader if one of those needs it.
+func (box *toolbox) picksFor(worker workers.Definition) func(agent.Tool) bool {
+	return func(tool agent.Tool) bool {
+		if tool.Name != ondemand.LoaderName {
+			return worker.Uses(tool)
+		}
+		return slices.ContainsFunc(box.studio(), func(rare agent.Tool) bool { return ondemand.Marked(rare) && worker.Uses(rare) })
+	}
 }

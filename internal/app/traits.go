@@ -8,6 +8,9 @@ import (
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/post"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/shots"
 	"github.com/rind/rind/internal/studio/skill"
 	"github.com/rind/rind/internal/tools/finish"
 	"github.com/rind/rind/internal/tools/showui"
@@ -32,9 +35,10 @@ func builtinTraits() func(name string) (agent.Traits, bool) {
 	catalog := sync.OnceValue(func() *agent.Agent {
 		p, studio := new(policy.Policy), continuity.Studio{}
 		noModel := func() (llm.ImageModel, *llm.Price, error) { return nil, nil, nil }
+		drawing := images.New(images.Config{Policy: p, Model: noModel})
 		return agent.New(agent.Config{Tools: slices.Concat(
 			files.Tools(p, nil, ""), search.Tools(p), new(shell.Shell).Tools(), git.New(p).Tools(),
-			studio.Tools(), images.Tools(images.Config{Policy: p, Model: noModel}),
+			studio.Tools(), drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{post.Tool(shelf.Home{}, p)},
 			[]agent.Tool{todo.Tool(), finish.Tool(p), studio.CreateSpace(), showui.Tool(""), new(skill.Set).Tool()},
 		)})
 	})

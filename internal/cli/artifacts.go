@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/plaintext"
@@ -57,6 +58,7 @@ func (e *env) artifactCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1), RunE: e.inGallery(e.reproduceArtifact),
 	}
 	reproduce.Flags().StringVar(&e.flags.imageModel, "image-model", "", "send it to `PROVIDER:MODEL`, not to the model that drew it")
+	reproduce.Flags().Float64Var(&e.flags.options.Budget, "budget", 0, "don't send it if it would cost more than `USD`")
 	commands := []*cobra.Command{{
 		Use: "list", Short: "List the newest version of each artifact", Example: "  rind artifact list",
 		Args: cobra.NoArgs, RunE: e.inGallery(e.listArtifacts),
@@ -173,22 +175,29 @@ func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) er
 	if err != nil {
 		return err
 	}
-	ref := project.ModelRef{Provider: a.Provenance.Provider, Model: a.Provenance.Model}
-	if e.flags.imageModel != "" {
-		ref = g.project.ImageModel()
+	p := g.project
+	if e.flags.imageModel == "" {
+		if p, err = p.With(project.Values{project.ImageProvider: a.Provenance.Provider, project.ImageModel: a.Provenance.Model}); err != nil {
+			return err
+		}
 	}
-	model, price, err := provider.Image(g.project, ref, "")
+	opened, err := e.openApp(p, e.withoutModel)
 	if err != nil {
 		return err
 	}
+	defer opened.Close()
 	fmt.Fprintf(e.err, "Sending the request again, with %s…\n", plaintext.Count(len(request.References), "reference"))
-	made, err := g.Reproduce(cmd.Context(), a, request, model, price)
+	var made artifact.Artifact
+	err = opened.Spend(cmd.Context(), "reproduce", func(ctx context.Context, call *agent.Call) (err error) {
+		made, err = opened.Drawing().Reproduce(ctx, call, a)
+		return err
+	})
 	if err != nil {
 		return err
 	}
 	if e.flags.json {
 		return printJSON(e, made)
 	}
-	e.labels("Artifact", made.Ref(), "Path", made.Path, "Model", model.Name(), "Cost", caption.Cost(made.Provenance.Cost, 0))
+	e.labels("Artifact", made.Ref(), "Path", made.Path, "Model", made.Provenance.ModelName(), "Cost", caption.Cost(made.Provenance.Cost, 0))
 	return nil
 }

@@ -1,7 +1,6 @@
 package artifact_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -132,16 +131,7 @@ func TestARecordThatWasEditedDoesNotVerify(t *testing.T) {
 	}
 }
 
-type painter struct{ got llm.ImageRequest }
-
-func (*painter) Name() string { return "fake:paint" }
-
-func (p *painter) Draw(_ context.Context, request llm.ImageRequest) (llm.ImageReply, error) {
-	p.got = request
-	return llm.ImageReply{Image: llm.Image{Data: png("again")}}, nil
-}
-
-func TestReproduceInAMovedProject(t *testing.T) {
+func TestTheRequestOutlivesAMovedProject(t *testing.T) {
 	s := open(t)
 	first := saveImage(s, "cat", "a cat")
 	moved := open(t)
@@ -149,14 +139,9 @@ func TestReproduceInAMovedProject(t *testing.T) {
 	if err := os.Rename(s.Dir, moved.Dir); err != nil {
 		t.Fatal(err)
 	}
-	model := &painter{}
-	a := must(moved.Get("cat"))
-	again := must(moved.Reproduce(t.Context(), a, must(moved.Request(a)), model, nil))
-	if got := model.got; got.Prompt != "a cat" || got.AspectRatio != "4:5" || string(got.References[0].Data) != string(png("portrait")) {
-		t.Errorf("sent %+v", got)
-	}
-	if again.Provenance.Reproduces != first.Ref() || len(moved.Versions("cat")) != 2 || !must(moved.Verify(again))[2].OK {
-		t.Errorf("saved %+v", again.Provenance)
+	got := must(moved.Request(must(moved.Get(first.Ref()))))
+	if got.Prompt != "a cat" || got.AspectRatio != "4:5" || string(got.References[0].Data) != string(png("portrait")) {
+		t.Errorf("the request is %+v", got)
 	}
 	if _, err := moved.Request(saveText(moved, "post", "hi")); err == nil {
 		t.Error("a text has a request")

@@ -33,6 +33,8 @@ type Provenance struct {
 	// Shot is set on a take of a storyboard's shot.
 	Shot       *Shot    `json:"shot,omitempty"`
 	Characters []string `json:"characters,omitempty"`
+	// Looks has "slug:look" for each character who was drawn in a named look.
+	Looks      []string `json:"looks,omitempty"`
 	References []string `json:"references,omitempty"`
 	Session    string   `json:"session"`
 	// Cost is in US dollars, with reviews and redraws, and nil when unknown.
@@ -77,6 +79,8 @@ type Input struct {
 	Path    string `json:"path"`
 	Outside bool   `json:"outside,omitempty"`
 	SHA256  string `json:"sha256"`
+	// Loose is set on a file that was given by its path, and not as a character or a reference.
+	Loose bool `json:"loose,omitempty"`
 	// Kept names the copy of the bytes that were sent: their SHA-256 and an extension.
 	Kept string `json:"kept"`
 }
@@ -91,6 +95,14 @@ type Output struct {
 func NewProvenance(model string) Provenance {
 	provider, id, _ := strings.Cut(model, ":")
 	return Provenance{Version: 1, CreatedAt: time.Now().UTC(), Provider: provider, Model: id, Inputs: []Input{}}
+}
+
+// Amend changes the record beside an artifact's file.
+func Amend(file string, change func(*Provenance)) error {
+	return disk.EditJSON(filepath.Join(filepath.Dir(file), recordName), 0o644, func(record *Provenance) error {
+		change(record)
+		return nil
+	})
 }
 
 // ModelName is "provider:model", or empty.

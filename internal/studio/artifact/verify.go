@@ -1,14 +1,12 @@
 package artifact
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
 
-	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/llm"
 )
 
@@ -118,28 +116,7 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 	}, err
 }
 
-// Reproduce sends an image's [Store.Request] again, and saves the reply as a new
-// version. Image models aren't deterministic, so the picture may differ.
-func (s Store) Reproduce(
-	ctx context.Context, a Artifact, request llm.ImageRequest, model llm.ImageModel, price *llm.Price,
-) (Artifact, error) {
-	if err := slug.Check("artifact slug", a.Slug); err != nil { // Save would find out only after paying
-		return Artifact{}, err
-	}
-	reply, err := llm.Retry(ctx, func() (llm.ImageReply, error) { return model.Draw(ctx, request) }, nil)
-	if err != nil {
-		return Artifact{}, err
-	}
-	record := *a.Provenance
-	fresh := NewProvenance(model.Name())
-	record.CreatedAt = fresh.CreatedAt
-	record.Provider = fresh.Provider
-	record.Model = fresh.Model
-	record.Settings.Sent = reply.Settings
-	record.Cost = price.Cost(reply.Usage)
-	record.Session = ""
-	record.Source = ""
-	record.Review = nil
-	record.Reproduces = a.Ref()
-	return s.Save(a.Slug, Draft{Kind: Image, Data: reply.Image.Data, Record: record})
+// Holds reports whether the file at an absolute path has the content that an artifact was saved with.
+func (s Store) Holds(a Artifact, path string) bool {
+	return a.Provenance != nil && s.compare(path, a.Provenance.Outputs[0].SHA256) == ""
 }

@@ -15,12 +15,13 @@ import (
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/tools/ondemand"
 )
 
 func (s Studio) assetTools() []agent.Tool {
 	return []agent.Tool{
-		planned("register_asset", "Keep files for reuse. Canonical asks the user.", s.registerAsset),
-		planned("update_asset_weight", "Re-rank an asset.", s.weighAsset),
+		ondemand.Mark(planned("register_asset", "Keep files for reuse. Canonical asks the user.", s.registerAsset)),
+		ondemand.Mark(planned("update_asset_weight", "Re-rank an asset.", s.weighAsset)),
 	}
 }
 

@@ -13,13 +13,14 @@ import (
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/tools/ondemand"
 )
 
 func (s Studio) canonTools() []agent.Tool {
 	return []agent.Tool{
 		planned("activate_space", "Found a draft space on a decision. Asks the user.", s.activate),
 		planned("record_decision", "Add a lasting rule; supersedes is the id it replaces. Asks the user.", s.decide),
-		planned("promote_memory_item", "Make a memory item a decision. Asks the user.", s.promote),
+		ondemand.Mark(planned("promote_memory_item", "Make a memory item a decision. Asks the user.", s.promote)),
 		planned("edit_canon", "Set a section (Voice, Visual Style…) or all of canon. Asks the user.", s.editCanon),
 	}
 }

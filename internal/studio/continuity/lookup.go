@@ -11,6 +11,7 @@ import (
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/search"
 	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/tools/ondemand"
 )
 
 // maxRows bounds a listing, so that a large library can't fill the prompt.
@@ -42,14 +43,14 @@ func (s Studio) lookupTools() []agent.Tool {
 			func(a filterArgs) (agent.Result, error) { return s.list(library.Character, a.Query) }),
 		lookup(agent.KindRead, "get_character", "Get traits and portraits.",
 			func(a slugArgs) (agent.Result, error) { return s.get(library.Character, a.Slug) }),
-		lookup(agent.KindSearch, "list_references", "List reference images.",
-			func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) }),
-		lookup(agent.KindRead, "get_reference", "Get a reference's images.",
-			func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) }),
+		ondemand.Mark(lookup(agent.KindSearch, "list_references", "List reference images.",
+			func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) })),
+		ondemand.Mark(lookup(agent.KindRead, "get_reference", "Get a reference's images.",
+			func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) })),
 		lookup(agent.KindSearch, "search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`,
 			s.search),
-		lookup(agent.KindSearch, "list_spaces", "List spaces (series).", s.listSpaces),
-		lookup("", "plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow).
+		ondemand.Mark(lookup(agent.KindSearch, "list_spaces", "List spaces (series).", s.listSpaces)),
+		ondemand.Mark(lookup("", "plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow)).
 			With(agent.Traits{Writes: agent.WritesNothing}),
 		lookup(agent.KindRead, "get_context_packet", "Get a space's canon and history, if not attached.", s.packet),
 	}

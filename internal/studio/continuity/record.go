@@ -8,6 +8,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/tools/ondemand"
 )
 
 // CreateSpace returns create_space, which is offered even in a project with no studio content.
@@ -18,13 +19,13 @@ func (s Studio) CreateSpace() agent.Tool {
 func (s Studio) recordTools() []agent.Tool {
 	return []agent.Tool{
 		harmless("record_feedback", "Note how work was received.", s.recordFeedback),
-		harmless("record_memory_item", "Note something unconfirmed.", s.remember),
-		harmless("record_compaction", "Save a summary of a space.", s.compact),
-		harmless("edit_plan", "Set a section (Backlog…) or all of the plan.", func(a editArgs) (agent.Result, error) {
+		ondemand.Mark(harmless("record_memory_item", "Note something unconfirmed.", s.remember)),
+		ondemand.Mark(harmless("record_compaction", "Save a summary of a space.", s.compact)),
+		ondemand.Mark(harmless("edit_plan", "Set a section (Backlog…) or all of the plan.", func(a editArgs) (agent.Result, error) {
 			return s.edit(a.SpaceID, space.Plan, a.revision().Apply)
-		}),
-		harmless("create_episode", "Add an episode to an active space.", s.createEpisode),
-		planned("update_episode", "Change an episode: shots replace, outputs (paths) add.", s.updateEpisode),
+		})),
+		ondemand.Mark(harmless("create_episode", "Add an episode to an active space.", s.createEpisode)),
+		ondemand.Mark(planned("update_episode", "Change an episode: shots replace, outputs (paths) add.", s.updateEpisode)),
 	}
 }
 

@@ -3,156 +3,142 @@ package images
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/picture"
-	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/llm"
 )
 
-// A loadedScene is a scene with its images read, ready to be drawn.
-type loadedScene struct {
+// A job is a scene with its images read, ready to be drawn.
+type job struct {
 	*scene
-	call    *agent.Call
-	model   llm.ImageModel
-	price   *llm.Price
+	payer   payer
 	request llm.ImageRequest
-	inputs  []artifact.Input
+	// record is all of the provenance that is known before the reply.
+	record artifact.Provenance
 	// key is the same for the same request.
-	key             string
-	session, folder string
+	key string
+	// keep stores a drawing as soon as it has arrived.
+	keep func(*drawing) error
 }
 
-func (sc *scene) render(ctx context.Context, call *agent.Call) (agent.Result, error) {
-	ls, err := sc.load(call)
-	if err != nil {
-		return agent.Result{}, fmt.Errorf("%w. Nothing was drawn", err)
+// start waits for one of the slots, and reads the scene's images. The caller must release the slot.
+func (sc *scene) start(ctx context.Context, call *agent.Call) (j *job, release func(), err error) {
+	select {
+	case sc.slots <- struct{}{}:
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
 	}
+	release = func() { <-sc.slots }
+	if sc.editing && sc.ratio == "" && sc.size == "" {
+		sc.ratio = shape(sc.attachments[0].path)
+	}
+	j = &job{scene: sc, payer: payer{Studio: sc.Studio, call: call}}
+	j.payer.model, j.payer.price, err = sc.Model()
+	if err == nil {
+		err = j.load()
+	}
+	if err != nil {
+		release()
+		return nil, nil, fmt.Errorf("%w. Nothing was drawn", err)
+	}
+	return j, release, nil
+}
+
+// render draws into the session's folder, or the attempt's.
+func (sc *scene) render(ctx context.Context, call *agent.Call) (agent.Result, error) {
+	j, release, err := sc.start(ctx, call)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	defer release()
+	_, folder := sc.Session()
 	if kept, ok := ctx.Value(attemptKey{}).(*Attempt); ok {
-		if d, ok := kept.claim(ls.key); ok {
+		if d, ok := kept.claim(j.key); ok {
 			sc.notes = append(sc.notes, "this was drawn before the interruption, and was not paid for again")
 			return sc.result(d)
 		}
-		ls.folder = kept.dir
+		folder = kept.dir
 	}
 	// Writing first also finds a full or read-only disk before any money is spent.
-	if err := poolIn(ls.folder).Keep(ls.request.References); err != nil {
+	if err := poolIn(folder).Keep(j.request.References); err != nil {
 		return agent.Result{}, err
 	}
-	d, err := ls.draw(ctx, ls.request.Prompt, nil)
+	j.keep = func(d *drawing) error { return d.create(folder, sc.label) }
+	d, err := j.drawAndReview(ctx)
 	if err != nil {
 		return agent.Result{}, err
-	}
-	if sc.Reviewer != nil {
-		d = ls.review(ctx, d)
 	}
 	return sc.result(d)
 }
 
-func (sc *scene) load(call *agent.Call) (*loadedScene, error) {
-	ls := &loadedScene{
-		scene:   sc,
-		call:    call,
-		inputs:  []artifact.Input{},
-		request: llm.ImageRequest{Prompt: sc.text(), AspectRatio: sc.ratio, Size: sc.size},
+func (j *job) load() error {
+	j.request = llm.ImageRequest{Prompt: j.text(), AspectRatio: j.ratio, Size: j.size}
+	j.record = artifact.Provenance{Asked: j.asked, Skill: j.skill, Space: j.space, Inputs: []artifact.Input{}}
+	j.record.Session, _ = j.Session()
+	for _, m := range j.cast {
+		j.record.Characters = append(j.record.Characters, m.Slug)
+		if m.look.Name != "" {
+			j.record.Looks = append(j.record.Looks, m.Slug+":"+m.look.Name)
+		}
 	}
-	var err error
-	ls.model, ls.price, err = sc.Model()
-	if err != nil {
-		return nil, err
+	for _, reference := range j.references {
+		j.record.References = append(j.record.References, reference.Slug)
 	}
-	ls.session, ls.folder = sc.Session()
-	identity := []string{ls.model.Name(), ls.request.Prompt, sc.ratio, sc.size}
-	for _, a := range sc.attachments {
+	identity := []string{j.payer.model.Name(), j.request.Prompt, j.ratio, j.size}
+	for _, a := range j.attachments {
 		data, err := picture.ReadFile(a.path)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		reference, err := picture.Reference(data, sc.artifacts.Short(a.path))
+		reference, err := picture.Reference(data, j.artifacts.Short(a.path))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		input := sc.artifacts.NewInput(a.path, data, reference.Data)
-		ls.request.References = append(ls.request.References, reference)
-		ls.inputs = append(ls.inputs, input)
+		input := j.artifacts.NewInput(a.path, data, reference.Data)
+		input.Loose = a.loose
+		j.request.References = append(j.request.References, reference)
+		j.record.Inputs = append(j.record.Inputs, input)
 		identity = append(identity, input.SHA256)
 	}
-	ls.key = artifact.Hash([]byte(strings.Join(identity, "\x00")))
-	return ls, nil
+	j.key = artifact.Hash([]byte(strings.Join(identity, "\x00")))
+	return nil
 }
 
-// estimate is what the budget holds back while an image is drawn.
-func (ls *loadedScene) estimate() float64 {
-	const tokensAnImage = 1500
-	usage := llm.Usage{Input: len(ls.request.Prompt)/4 + tokensAnImage*len(ls.inputs)}
-	provider, model, _ := strings.Cut(ls.model.Name(), ":")
-	_, typical := catalog.ImageCost(provider, model)
-	if typical == 0 {
-		usage.Output = tokensAnImage
+func (j *job) drawAndReview(ctx context.Context) (*drawing, error) {
+	d, err := j.draw(ctx, j.request.Prompt, nil)
+	optional := func(a attachment) bool { return a.optional }
+	if llm.KindOf(err) == llm.BadImage && slices.ContainsFunc(j.attachments, optional) {
+		j.notes = append(j.notes, "the style reference was left out: "+err.Error())
+		j.attachments = slices.DeleteFunc(j.attachments, optional)
+		if err := j.load(); err != nil {
+			return nil, err
+		}
+		d, err = j.draw(ctx, j.request.Prompt, nil)
 	}
-	if guess := ls.price.Cost(usage); guess != nil {
-		typical += *guess
+	if err != nil || j.Reviewer == nil {
+		return d, err
 	}
-	return *cmp.Or(ls.lastCost.Load(), &typical)
+	return j.review(ctx, d), nil
 }
 
 // draw pays for one image, which replaces an earlier one if that isn't nil.
-func (ls *loadedScene) draw(ctx context.Context, prompt string, earlier *drawing) (*drawing, error) {
-	request := ls.request
+func (j *job) draw(ctx context.Context, prompt string, earlier *drawing) (*drawing, error) {
+	request := j.request
 	request.Prompt = prompt
-	var d *drawing
-	var kept error
-	charge := agent.Charge{Model: ls.model.Name(), Purpose: "image", Price: ls.price, Estimate: ls.estimate()}
-	cost, err := ls.call.Pay(ctx, charge, func() (llm.Usage, error) {
-		reply, err := ls.model.Draw(ctx, request)
-		if err == nil {
-			// What was paid for goes to disk before anything else can wait or fail.
-			d = ls.describe(prompt, reply, earlier)
-			kept = d.create(ls.folder, ls.label)
+	return j.payer.draw(ctx, request, j.record, func(d *drawing) error {
+		d.Request = j.key
+		if earlier != nil {
+			d.Cost = sum(d.Cost, earlier.Cost)
+			d.Replaces = filepath.Base(earlier.path)
 		}
-		return reply.Usage, err
+		return j.keep(d)
 	})
-	if err = cmp.Or(err, kept); err != nil {
-		return nil, err
-	}
-	ls.lastCost.Store(cost)
-	d.preview, err = picture.Preview(d.data, "the image from "+ls.model.Name())
-	if err != nil {
-		return nil, errors.Join(err, d.remove())
-	}
-	d.preview.Source = ls.artifacts.Short(d.path)
-	return d, nil
-}
-
-func (ls *loadedScene) describe(prompt string, reply llm.ImageReply, earlier *drawing) *drawing {
-	record := artifact.NewProvenance(ls.model.Name())
-	record.Prompt = prompt
-	record.Inputs = ls.inputs
-	record.Cost = ls.price.Cost(reply.Usage)
-	record.Settings = artifact.Settings{AspectRatio: ls.ratio, Size: ls.size, Sent: reply.Settings}
-	record.Skill = ls.skill
-	record.Space = ls.space
-	record.Session = ls.session
-	record.Characters, record.References = ls.characters, ls.references
-	d := &drawing{data: reply.Image.Data, sidecar: sidecar{Provenance: record, Request: ls.key}}
-	if earlier != nil {
-		d.Cost = sum(d.Cost, earlier.Cost)
-		d.Replaces = filepath.Base(earlier.path)
-	}
-	return d
-}
-
-// sum is unknown if either cost is.
-func sum(a, b *float64) *float64 {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
 }
 
 type drawResult struct {
@@ -175,8 +161,8 @@ func (sc *scene) result(d *drawing) (agent.Result, error) {
 		fields.Sent = append(fields.Sent, input.Path)
 	}
 	summary := "Drew " + fields.Label
-	if len(sc.characters) > 0 {
-		summary += " with " + strings.Join(sc.characters, ", ")
+	if len(d.Characters) > 0 {
+		summary += " with " + strings.Join(d.Characters, ", ")
 	}
 	if d.Review != nil && !d.Review.Passed {
 		summary += ", which failed its review"

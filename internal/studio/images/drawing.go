@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/rind/rind/internal/base/disk"
@@ -33,16 +32,15 @@ type drawing struct {
 	path    string
 	data    []byte
 	preview llm.Image
+	// artifact is set on a drawing that was kept as one, and not beside a sidecar.
+	artifact artifact.Artifact
 }
 
 func poolIn(folder string) artifact.Pool { return artifact.Pool(filepath.Join(folder, "inputs")) }
 
 // create writes the sidecar first: it claims the name, and no image is ever without one.
 func (d *drawing) create(folder, label string) error {
-	_, ext, ok := picture.Sniff(d.data)
-	if !ok {
-		return fmt.Errorf("%s sent something that is not an image; try again, or another model", d.ModelName())
-	}
+	_, ext, _ := picture.Sniff(d.data) // it has a preview, so it is an image
 	stem := fmt.Sprintf("%.40s-%s", cmp.Or(words.Kebab(label), "image"), d.CreatedAt.Format("150405"))
 	for n := 1; ; n++ {
 		name := stem + ext
@@ -71,16 +69,19 @@ func (d *drawing) writeSidecar(write func(string, []byte, fs.FileMode) error) er
 	return write(d.path+sidecarSuffix, text, 0o644)
 }
 
-func (d *drawing) remove() error {
-	return errors.Join(os.Remove(d.path), os.Remove(d.path+sidecarSuffix))
+// keepAsArtifact saves a drawing for good, with the images that were sent for it.
+func (s *Studio) keepAsArtifact(d *drawing, slug string, request llm.ImageRequest) (err error) {
+	draft := artifact.Draft{Kind: artifact.Image, Data: d.data, Record: d.Provenance, Inputs: request.References}
+	d.artifact, err = s.artifacts.Save(slug, draft)
+	d.path = s.artifacts.File(d.artifact)
+	return err
 }
 
-// recordOf returns how a drawing or a saved image was made, and where its
-// inputs are. For any other file the record has no outputs.
-func (s *studio) recordOf(path string) (artifact.Provenance, artifact.Pool) {
-	if a, ok := s.artifacts.At(path); ok && a.Provenance != nil {
-		return *a.Provenance, s.artifacts.Pool()
+// updateRecord stores the review and the cost of a drawing that has been kept.
+func (d *drawing) updateRecord() error {
+	if d.artifact.Path == "" {
+		return d.writeSidecar(disk.Write)
 	}
-	made, _ := disk.ReadJSON[sidecar](path + sidecarSuffix)
-	return made.Provenance, poolIn(filepath.Dir(path))
+	d.artifact.Provenance.Review, d.artifact.Provenance.Cost = d.Review, d.Cost
+	return artifact.Amend(d.path, func(record *artifact.Provenance) { record.Review, record.Cost = d.Review, d.Cost })
 }

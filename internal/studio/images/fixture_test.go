@@ -107,7 +107,7 @@ func (f *fixture) read(path string) []byte { return must(os.ReadFile(filepath.Jo
 
 // tool is made anew each time, as after a restart.
 func (f *fixture) tool(name string) agent.Tool {
-	for _, tool := range images.Tools(f.Config) {
+	for _, tool := range images.New(f.Config).Tools() {
 		if tool.Name == name {
 			return tool
 		}

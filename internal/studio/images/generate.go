@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 )
@@ -24,17 +23,20 @@ const (
 	maxAttachments = 16
 )
 
-// direction completes an intent that a model passed on as it was typed.
+// direction completes an intent that a model passed on as it was typed. It names
+// no lens and no material, which would pull a drawing towards a photograph.
 const direction = "Subject: exactly as described, clearly the focus, caught in a natural moment and not posed.\n" +
-	"Setting: a specific, lived-in place that suits the subject, with believable materials and scale.\n" +
+	"Setting: a specific place that suits the subject.\n" +
 	"Light: from sources that belong to that place and hour, with one clear direction.\n" +
-	"Camera: eye level, a normal lens, the whole subject in the frame.\n" +
-	"Avoid: distorted hands or faces, plastic surfaces, text that wasn't asked for, borders, watermarks.\n" +
+	"Camera: eye level, the whole subject in the frame.\n" + avoid + "\n" +
 	"Where the first line asks for a flat design, another medium or another framing, it wins."
+
+// avoid is all the direction that a picture gets in a series with a style of its own.
+const avoid = "Avoid: distorted hands or faces, text that wasn't asked for, borders, watermarks."
 
 type generateArgs struct {
 	Prompt          string   `json:"prompt"`
-	Characters      []string `json:"characters,omitempty"`
+	Characters      []string `json:"characters,omitempty" jsonschema:"slug or slug:look; [] is nobody"`
 	References      []string `json:"references,omitempty"`
 	SpaceID         string   `json:"space_id,omitempty"`
 	ReferenceImages []string `json:"reference_images,omitempty" jsonschema:"file paths"`
@@ -43,27 +45,30 @@ type generateArgs struct {
 	Label           string   `json:"label,omitempty"`
 }
 
-func (s *studio) planGenerate(_ context.Context, call *agent.Call, args generateArgs) (agent.Action, error) {
-	inUse := optional(s.Skill)
+func (s *Studio) planGenerate(_ context.Context, call *agent.Call, args generateArgs) (agent.Action, error) {
+	inUse := optional(s.ImageSkill)
 	prompt, err := inUse.ImagePrompt(args.Prompt)
 	prompt = strings.TrimSpace(prompt)
 	if err != nil || prompt == "" {
 		return agent.Action{}, cmp.Or(err, errors.New("the prompt is empty; describe the subject, setting, light and camera"))
 	}
 	sc := &scene{
-		studio: s, prompt: prompt, label: args.Label, ratio: args.AspectRatio, size: cmp.Or(args.Size, s.Size),
+		Studio: s, asked: prompt, label: args.Label, ratio: args.AspectRatio, size: cmp.Or(args.Size, s.Size),
 		skill: inUse.Name(), space: cmp.Or(args.SpaceID, optional(s.Space)),
 	}
-	if wordCount(prompt) < fullPromptWords {
-		sc.prompt += "\n" + direction
+	err = cmp.Or(sc.addCast(args.Characters, prompt), sc.addReferences(args.References),
+		sc.attachAll(args.ReferenceImages), sc.addRules(), sc.addAssets())
+	switch {
+	case err != nil:
+		return agent.Action{}, err
+	case wordCount(prompt) >= fullPromptWords:
+	case sc.styled:
+		sc.prompt = prompt + "\n" + avoid
+	default:
+		sc.prompt = prompt + "\n" + direction
 		sc.notes = append(sc.notes, "the prompt was short, so rind added general direction; a full prompt of your own does better")
 	}
-	err = cmp.Or(sc.addCast(args.Characters, nil, prompt), sc.addReferences(args.References),
-		sc.attachAll(args.ReferenceImages), sc.addStyle(), sc.addAssets())
-	if err != nil {
-		return agent.Action{}, err
-	}
-	return sc.action(call, "Draw "+plaintext.Line(cmp.Or(args.Label, prompt), 60), nil)
+	return sc.action(call, "Draw "+plaintext.Line(cmp.Or(args.Label, prompt), 60))
 }
 
 // wordCount takes a word to be two characters in scripts without spaces.
@@ -77,88 +82,44 @@ func wordCount(text string) int {
 	return len(strings.Fields(text)) + unspaced/2
 }
 
-type editArgs struct {
-	ImagePath       string   `json:"image_path"`
-	Prompt          string   `json:"prompt" jsonschema:"what to change"`
-	ReferenceImages []string `json:"reference_images,omitempty"`
-	Label           string   `json:"label,omitempty"`
-}
-
-func (s *studio) planEdit(_ context.Context, call *agent.Call, args editArgs) (agent.Action, error) {
-	if strings.TrimSpace(args.Prompt) == "" {
-		return agent.Action{}, errors.New("the prompt is empty; say what to change")
-	}
-	sc := &scene{studio: s, label: cmp.Or(args.Label, "edit"), prompt: "Edit image 1. " + sentences(args.Prompt) +
-		"\nKeep everything else as it is: subject, setting, light, framing and style."}
-	if err := sc.attach(attachment{path: args.ImagePath, role: "the image to edit"}); err != nil {
-		return agent.Action{}, err
-	}
-	source := sc.attachments[0].path
-	made, _ := s.recordOf(source)
-	sc.skill = cmp.Or(optional(s.Skill).Name(), made.Skill)
-	sc.space = cmp.Or(made.Space, optional(s.Space))
-	sc.ratio, sc.size = made.Settings.AspectRatio, made.Settings.Size
-	if _, err := s.spaces.Get(sc.space); err != nil {
-		sc.space = "" // it has been removed since
-	}
-	if err := cmp.Or(sc.addCast(nil, made.Characters, args.Prompt), sc.attachAll(args.ReferenceImages), sc.addStyle()); err != nil {
-		return agent.Action{}, err
-	}
-	return sc.action(call, "Edit "+s.artifacts.Short(source), func() {
-		if sc.ratio == "" && sc.size == "" {
-			sc.ratio = shape(source)
-		}
-	})
-}
-
-// shape returns an image's aspect ratio, so that an edit doesn't come back square.
-func shape(path string) string {
-	data, _ := picture.ReadFile(path) // loading it for the request reports any fault
-	m, err := picture.Decode(data)
-	if err != nil {
-		return ""
-	}
-	w, h := m.Bounds().Dx(), m.Bounds().Dy()
-	divisor := w
-	for rest := h; rest != 0; {
-		divisor, rest = rest, divisor%rest
-	}
-	return fmt.Sprintf("%d:%d", w/divisor, h/divisor)
-}
-
-// action calls prepare, which may be nil, once reading the images is allowed.
-func (sc *scene) action(call *agent.Call, summary string, prepare func()) (agent.Action, error) {
-	var paths, short []string
+func (sc *scene) paths() (paths []string) {
 	for _, a := range sc.attachments {
 		paths = append(paths, a.path)
-		short = append(short, sc.artifacts.Short(a.path))
 	}
-	if len(paths) > maxAttachments {
-		return agent.Action{}, fmt.Errorf("that makes %d reference images, and no model takes more than %d; "+
-			"leave some out. Nothing was drawn", len(paths), maxAttachments)
+	return paths
+}
+
+func (sc *scene) shortPaths() (short []string) {
+	for _, path := range sc.paths() {
+		short = append(short, sc.artifacts.Short(path))
+	}
+	return short
+}
+
+// check finds a request that no service would take.
+func (sc *scene) check() error {
+	if len(sc.attachments) > maxAttachments {
+		return fmt.Errorf("that makes %d reference images, and no model takes more than %d; "+
+			"leave some out. Nothing was drawn", len(sc.attachments), maxAttachments)
 	}
 	if length := utf8.RuneCountInString(sc.text()); length > maxPrompt {
-		return agent.Action{}, fmt.Errorf("with traits and style the prompt has %d characters, over the limit of %d; "+
+		return fmt.Errorf("with traits and style the prompt has %d characters, over the limit of %d; "+
 			"shorten it. Nothing was drawn", length, maxPrompt)
 	}
-	if len(paths) > 0 {
-		summary += ", sending " + strings.Join(short, ", ")
+	return nil
+}
+
+func (sc *scene) action(call *agent.Call, summary string) (agent.Action, error) {
+	if err := sc.check(); err != nil {
+		return agent.Action{}, err
+	}
+	if len(sc.attachments) > 0 {
+		summary += ", sending " + strings.Join(sc.shortPaths(), ", ")
 	}
 	return agent.Action{
 		Effect:  policy.Read,
 		Summary: summary,
-		Paths:   sc.gated(paths...),
-		Do: func(ctx context.Context) (agent.Result, error) {
-			select {
-			case sc.slots <- struct{}{}:
-				defer func() { <-sc.slots }()
-			case <-ctx.Done():
-				return agent.Result{}, ctx.Err()
-			}
-			if prepare != nil {
-				prepare()
-			}
-			return sc.render(ctx, call)
-		},
+		Paths:   sc.gated(sc.paths()...),
+		Do:      func(ctx context.Context) (agent.Result, error) { return sc.render(ctx, call) },
 	}, nil
 }

@@ -18,8 +18,8 @@ import (
 )
 
 // Instructions is the tools' part of the system prompt, when there is an image model.
-const Instructions = "Never pass a short intent to generate_image as typed: expand it, by a skill if one fits, " +
-	"into subject, setting, light, camera and what to avoid. Ask for several images in one step. " +
+const Instructions = "generate_image is for a picture outside an episode. Never pass it a short intent as typed: expand it, " +
+	"by a skill if one fits, into subject, setting, light, framing and what to avoid. Ask for several images in one step. " +
 	"Check each preview, then keep what is good with save_artifact.\n"
 
 const drawsAtOnce = 4
@@ -46,11 +46,12 @@ type Config struct {
 	Size string
 	// Space returns the space for calls that name none, or "".
 	Space func() string
-	// Skill returns the skill in use, or nil.
-	Skill func() *skill.Compiled
+	// ImageSkill and TextSkill return the skill in use for each, or nil.
+	ImageSkill, TextSkill func() *skill.Compiled
 }
 
-type studio struct {
+// A Studio draws for one conversation. It is safe for concurrent use.
+type Studio struct {
 	Config
 	library   library.Store
 	spaces    space.Store
@@ -60,17 +61,21 @@ type studio struct {
 	lastCost atomic.Pointer[float64]
 }
 
-// Tools returns generate_image, edit_image and save_artifact. It does no I/O.
-func Tools(config Config) []agent.Tool {
+// New does no I/O.
+func New(config Config) *Studio {
 	root := config.Policy.Root()
-	s := &studio{
+	return &Studio{
 		Config: config, slots: make(chan struct{}, drawsAtOnce),
 		library: library.Open(root, config.Dir), spaces: space.Open(root, config.Dir), artifacts: artifact.Open(root, config.Dir),
 	}
+}
+
+// Tools returns generate_image, edit_image and save_artifact.
+func (s *Studio) Tools() []agent.Tool {
 	save := agent.NewPlannedTool("save_artifact",
 		"Keep an image or a text for good, with its provenance, and add it to an episode if given.", s.planSave)
 	save.Traits = agent.Traits{Writes: agent.WritesAnything, Tags: []string{policy.ForDrawing}}
-	if config.Model == nil {
+	if s.Model == nil {
 		return []agent.Tool{save}
 	}
 	generate := agent.NewPlannedTool("generate_image",
@@ -92,7 +97,7 @@ func optional[T any](f func() T) (value T) {
 
 // gated returns the paths for the policy to rule on. Outside a project,
 // drawings are in the user's folder, and using one again needs no consent.
-func (s *studio) gated(paths ...string) []string {
+func (s *Studio) gated(paths ...string) []string {
 	_, dir := s.Session()
 	sessions, err := filepath.EvalSymlinks(filepath.Dir(dir))
 	var gated []string

@@ -32,6 +32,7 @@ func TestContinuityIsEnforced(t *testing.T) {
 	must(f.library.Add(library.Reference, "stall", library.Change{Description: new("A steel cart"), Images: []string{f.picture("stall.png")}}))
 	old := must(f.spaces.Decide("market", space.Decision{Target: "lao-wang", Decision: "He wears a red apron"}))
 	must(f.spaces.Decide("market", space.Decision{Supersedes: old.ID, Decision: "He wears a blue apron"}))
+	must(f.library.Add(library.Character, "mei", library.Change{Name: new("Mei")}))
 	must(f.spaces.Decide("market", space.Decision{Target: "mei", Decision: "Mei wears a hat"}))
 	must(f.spaces.Decide("market", space.Decision{Target: "palette", Decision: "No green"}))
 	must(f.spaces.Decide("market", space.Decision{Target: "caption_style", Decision: "Captions rhyme"}))
@@ -317,7 +318,7 @@ func (f *fixture) skills() *skill.Set {
 		f.Setenv(name, f.TempDir())
 	}
 	set := &skill.Set{Project: must(project.Load(f.root, nil))}
-	f.Skill = set.Current
+	f.ImageSkill, f.TextSkill = set.ForImage, set.ForText
 	return set
 }
 
@@ -348,7 +349,7 @@ func TestTheFirstRequestsShare(t *testing.T) {
 	f := setUp(t)
 	set := f.skills()
 	size := len(images.Instructions) + len(set.Listing())
-	for _, tool := range append(images.Tools(f.Config), set.Tool()) {
+	for _, tool := range append(images.New(f.Config).Tools(), set.Tool()) {
 		size += len(must(json.Marshal(tool.Tool)))
 	}
 	if t.Logf("%d bytes", size); size > 3000 {

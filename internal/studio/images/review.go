@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/studio/artifact"
@@ -26,53 +25,53 @@ const reviewSystem = "You check continuity in an illustrated series. " +
 
 // review has the vision model compare a drawing with the portraits, and redraws
 // while it fails. Whatever goes wrong here, the newest drawing stands.
-func (ls *loadedScene) review(ctx context.Context, d *drawing) *drawing {
-	question := ls.question()
+func (j *job) review(ctx context.Context, d *drawing) *drawing {
+	question := j.question()
 	if len(question.Images) == 0 {
 		return d
 	}
 	for redraws := 0; ; redraws++ {
-		if err := ls.judge(ctx, question, d, redraws); err != nil {
-			ls.notes = append(ls.notes, "the review could not be done: "+err.Error())
+		if err := j.judge(ctx, question, d, redraws); err != nil {
+			j.notes = append(j.notes, "the review could not be done: "+err.Error())
 			return d
 		}
 		if d.Review.Passed || redraws == maxRedraws {
 			return d
 		}
 		faults := cmp.Or(sentences(d.Review.Problems...), "Follow the portraits more closely.")
-		next, err := ls.draw(ctx, ls.request.Prompt+"\n\nAn earlier try strayed from the portraits. Get this right: "+faults, d)
+		next, err := j.draw(ctx, j.request.Prompt+"\n\nAn earlier try strayed from the portraits. Get this right: "+faults, d)
 		if err != nil {
-			ls.notes = append(ls.notes, "the redraw could not be done: "+err.Error())
+			j.notes = append(j.notes, "the redraw could not be done: "+err.Error())
 			return d
 		}
 		d = next
 	}
 }
 
-func (ls *loadedScene) question() llm.Message {
+func (j *job) question() llm.Message {
 	question := llm.Message{Role: llm.RoleUser}
-	for i, a := range ls.attachments {
+	for i, a := range j.attachments {
 		if a.portrait == "" {
 			continue
 		}
-		if preview, err := picture.Preview(ls.request.References[i].Data, ls.inputs[i].Path); err == nil {
+		if preview, err := picture.Preview(j.request.References[i].Data, j.record.Inputs[i].Path); err == nil {
 			question.Images = append(question.Images, preview)
 			question.Content += fmt.Sprintf("Image %d is the portrait of %s.\n", len(question.Images), a.portrait)
 		}
 	}
-	question.Content += "The last image is the one to check.\n" + strings.Join(ls.castRules, "\n")
+	question.Content += "The last image is the one to check.\n" + strings.Join(j.castRules, "\n")
 	return question
 }
 
 // judge sets a drawing's review, and adds what it cost.
-func (ls *loadedScene) judge(ctx context.Context, question llm.Message, d *drawing, redraws int) error {
-	model, price, err := ls.Reviewer()
+func (j *job) judge(ctx context.Context, question llm.Message, d *drawing, redraws int) error {
+	model, price, err := j.Reviewer()
 	if err != nil {
 		return err
 	}
 	question.Images = slices.Concat(question.Images, []llm.Image{d.preview})
 	var answer string
-	cost, err := ls.call.Pay(ctx, agent.Charge{Model: model.Name(), Purpose: "review", Price: price}, func() (llm.Usage, error) {
+	cost, err := j.payer.call.Pay(ctx, agent.Charge{Model: model.Name(), Purpose: "review", Price: price}, func() (llm.Usage, error) {
 		reply, err := model.Generate(ctx, llm.Request{System: reviewSystem, Messages: []llm.Message{question}}, nil)
 		answer = reply.Message.Content
 		return reply.Usage, err
@@ -92,5 +91,5 @@ func (ls *loadedScene) judge(ctx context.Context, question llm.Message, d *drawi
 	} else {
 		d.Review = &artifact.Review{Model: model.Name(), Passed: *verdict.Pass, Problems: verdict.Problems, Redraws: redraws}
 	}
-	return cmp.Or(d.writeSidecar(disk.Write), err)
+	return cmp.Or(d.updateRecord(), err)
 }

@@ -29,7 +29,7 @@ type saveResult struct {
 	SHA256 string `json:"sha256"`
 }
 
-func (s *studio) planSave(_ context.Context, _ *agent.Call, args saveArgs) (agent.Action, error) {
+func (s *Studio) planSave(_ context.Context, _ *agent.Call, args saveArgs) (agent.Action, error) {
 	if err := slug.Check("the slug", args.Slug); err != nil {
 		return agent.Action{}, err
 	}
@@ -59,28 +59,28 @@ func (s *studio) planSave(_ context.Context, _ *agent.Call, args saveArgs) (agen
 }
 
 // fresh starts the record of something that has none.
-func (s *studio) fresh(model string, args saveArgs) artifact.Provenance {
+func (s *Studio) fresh(model string, args saveArgs) artifact.Provenance {
 	record := artifact.NewProvenance(model)
 	record.Prompt = args.Prompt
 	record.Session, _ = s.Session()
 	return record
 }
 
-func (s *studio) textDraft(args saveArgs) (artifact.Draft, error) {
-	inUse := optional(s.Skill)
+func (s *Studio) textDraft(args saveArgs) (artifact.Draft, error) {
+	inUse := optional(s.TextSkill)
 	record := s.fresh(optional(s.Writer), args)
 	record.Skill = inUse.Name()
 	return artifact.Draft{Kind: artifact.Text, Data: []byte(args.Text), Record: record}, inUse.CheckText(args.Text)
 }
 
-func (s *studio) imageDraft(path string, args saveArgs) (artifact.Draft, error) {
+func (s *Studio) imageDraft(path string, args saveArgs) (artifact.Draft, error) {
 	data, err := picture.ReadFile(path)
 	if err != nil {
 		return artifact.Draft{}, err
 	}
 	d := artifact.Draft{Kind: artifact.Image, Data: data}
 	// A file that has changed since it was drawn is no longer what the record describes.
-	if made, pool := s.recordOf(path); len(made.Outputs) > 0 && made.Outputs[0].SHA256 == artifact.Hash(data) {
+	if made, pool := s.artifacts.RecordOf(path); len(made.Outputs) > 0 && made.Outputs[0].SHA256 == artifact.Hash(data) {
 		d.Record = made
 		d.Inputs, err = pool.Load(made.Inputs)
 	} else {
@@ -97,7 +97,7 @@ func (s *studio) imageDraft(path string, args saveArgs) (artifact.Draft, error) 
 	return d, nil
 }
 
-func (s *studio) save(d artifact.Draft, args saveArgs) (agent.Result, error) {
+func (s *Studio) save(d artifact.Draft, args saveArgs) (agent.Result, error) {
 	home := cmp.Or(args.SpaceID, d.Record.Space, optional(s.Space))
 	var err error
 	switch {

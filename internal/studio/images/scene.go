@@ -1,34 +1,42 @@
 package images
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/space"
 )
 
-const (
-	maxAssets = 3
-	// maxRules is how many decisions on one subject reach a prompt, weightiest first.
-	maxRules = 12
-)
+const maxAssets = 3
 
-// A scene is a request in the making: what the model asked for, and what the
-// project says must hold. Building one reads no image, so it can precede consent.
+// A scene is a request in the making: what was asked for, and what the project
+// says must hold. Building one reads no image, so it can precede consent.
 type scene struct {
-	*studio
-	prompt, label, ratio, size string
-	skill, space               string
-	characters, references     []string
-	attachments                []attachment
+	*Studio
+	// asked is the caller's own words, and prompt is what the request opens with.
+	asked, prompt      string
+	label, ratio, size string
+	skill, space       string
+	// editing says that image 1 is to be changed, not that a new picture is to be made.
+	editing     bool
+	cast        []member
+	references  []library.Item
+	attachments []attachment
 	// rules follow the prompt. castRules are those that a review checks.
 	rules, castRules []string
-	// notes tell the model what rind did, or left out.
+	// styled says that the series has a visual style.
+	styled bool
+	// leftOut has the confirmed rules that don't apply to this picture, each with the reason.
+	leftOut []string
+	// notes tell the model what rind did, or couldn't.
 	notes []string
 }
 
@@ -38,10 +46,14 @@ type attachment struct {
 	role string
 	// portrait names the character that it shows.
 	portrait string
+	// loose is set on a file that was given by its path.
+	loose bool
+	// optional is set on an image that is dropped for a model that takes too few.
+	optional bool
 }
 
 // resolve finds an image that must exist. A path from before the project moved still works.
-func (s *studio) resolve(path string) (string, error) {
+func (s *Studio) resolve(path string) (string, error) {
 	found, err := s.Policy.Resolve(path)
 	if err == nil && !disk.Exists(found.Abs) {
 		if moved := s.artifacts.Abs(path); disk.Exists(moved) {
@@ -68,86 +80,41 @@ func (sc *scene) attach(a attachment) (err error) {
 }
 
 func (sc *scene) attachAll(paths []string) error {
-	for _, path := range paths {
-		if err := sc.attach(attachment{path: path, role: "a reference"}); err != nil {
+	for _, typed := range paths {
+		path, err := sc.resolve(typed)
+		if err == nil {
+			err = sc.attach(attachment{path: path, role: sc.roleOf(path), loose: true})
+		}
+		if err != nil {
 			return fmt.Errorf("reference_images: %w", err)
 		}
 	}
 	return nil
 }
 
-// addCast adds the characters asked for, then those that are only implied: the
-// given slugs, and whoever the text names.
-func (sc *scene) addCast(asked, implied []string, text string) error {
-	var cast []library.Item
-	for _, name := range asked {
-		character, err := sc.library.Get(library.Character, name)
-		if err != nil {
-			return err
-		}
-		if len(character.Images()) == 0 {
-			return fmt.Errorf("the character %s has no portrait; "+
-				"the user can add one with `rind character add %[1]s --update --portrait FILE`. "+
-				"To draw from the description alone, name them in the prompt and leave them out of characters", character.Slug)
-		}
-		cast = append(cast, character)
-	}
-	all, err := sc.library.List(library.Character)
-	if err != nil {
-		return err
-	}
-	for _, character := range all {
-		if slices.Contains(implied, character.Slug) {
-			cast = append(cast, character)
+// roleOf says what a loose image is, as far as the project knows.
+func (sc *scene) roleOf(path string) string {
+	for _, kind := range []library.Kind{library.Character, library.Reference} {
+		rel, inside := disk.Inside(sc.library.Folder(kind), path)
+		owner, _, _ := strings.Cut(filepath.ToSlash(rel), "/")
+		item, err := sc.library.At(kind, owner)
+		switch {
+		case !inside || err != nil:
+		case kind == library.Character:
+			return sc.portraitRole(item, path, "")
+		default:
+			return referenceRole(item)
 		}
 	}
-	for _, character := range append(cast, named(all, text)...) {
-		if err := sc.addCharacter(character); err != nil {
-			return err
-		}
+	const use = "Take from it only what the text above asks for, and otherwise only its style"
+	if made, _ := sc.artifacts.RecordOf(path); made.Asked != "" {
+		return fmt.Sprintf("an earlier picture, of: %s %s", sentences(plaintext.Line(made.Asked, 160)), use)
 	}
-	return nil
+	return fmt.Sprintf("the user's file %s. %s", plaintext.Line(filepath.Base(path), 80), use)
 }
 
-// named finds the characters that a prompt puts in the picture. Letter case
-// counts here, or every rose would bring in the portrait of Rose.
-func named(characters []library.Item, prompt string) []library.Item {
-	for _, marker := range []string{"Avoid:", "避免："} {
-		prompt, _, _ = strings.Cut(prompt, marker)
-	}
-	phrase := words.Split(prompt)
-	return slices.DeleteFunc(library.Named(characters, phrase), func(c library.Item) bool {
-		given, _, _ := strings.Cut(c.Name, " ")
-		return !slices.ContainsFunc(append(c.Aliases(), c.Name, c.Slug, given), func(name string) bool {
-			if strings.ContainsAny(name, " -") {
-				return phrase.Has(words.Split(name))
-			}
-			return strings.Contains(prompt, name) && (name != c.Slug || name == c.Name)
-		})
-	})
-}
-
-func (sc *scene) addCharacter(c library.Item) error {
-	if slices.Contains(sc.characters, c.Slug) {
-		return nil
-	}
-	sc.characters = append(sc.characters, c.Slug)
-	if portraits := c.Images(); len(portraits) == 0 {
-		sc.notes = append(sc.notes, c.Slug+" has no portrait, and was drawn from the description")
-	} else if err := sc.attach(attachment{
-		path: portraits[0], portrait: c.Name,
-		role: "the portrait of " + c.Name + ". Keep this face, hair, age and build; take pose and background from the prompt",
-	}); err != nil {
-		return fmt.Errorf("the portrait of %s: %w", c.Slug, err)
-	}
-	decided, err := sc.decisions(append(c.Aliases(), c.Slug, c.Name)...)
-	rule := sentences(c.Description, labelled("Always", c.Identity()), labelled("Style", c.Style()), decided,
-		labelled("Never show", c.Avoid()))
-	if rule != "" {
-		sc.rules = append(sc.rules, c.Name+": "+rule)
-		sc.castRules = append(sc.castRules, c.Name+": "+rule)
-	}
-	return err
+func referenceRole(reference library.Item) string {
+	return sentences("a place or thing, "+reference.Name, reference.Description, "Keep its shapes, layout and colours")
 }
 
 func (sc *scene) addReferences(names []string) error {
@@ -156,77 +123,26 @@ func (sc *scene) addReferences(names []string) error {
 		if err != nil {
 			return err
 		}
-		images := reference.Images()
-		if len(images) == 0 {
-			return fmt.Errorf("the reference %s has no image; "+
-				"leave it out, or have the user run `rind reference add %[1]s --update --image FILE`", reference.Slug)
+		if slices.ContainsFunc(sc.references, func(added library.Item) bool { return added.Slug == reference.Slug }) {
+			continue
 		}
-		decided, err := sc.decisions(append(reference.Aliases(), reference.Slug, reference.Name)...)
-		if err == nil {
-			err = sc.attach(attachment{path: images[0], role: sentences("a reference for "+reference.Name, reference.Description, decided)})
+		sc.references = append(sc.references, reference)
+		images := reference.Images()
+		switch {
+		case len(images) > 0:
+			err = sc.attach(attachment{path: images[0], role: referenceRole(reference)})
+		case reference.Description != "":
+			sc.rules = append(sc.rules, reference.Name+": "+sentences(reference.Description))
+			sc.notes = append(sc.notes, reference.Slug+" has no image, and was drawn from the description")
+		default:
+			return fmt.Errorf("the reference %s has no image and no description; leave it out, or give it one with save_reference",
+				reference.Slug)
 		}
 		if err != nil {
 			return fmt.Errorf("the reference %s: %w", reference.Slug, err)
 		}
-		if !slices.Contains(sc.references, reference.Slug) {
-			sc.references = append(sc.references, reference.Slug)
-		}
 	}
 	return nil
-}
-
-// decisions returns, as text, the space's decisions in force on any of the targets.
-func (sc *scene) decisions(targets ...string) (string, error) {
-	if sc.space == "" {
-		return "", nil
-	}
-	all, err := sc.spaces.ActiveDecisions(sc.space, targets...)
-	return sc.quote(all), err
-}
-
-func (sc *scene) quote(decisions []space.Decision) string {
-	if len(decisions) > maxRules {
-		sc.notes = append(sc.notes,
-			fmt.Sprintf("of %d decisions on %s, the %d weightiest were sent", len(decisions), decisions[0].Target, maxRules))
-	}
-	var texts []string
-	for _, d := range decisions[:min(len(decisions), maxRules)] {
-		texts = append(texts, d.Decision)
-	}
-	return sentences(texts...)
-}
-
-// addStyle adds the canon's visual style and the decisions about it. Until the
-// canon has one, the founding decision is the best word on the look.
-func (sc *scene) addStyle() error {
-	if sc.space == "" {
-		return nil
-	}
-	style, err := sc.spaces.VisualStyle(sc.space)
-	if err != nil {
-		return err
-	}
-	all, err := sc.spaces.ActiveDecisions(sc.space)
-	all = slices.DeleteFunc(all, func(d space.Decision) bool {
-		if d.Target == space.Founding {
-			return style != ""
-		}
-		return !aboutLook(d)
-	})
-	if text := strings.TrimSpace(style + "\n" + sc.quote(all)); text != "" {
-		sc.rules = append(sc.rules, "The series' visual style, which outranks any other style above:\n"+text)
-	}
-	return err
-}
-
-func aboutLook(d space.Decision) bool {
-	subject := words.Split(d.Scope + " " + d.Target + " " + d.About)
-	has := func(terms ...string) bool {
-		return slices.ContainsFunc(terms, func(term string) bool { return subject.Has(words.Split(term)) })
-	}
-	return has("visual", "visuals", "style", "look", "palette", "color", "colour", "lighting", "composition",
-		"image", "images", "art", "视觉", "画风", "风格", "配色") &&
-		!has("character", "caption", "writing", "voice", "文案")
 }
 
 // addAssets attaches the images of the space's canonical assets.
@@ -262,7 +178,7 @@ func (sc *scene) text() string {
 		roles = append(roles, fmt.Sprintf("Image %d is %s", i+1, sentences(a.role)))
 	}
 	return strings.Join(slices.DeleteFunc(
-		[]string{sc.prompt, strings.Join(roles, "\n"), strings.Join(sc.rules, "\n")},
+		[]string{cmp.Or(sc.prompt, sc.asked), strings.Join(roles, "\n"), strings.Join(sc.rules, "\n")},
 		func(part string) bool { return part == "" }), "\n\n")
 }
 
@@ -280,10 +196,17 @@ func sentences(texts ...string) string {
 		text = words.Line(text)
 		if text == "" {
 			continue
-		} else if strings.TrimRight(text, ".!?。！？") == text {
+		}
+		if strings.TrimRight(text, ".!?。！？…") == text {
 			text += "."
 		}
 		parts = append(parts, text)
 	}
 	return strings.Join(parts, " ")
+}
+
+// mentions reports whether a text holds any of the terms as a word.
+func mentions(text string, terms ...string) bool {
+	phrase := words.Split(text)
+	return slices.ContainsFunc(terms, func(term string) bool { return phrase.Has(words.Split(term)) })
 }
