@@ -209,6 +209,21 @@ func TestServeListsTheStudioAndNamesWhatIsBroken(t *testing.T) {
 	}
 }
 
+func TestServeShowsAPictureBeforeItsCaption(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, llmtest.Script{})
+	b.run("init")
+	b.write(".rind/artifacts/cat/20260101-100000/image.png", string(llmtest.PNG(8, 8, "cat")))
+	b.write(".rind/artifacts/cat/20260102-100000/text.md", "Meow.")
+	s := b.serve()
+	for path, count := range map[string]int{"/api/gallery": 1, "/api/gallery/cat": 2} {
+		got := getJSON[struct{ Items []struct{ Kind string } }](s, path)
+		if len(got.Items) != count || got.Items[0].Kind != "image" {
+			t.Errorf("%s = %+v", path, got)
+		}
+	}
+}
+
 func TestServeSharesThreadsWithTheTerminal(t *testing.T) {
 	t.Parallel()
 	b := newBox(t, llmtest.Script{Steps: []llmtest.Step{llmtest.Say("One."), llmtest.Say("Two."), llmtest.Say("Three."), llmtest.Say("Apart.")}})

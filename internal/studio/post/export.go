@@ -90,6 +90,7 @@ func (x Exporter) Episode(ctx context.Context, in space.Space, e space.Episode, 
 	for _, page := range p.pages {
 		done.Images = append(done.Images, page.name)
 		done.Alt = append(done.Alt, page.alt)
+		done.Notes = append(done.Notes, page.moves()...)
 	}
 	fresh := receipt{Episode: name, Source: sourceHash(board, p.takes)}
 	err = x.Home.Lock("exports", func() error { return done.write(folder, files, fresh) })

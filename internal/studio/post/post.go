@@ -53,6 +53,19 @@ type page struct {
 	name, alt string
 }
 
+// moves names the lines that could not go where the storyboard put them.
+func (p page) moves() []string {
+	var notes []string
+	for i, placements := range p.Placed {
+		for line, placed := range placements {
+			if placed.Note != "" {
+				notes = append(notes, fmt.Sprintf("shot %s: line %d: %s", p.Shots[i], line+1, placed.Note))
+			}
+		}
+	}
+	return notes
+}
+
 func (p *post) compose(ctx context.Context, format pages.Format) error {
 	composed, err := pages.Compose(ctx, panelsOf(p.takes), format)
 	if err != nil {

@@ -111,6 +111,14 @@ func TestExportingAgainReplacesOnlyWhatRindWrote(t *testing.T) {
 	}
 }
 
+func TestAMovedBalloonIsNamed(t *testing.T) {
+	const line = `{"text": "Tea?", "at": [0.5, 0.5]}`
+	done := open(t).export(`{"shots": [{"id": "door", "image": "a.png", "lines": [`+line+`,`+line+`]}]}`, post.Options{})
+	if len(done.Notes) != 1 || !strings.HasPrefix(done.Notes[0], "shot door: line 2: ") {
+		t.Errorf("the notes are %q", done.Notes)
+	}
+}
+
 func TestAFolderOfTheUsersIsLeftAlone(t *testing.T) {
 	f := open(t)
 	theirs := filepath.Dir(studiotest.Write(t, f.Home.Root, "exports/cafe/decaf/01.png", "mine"))
