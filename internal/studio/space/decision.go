@@ -150,6 +150,9 @@ func (s Store) Activate(id string, d Decision) (Space, Decision, error) {
 			return err
 		}
 		activated = found
+		if found.Status == Active {
+			return nil // a new updated_at would only give two branches something to conflict over
+		}
 		activated.Status, activated.UpdatedAt = Active, d.CreatedAt
 		return disk.EditJSON(filepath.Join(s.Folder(id), "space.json"), 0o644, func(stored *Space) error {
 			stored.Status, stored.UpdatedAt = Active, d.CreatedAt

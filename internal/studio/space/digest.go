@@ -28,7 +28,9 @@ func (s Store) Digest(id string) (string, error) {
 	section("Decisions", bullets(p.Decisions, func(d Decision) []string { return []string{d.Decision, d.Reason, d.ID} }))
 	section("Assets", bullets(p.Assets, func(a Asset) []string { return []string{a.Description, a.Status, a.ID} }))
 	section("Feedback", bullets(p.Feedback, func(f Feedback) []string { return []string{f.Signal, cmp.Or(f.Recommendation, f.Evidence)} }))
-	section("Episodes", bullets(p.Episodes, func(e Episode) []string { return []string{cmp.Or(e.Title, e.Topic), e.Status, e.ID} }))
+	section("Episodes", bullets(p.Episodes, func(e Episode) []string {
+		return []string{cmp.Or(e.Title, e.Topic), e.Status, e.ID, fmt.Sprint("episode ", e.Number), e.Summary}
+	}))
 	section("Unconfirmed memory", bullets(p.MemoryItems, func(m MemoryItem) []string { return []string{m.Content, m.ID} }))
 	section("Plan", outline(p.Plan))
 	section("Last summary", p.Summary)
@@ -80,7 +82,9 @@ func (c *Compaction) identity() (*string, *time.Time) { return &c.ID, &c.Created
 
 // Compactions returns a space's summaries, oldest first.
 func (s Store) Compactions(id string) ([]Compaction, error) {
-	return readJournal[Compaction](s, id, compactionsFile)
+	all, err := readJournal[Compaction](s, id, compactionsFile)
+	inTimeOrder(all)
+	return all, err
 }
 
 // AddCompaction records a summary.

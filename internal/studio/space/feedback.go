@@ -21,7 +21,9 @@ func (f *Feedback) identity() (*string, *time.Time) { return &f.ID, &f.CreatedAt
 
 // Feedback returns a space's feedback, oldest first.
 func (s Store) Feedback(id string) ([]Feedback, error) {
-	return readJournal[Feedback](s, id, feedbackFile)
+	all, err := readJournal[Feedback](s, id, feedbackFile)
+	inTimeOrder(all)
+	return all, err
 }
 
 // AddFeedback records feedback.

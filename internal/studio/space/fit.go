@@ -1,6 +1,7 @@
 package space
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -35,6 +36,10 @@ func (p Packet) fit() Packet {
 	if size(out.Space.Tags) > 2*short {
 		out.Space.Tags = nil
 	}
+	clipAll(short, &out.Space.Size, &out.Space.Layout, &out.Space.Font, &out.Space.Language)
+	if size(out.Space.Cast) > 2*short {
+		out.Space.Cast = nil
+	}
 	founding := p.founding()
 	long := want.Budget / 16
 	decision := func(d *Decision) bool {
@@ -48,6 +53,7 @@ func (p Packet) fit() Packet {
 	parts := []part{
 		text("canon", 3, &out.Canon, p.Canon),
 		list("recent_decisions", 4, &out.Decisions, p.Decisions[founding:], want.DecisionLimit-founding, decision),
+		recapPart(&out.LastEpisode, p.LastEpisode, long/3),
 		list("assets", 24, &out.Assets, p.Assets, want.AssetLimit, func(a *Asset) bool {
 			return clipAll(long/4, &a.Description, &a.ReusePolicy)
 		}),
@@ -55,7 +61,7 @@ func (p Packet) fit() Packet {
 			return clipAll(long/4, &f.Signal, &f.Evidence, &f.Recommendation)
 		}),
 		list("recent_episodes", 24, &out.Episodes, p.Episodes, want.EpisodeLimit, func(e *Episode) bool {
-			cut := clipAll(long/4, &e.Title, &e.Topic, &e.Brief)
+			cut := clipAll(long/4, &e.Title, &e.Summary, &e.Topic, &e.Brief)
 			if size(e.Shots)+size(e.Outputs) > long {
 				e.Shots = nil
 				e.Outputs = nil
@@ -84,6 +90,7 @@ func (p Packet) fit() Packet {
 		}
 	}
 	slices.SortStableFunc(out.Decisions, func(a, b Decision) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	slices.SortStableFunc(out.Episodes, func(a, b Episode) int { return cmp.Compare(b.Number, a.Number) })
 	slices.SortStableFunc(out.Feedback, func(a, b Feedback) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return out
 }

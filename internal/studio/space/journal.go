@@ -152,7 +152,7 @@ func setStatus[T any, R record[T]](s Store, id, file, status string, positions .
 	rest := j.recordOf
 	for line := range bytes.Lines([]byte(text)) {
 		if len(rest) > 0 && json.Unmarshal(line, new(T)) == nil {
-			if slices.Contains(positions, rest[0]) && j.storedStatuses[rest[0]] != status {
+			if slices.Contains(positions, rest[0]) {
 				line = withStatus(line, status)
 			}
 			rest = rest[1:]

@@ -47,6 +47,8 @@ type Packet struct {
 	Episodes    []Episode    `json:"recent_episodes,omitempty"`
 	Assets      []Asset      `json:"assets,omitempty"`
 	MemoryItems []MemoryItem `json:"memory_items,omitempty"`
+	// LastEpisode is the highest-numbered one that has a storyboard or outputs. Only [Store.Packet] sets it.
+	LastEpisode *Recap `json:"last_episode,omitempty"`
 	// Summary is the latest compaction.
 	Summary string `json:"compaction,omitempty"`
 }
@@ -66,7 +68,7 @@ func (s Store) Whole(id string) (Packet, error) {
 	p.Notes, failed[3] = s.Read(id, Notes)
 	p.Decisions, failed[4] = s.ActiveDecisions(id)
 	p.Feedback, failed[5] = s.Feedback(id)
-	p.Episodes, failed[6] = s.Episodes(id)
+	p.Episodes, failed[6] = s.InOrder(id)
 	p.Assets, failed[7] = s.Assets(id)
 	p.MemoryItems, failed[8] = s.Memory(id)
 	summaries, failed[9] = s.Compactions(id)
@@ -74,6 +76,7 @@ func (s Store) Whole(id string) (Packet, error) {
 		p.Summary = summaries[len(summaries)-1].Summary
 	}
 	p.MemoryItems = slices.DeleteFunc(p.MemoryItems, func(m MemoryItem) bool { return !m.Open() })
+	slices.Reverse(p.Episodes)
 	slices.Reverse(p.Feedback)
 	slices.Reverse(p.MemoryItems)
 	slices.SortStableFunc(p.MemoryItems, func(a, b MemoryItem) int { return cmp.Compare(b.Weight, a.Weight) })
@@ -104,7 +107,9 @@ func (s Store) Packet(projectID, id string, want Selection) (Packet, error) {
 		return Packet{}, err
 	}
 	all.ProjectID, all.Selection = projectID, want
+	all.LastEpisode = s.lastEpisode(id, all.Episodes)
 	all.rank(words.Split(want.Query).Terms())
+	all.Episodes = alternate(all.Episodes)
 	return all.fit(), nil
 }
 
@@ -119,7 +124,9 @@ func (p *Packet) rank(terms []words.Phrase) {
 	})
 	rankBy(p.MemoryItems, terms, func(m MemoryItem) (float64, float64, string) { return 0, m.Weight, m.Target + " " + m.Content })
 	// The newest few stay, since the next episode follows from them.
-	rankBy(p.Episodes[min(len(p.Episodes), 3):], terms, func(e Episode) (float64, float64, string) { return 0, 0, e.Title + " " + e.Topic })
+	rankBy(p.Episodes[min(len(p.Episodes), 3):], terms, func(e Episode) (float64, float64, string) {
+		return 0, 0, e.Title + " " + e.Topic + " " + e.Summary
+	})
 	rankBy(p.Feedback[min(len(p.Feedback), 3):], terms, func(f Feedback) (float64, float64, string) {
 		return 0, 0, f.Signal + " " + f.Evidence + " " + f.Recommendation
 	})

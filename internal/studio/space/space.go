@@ -27,6 +27,7 @@ import (
 const (
 	Draft        = "draft"
 	Active       = "active"
+	Published    = "published"
 	Superseded   = "superseded"
 	Provisional  = "provisional"
 	Promoted     = "promoted"
@@ -98,7 +99,10 @@ func (s Store) change(id string, edit func(Space) error) error {
 		if err != nil {
 			return err
 		}
-		return edit(found)
+		if err := edit(found); err != nil {
+			return err
+		}
+		return s.keepMergeable()
 	})
 }
 
@@ -143,7 +147,7 @@ func (s Store) Called(typed string) (Space, error) {
 func (s Store) Create(draft Space, assumptions string) (Space, error) {
 	var err error
 	draft.Tags, err = slug.Tags(draft.Tags)
-	if err = errors.Join(slug.Check("space id", draft.ID), err,
+	if err = errors.Join(slug.Check("space id", draft.ID), err, draft.check(),
 		checkSize(draft.Name, draft.Platform, draft.Audience, draft.Description, assumptions)); err != nil {
 		return Space{}, err
 	}
@@ -158,6 +162,9 @@ func (s Store) Create(draft Space, assumptions string) (Space, error) {
 	return draft, s.Lock("spaces", func() error {
 		if shelf.Occupied(s.Folder(draft.ID)) {
 			return fmt.Errorf("the space %s exists; work in it, or choose another id", draft.ID)
+		}
+		if err := s.keepMergeable(); err != nil {
+			return err
 		}
 		return shelf.Put(s.Folder(draft.ID), map[string][]byte{
 			"space.json":       record,

@@ -17,7 +17,7 @@ func (j journal[T]) meant(id, marked string) (at int, sure bool) {
 	}
 	for _, i := range candidates {
 		if j.storedStatuses[i] == marked {
-			return i, len(candidates) == 1
+			return i, len(candidates) == 1 && j.ids[i] == id
 		}
 	}
 	return slices.Index(j.ids, id), len(candidates) <= 1
