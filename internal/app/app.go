@@ -33,6 +33,10 @@ type Options struct {
 	Allow []string
 	// Skill is picked for each thread's first message.
 	Skill string
+	// Space is the id or name of the space that each thread starts in, or "none".
+	Space string
+	// TemporarySpace keeps a thread's choice of space from lasting beyond it.
+	TemporarySpace bool
 	// Budget is in US dollars, for all threads together. Zero is no limit.
 	Budget   float64
 	MaxSteps int
@@ -86,6 +90,9 @@ func Open(p *project.Project, options Options) (*App, error) {
 	a := &App{options: options, project: p, studio: continuity.New(p.Root, p.ContentDir(), p.Info.ID), changed: make(chan struct{}, 1)}
 	a.studio.PacketBytes = p.Get(project.PacketBytes).Int()
 	a.studio.Sessions = Sessions(p).Dir
+	if err := a.openSpace(); err != nil {
+		return nil, err
+	}
 	if err := a.openPolicy(); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func (a *App) directThread() *thread {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.direct == nil {
-		a.direct = &thread{app: a, conversation: a.conversations.Detached()}
+		a.direct = a.newThread(a.conversations.Detached())
 	}
 	return a.direct
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/rind/rind/internal/conversation"
 	"github.com/rind/rind/internal/conversation/compose"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/llm"
 )
 
@@ -19,14 +18,19 @@ import (
 type thread struct {
 	app          *App
 	conversation *conversation.Conversation
+	space        *compose.SpaceChoice
 
 	mu      sync.Mutex
 	toolbox *toolbox
 }
 
 func (a *App) equip(c *conversation.Conversation) rind.Handler {
-	t := &thread{app: a, conversation: c}
-	return t.handle
+	return a.newThread(c).handle
+}
+
+func (a *App) newThread(c *conversation.Conversation) *thread {
+	choice := &compose.SpaceChoice{Conversation: c, Spaces: a.spaces(), Start: a.options.Space, Temporary: a.options.TemporarySpace}
+	return &thread{app: a, conversation: c, space: choice}
 }
 
 func (t *thread) handle(run *rind.Run, in rind.Event) error {
@@ -45,7 +49,7 @@ func (t *thread) commands() slash.Commands {
 	a, box := t.app, t.tools()
 	return slash.Commands{
 		Conversation: t.conversation, Conversations: a.conversations, Settings: a.settings, Policy: a.policy, Index: a.index,
-		Spaces: space.Open(a.project.Root, a.project.ContentDir()), Skills: box.skills, Agent: t.agent,
+		Space: t.space, Skills: box.skills, Agent: t.agent,
 		Prefix: func() (string, []agent.Tool) {
 			history := t.conversation.History().Messages()
 			return box.system(), slices.Concat(box.base, box.optional(history), a.mcp.Tools(history))
@@ -65,7 +69,7 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 	c.Session().SetModel(ref.Provider, ref.Model)
 	composer := compose.Composer{
 		Conversation: c, Policy: a.policy, Index: a.index, MapFiles: s.Project.Get(project.MaxContextFiles).Int(),
-		Studio: a.studio, Skills: box.skills,
+		Studio: a.studio, Space: t.space, Skills: box.skills,
 	}
 	config := t.config()
 	config.Model = c.Session().Traced(model)

@@ -69,7 +69,8 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 		drawing := images.New(t.imageConfig(box))
 		export := post.Tool(shelf.Home{Root: s.Project.Root, Dir: s.Project.ContentDir()}, a.policy)
 		return a.permitted(slices.Concat(
-			a.studio.Tools(), []agent.Tool{box.skillTool()}, drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
+			t.studio().Tools(), []agent.Tool{a.studio.FormatTool(), box.skillTool()},
+			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
 		))
 	})
 	box.ownSkills = sync.OnceValue(func() bool {
@@ -113,7 +114,7 @@ func (t *thread) imageConfig(box *toolbox) images.Config {
 	config := images.Config{
 		Policy: t.app.policy, Dir: s.Project.ContentDir(), Size: t.app.options.ImageSize,
 		ImageSkill: box.skills.ForImage, TextSkill: box.skills.ForText,
-		Space:  func() string { return t.conversation.Notes().Space },
+		Space:  t.space.ID,
 		Writer: func() string { return s.Project.TextModel().String() },
 		Session: func() (id, dir string) {
 			id, dir, _ = t.conversation.Session().Folder() // a folder that can't be made fails the first write into it

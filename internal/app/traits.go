@@ -39,7 +39,7 @@ func builtinTraits() func(name string) (agent.Traits, bool) {
 		return agent.New(agent.Config{Tools: slices.Concat(
 			files.Tools(p, nil, ""), search.Tools(p), new(shell.Shell).Tools(), git.New(p).Tools(),
 			studio.Tools(), drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{post.Tool(shelf.Home{}, p)},
-			[]agent.Tool{todo.Tool(), finish.Tool(p), studio.CreateSpace(), showui.Tool(""), new(skill.Set).Tool()},
+			[]agent.Tool{todo.Tool(), finish.Tool(p), studio.CreateSpace(), studio.FormatTool(), showui.Tool(""), new(skill.Set).Tool()},
 		)})
 	})
 	return func(name string) (agent.Traits, bool) { return catalog().Traits(name) }

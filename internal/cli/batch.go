@@ -98,7 +98,7 @@ func (e *env) previewBatch(work batch.Batch, rows []batch.Row) error {
 }
 
 func (e *env) runBatch(ctx context.Context, p *project.Project, work batch.Batch, rows []batch.Row) error {
-	a, err := e.openApp(p, func(o *app.Options) { o.Unattended = true })
+	a, err := e.openApp(p, func(o *app.Options) { o.Unattended, o.TemporarySpace = true, true })
 	if err != nil {
 		return err
 	}

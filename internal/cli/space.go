@@ -19,7 +19,7 @@ import (
 func (e *env) spaceCommand() *cobra.Command {
 	return group("space", "Spaces: series with canon, decisions, episodes and assets", "  rind space show night-market",
 		e.createSpaceCommand(), e.activateCommand(), e.listSpacesCommand(), e.searchSpacesCommand(),
-		e.showSpaceCommand(), e.packetCommand(),
+		e.showSpaceCommand(), e.setSpaceCommand(), e.packetCommand(),
 		e.documentCommand(space.Canon, `--section "Visual Style" "Ink and wash, warm lamplight"`),
 		e.documentCommand(space.Plan, `--section Backlog --append -- "- Stinky tofu"`),
 		e.decisionCommand(), e.feedbackCommand(), e.memoryCommand(), e.promoteCommand(), e.rejectCommand(),
@@ -131,8 +131,10 @@ func (e *env) showSpaceCommand() *cobra.Command {
 
 func (e *env) printSpace(all space.Packet) {
 	about := all.Space
-	e.labels("ID", about.ID, "Name", about.Name, "Status", about.Status, "Platform", about.Platform, "Audience", about.Audience,
-		"Description", about.Description, "Tags", strings.Join(about.Tags, ", "))
+	e.labels(append([]string{
+		"ID", about.ID, "Name", about.Name, "Status", about.Status, "Platform", about.Platform, "Audience", about.Audience,
+		"Description", about.Description, "Tags", strings.Join(about.Tags, ", "),
+	}, formatLabels(about.Format)...)...)
 	for _, doc := range [][2]string{{"Assumptions", all.Assumptions}, {"Canon", all.Canon}} {
 		if text := strings.TrimSpace(strings.TrimPrefix(doc[1], "# "+doc[0]+"\n")); text != "" {
 			e.printf("\n%s:\n%s\n", doc[0], text)
@@ -148,8 +150,11 @@ func (e *env) printSpace(all space.Packet) {
 	printRecords(e, "Feedback", all.Feedback, "ID SIGNAL RECOMMENDATION", func(f space.Feedback) []string {
 		return []string{f.ID, f.Signal, f.Recommendation}
 	})
-	printRecords(e, "Episodes", all.Episodes, "ID STATUS SHOTS OUTPUTS TITLE", func(ep space.Episode) []string {
-		return []string{ep.ID, ep.Status, strconv.Itoa(len(ep.Shots)), strconv.Itoa(len(ep.Outputs)), cmp.Or(ep.Title, ep.Topic)}
+	printRecords(e, "Episodes", all.Episodes, "ID STATUS SHOTS OUTPUTS TITLE NUMBER SUMMARY", func(ep space.Episode) []string {
+		return []string{
+			ep.ID, ep.Status, strconv.Itoa(len(ep.Shots)), strconv.Itoa(len(ep.Outputs)), cmp.Or(ep.Title, ep.Topic),
+			strconv.Itoa(ep.Number), ep.Summary,
+		}
 	})
 	printRecords(e, "Assets", all.Assets, "ID STATUS WEIGHT DESCRIPTION", func(a space.Asset) []string {
 		return []string{a.ID, a.Status, weight(a.Weight), a.Description}

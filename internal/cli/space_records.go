@@ -60,6 +60,11 @@ func (e *env) decisionCommand() *cobra.Command {
 			made, err := s.spaces().Decide(id, d)
 			return e.done(err, "Recorded decision %s", made.ID)
 		})
+	cmd.Long = cmd.Short + `.
+
+Every rule goes into image prompts, unless its scope is writing, caption, voice,
+story or schedule. One about a character or reference goes only into pictures
+that have them.`
 	set := cmd.Flags()
 	set.StringVar(&d.Scope, "scope", "", "the `KIND` of thing it is about, such as character (default space)")
 	set.StringVar(&d.Target, "target", "", "`WHAT` it is about, such as a character's slug")
@@ -172,6 +177,7 @@ func (e *env) episodeCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVar(&ep.ID, "id", "", "the episode's `ID` (default: from the topic)")
 	set.StringVar(&ep.Title, "title", "", "its `TITLE`")
+	set.StringVar(&ep.Summary, "summary", "", "`TEXT` on what happened, for later episodes to follow on from")
 	set.StringVar(&ep.Status, "status", "", "its `STATUS`, such as published (default draft)")
 	set.StringVar(&ep.Brief, "brief", "", "`TEXT` on what to make")
 	set.StringArrayVar(&ep.Shots, "shot", nil, "`TEXT` on one picture to make; repeatable, and replaces the list")

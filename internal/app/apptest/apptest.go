@@ -41,6 +41,15 @@ func Open(t *testing.T) *Agent {
 	return &Agent{App: a, Project: p, Fake: fake, t: t}
 }
 
+// Reopen returns another agent on the same project and fakes, as a later run of rind is.
+func (a *Agent) Reopen(options app.Options) *Agent {
+	a.t.Helper()
+	later, err := app.Open(a.Project, options)
+	must(a.t, err)
+	a.t.Cleanup(func() { must(a.t, later.Close()) })
+	return &Agent{App: later, Project: a.Project, Fake: a.Fake, t: a.t}
+}
+
 // Send returns all the events of a run on the thread "a".
 func (a *Agent) Send(input rind.Event) (events []rind.Event) {
 	input.Meta.ThreadID = "a"

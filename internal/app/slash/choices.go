@@ -12,9 +12,9 @@ import (
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/catalog"
-	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/space"
 )
 
 const off = "off"
@@ -138,7 +138,7 @@ func (c Commands) chooseSkill(ctx context.Context, command rind.UserCommand) (ri
 }
 
 func (c Commands) chooseSpace(command rind.UserCommand) (rind.Event, error) {
-	store := c.Spaces
+	store := c.Space.Spaces
 	switch {
 	case command.Args == "":
 		spaces, err := store.List()
@@ -150,13 +150,13 @@ func (c Commands) chooseSpace(command rind.UserCommand) (rind.Event, error) {
 			options = append(options, control.Choice{Value: s.ID, Detail: fmt.Sprintf("%s (%s)", s.Name, s.Status)})
 		}
 		options = append(options, control.Choice{Value: off, Detail: "no space"})
-		return offer(command, "Space to work in", c.Conversation.Notes().Space, false, options), nil
+		return offer(command, "Space to work in", c.Space.ID(), false, options), nil
 	case turnsOff(command.Args):
-		return notice("Not working in a space."), c.Conversation.ChangeNotes(func(n *session.Notes) { n.Space = "" })
+		return notice("Not working in a space."), c.Space.Use(space.None)
 	}
 	s, err := store.Called(command.Args)
 	if err != nil {
 		return rind.Event{}, err
 	}
-	return notice("Working in %s (%s).", s.Name, s.ID), c.Conversation.ChangeNotes(func(n *session.Notes) { n.Space = s.ID })
+	return notice("Working in %s (%s).", s.Name, s.ID), c.Space.Use(s.ID)
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/conversation"
+	"github.com/rind/rind/internal/conversation/compose"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/skill"
-	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/tools/workspace/index"
 )
 
@@ -24,7 +24,7 @@ type Commands struct {
 	Settings      *setup.Settings
 	Policy        *policy.Policy
 	Index         *index.Index
-	Spaces        space.Store
+	Space         *compose.SpaceChoice
 	Skills        *skill.Set
 	// Agent returns the conversation's agent, which needs a model.
 	Agent func(*rind.Run) (*agent.Agent, error)
@@ -111,11 +111,11 @@ func notice(format string, args ...any) rind.Event {
 
 func (c Commands) compact(run *rind.Run, spaceName string) (rind.Event, error) {
 	if spaceName != "" {
-		named, err := c.Spaces.Called(spaceName)
+		named, err := c.Space.Spaces.Called(spaceName)
 		if err != nil {
 			return rind.Event{}, err
 		}
-		digest, err := c.Spaces.Digest(named.ID)
+		digest, err := c.Space.Spaces.Digest(named.ID)
 		return notice("%s", digest), err
 	}
 	a, err := c.Agent(run)

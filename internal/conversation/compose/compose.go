@@ -3,6 +3,7 @@
 package compose
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/skill"
+	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/tools/workspace/index"
 	"github.com/rind/rind/internal/tools/workspace/instructions"
 	"github.com/rind/rind/llm"
@@ -37,6 +39,7 @@ type Composer struct {
 	// MapFiles is how many files the map may hold.
 	MapFiles int
 	Studio   continuity.Studio
+	Space    *SpaceChoice
 	Skills   *skill.Set
 }
 
@@ -51,7 +54,7 @@ func (c Composer) Compose(ctx context.Context, in rind.UserText) (llm.Message, e
 	}
 	draft := conversation.Draft{Message: llm.Message{Content: in.Content}, Notes: c.Conversation.Notes()}
 	var parts []string
-	var whenStored []func()
+	whenStored := []func(){func() { c.Space.started.Store(true) }}
 	for _, file := range in.Attachments {
 		attached, err := c.attach(file)
 		if err != nil {
@@ -121,27 +124,62 @@ func (c Composer) restoredFiles() string {
 		plaintext.Head(strings.Join(paths, ", "), 2000)
 }
 
-// studioRecords returns the cast and the space that a message names, and notes them in the draft.
+// studioRecords returns the cast and the space that a message is about, after
+// a digest if it is the first, and notes them in the draft.
 func (c Composer) studioRecords(message string, draft *conversation.Draft) string {
 	notes := &draft.Notes
-	found := c.Studio.Attach(message, notes.Space, notes.Attached)
+	first := c.Conversation.History().Tokens() == 0
+	chosen := c.Space.chosen()
+	inUse := c.Space.ID()
+	offered := inUse
+	// A project may hold code too, so a space that no one chose here waits for a message about it.
+	if chosen == "" && inUse != "" && !c.Studio.WantsSeries(message, first) {
+		offered = ""
+	}
+	found := c.Studio.Attach(message, offered, notes.Attached)
+	shown, err := c.Studio.Picture(found.LastEpisode)
+	if err != nil {
+		found.Problems = append(found.Problems, err)
+	}
+	if len(shown) > 0 {
+		draft.Message.Images = append(draft.Message.Images, shown...)
+		found.Text += "\nThe last image with this message is last_episode's picture. It is from rind, not from the user."
+	}
 	for _, problem := range found.Problems {
 		draft.Warnings = append(draft.Warnings, problem.Error())
 	}
 	notes.Space = found.Space
+	if found.Space == "" && chosen == space.None {
+		notes.Space = space.None
+	}
 	notes.Attached = found.Attached
 	for _, slug := range slices.Concat(found.Characters, found.References) {
 		if !slices.Contains(notes.Cast, slug) {
 			notes.Cast = append(notes.Cast, slug)
 		}
 	}
-	return found.Text
+	if !first {
+		return found.Text
+	}
+	return paragraphs(c.digest(notes.Space), found.Text)
+}
+
+// digest returns the studio's overview, unless the user has opted out of spaces.
+func (c Composer) digest(chosen string) string {
+	if cmp.Or(chosen, c.Space.Spaces.Usual()) == space.None {
+		return ""
+	}
+	return c.Studio.Overview(c.Space.Spaces.InUse(chosen))
 }
 
 // Remember returns what must outlive a compaction: the space, the cast and the task list.
 func (c Composer) Remember(context.Context) string {
 	notes := c.Conversation.Notes()
-	found := c.Studio.Attach(strings.Join(notes.Cast, ", "), notes.Space, nil)
+	attached := notes.Space
+	if attached == space.None {
+		attached = ""
+	}
+	found := c.Studio.Attach(strings.Join(notes.Cast, ", "), attached, nil)
 	if err := c.Conversation.ChangeNotes(func(n *session.Notes) { n.Attached = found.Attached }); err != nil {
 		c.Conversation.Warn(err.Error())
 	}
@@ -156,7 +194,7 @@ func (c Composer) Remember(context.Context) string {
 	if list != "" {
 		list = "The todo list:" + list
 	}
-	return c.Policy.Redact(paragraphs(found.Text, list))
+	return c.Policy.Redact(paragraphs(c.digest(notes.Space), found.Text, list))
 }
 
 func paragraphs(parts ...string) string {

@@ -32,7 +32,7 @@ type Marks struct {
 
 // Notes are what a conversation remembers beside its history.
 type Notes struct {
-	// Space is the id of the space in use.
+	// Space is the id of the space in use, or "none". Empty leaves it to the project.
 	Space string `json:"space,omitempty"`
 	// Cast has the slugs of the characters and references named so far.
 	Cast []string `json:"cast,omitempty"`

@@ -21,6 +21,9 @@ const (
 
 	attachmentIntro = "From the project's studio, current as of this message, so don't look these up. " +
 		"To draw, pass their slugs as characters, references and space_id: portraits, traits and style are then attached for you.\n"
+	episodeIntro = "To make an episode, call write_storyboard once with all its shots, words, caption and summary: " +
+		"it makes the episode and draws it, in the space's format. Then call export_episode, which writes the post, and answer. " +
+		"edit_shot changes one shot. Follow on from last_episode, if there is one.\n"
 )
 
 // Attached records what a conversation has been given, so that a record is attached
@@ -35,8 +38,10 @@ type Attachment struct {
 	// Space is the id of the space that the message names, or else the active one.
 	Space string
 	// Characters and References are the slugs that the message or the space's
-	// canon and decisions name, whether or not they were attached before.
+	// cast, canon, decisions and last episode name, whether or not they were attached before.
 	Characters, References []string
+	// LastEpisode is set when Text has a packet with one. See [Studio.Picture].
+	LastEpisode *space.Recap
 	// Attached replaces the value that was passed in.
 	Attached Attached
 	// Problems are files that couldn't be read, for the user to hear of.
@@ -70,9 +75,14 @@ func (s Studio) Attach(message, activeSpace string, earlier Attached) Attachment
 		}
 	}
 	// The message comes first, so that its names are the last to be cut.
-	naming := []string{message, packet.Canon}
+	naming := slices.Concat([]string{message}, packet.Space.Cast, []string{packet.Canon})
 	for _, d := range packet.Decisions {
 		naming = append(naming, d.Target, d.About, d.Decision)
+	}
+	if packet.LastEpisode != nil {
+		for _, shot := range packet.LastEpisode.Shots {
+			naming = slices.Concat(naming, shot.Characters, shot.References)
+		}
 	}
 	cast := func(kind library.Kind) (slugs []string) {
 		items, err := s.library.List(kind)
@@ -93,12 +103,20 @@ func (s Studio) Attach(message, activeSpace string, earlier Attached) Attachment
 	}
 	out.Characters = cast(library.Character)
 	out.References = cast(library.Reference)
+	intro := attachmentIntro
 	if out.Space != "" {
 		packet.Selection.Query = ""
+		// On a return to an earlier space no packet is sent, so the change has to be said.
+		out.add("space_id in use", "", encode(out.Space), out.Space)
+		withoutPacket := out.Text
 		out.add("space", out.Space, encode(packet), s.binding(out.Space))
+		if out.Text != withoutPacket {
+			out.LastEpisode = packet.LastEpisode
+			intro += episodeIntro
+		}
 	}
 	if out.Text != "" {
-		out.Text = "<studio>\n" + attachmentIntro + out.Text + "</studio>"
+		out.Text = "<studio>\n" + intro + out.Text + "</studio>"
 	}
 	return out
 }

@@ -19,7 +19,8 @@ import (
 func (s Studio) canonTools() []agent.Tool {
 	return []agent.Tool{
 		planned("activate_space", "Found a draft space on a decision. Asks the user.", s.activate),
-		planned("record_decision", "Add a lasting rule; supersedes is the id it replaces. Asks the user.", s.decide),
+		planned("record_decision", "Add a rule; supersedes is the id it replaces. Asks the user. Image prompts get it "+
+			"unless scope is writing, caption, voice, story or schedule; a character's or reference's only with them.", s.decide),
 		ondemand.Mark(planned("promote_memory_item", "Make a memory item a decision. Asks the user.", s.promote)),
 		planned("edit_canon", "Set a section (Voice, Visual Style…) or all of canon. Asks the user.", s.editCanon),
 	}
@@ -90,6 +91,9 @@ func (s Studio) activate(args struct {
 	action, err := s.decisionAction(args.SpaceID, "Activate", d)
 	action.Do = func(context.Context) (agent.Result, error) {
 		active, founding, err := s.spaces.Activate(args.SpaceID, d)
+		if err == nil && s.InUse != nil {
+			err = s.InUse.Use(active.ID)
+		}
 		return reply(struct {
 			ID       string         `json:"id"`
 			Name     string         `json:"name"`

@@ -23,10 +23,19 @@ type Studio struct {
 	PacketBytes int
 	// Sessions is the folder of the sessions, whose drawings may be saved without consent even if it is outside the project.
 	Sessions string
+	// InUse is the choice of the conversation that the tools serve. It may be nil.
+	InUse Choice
 
 	projectID string
 	library   library.Store
 	spaces    space.Store
+}
+
+// A Choice is the space that a conversation works in.
+type Choice interface {
+	// ID is empty when there is none.
+	ID() string
+	Use(id string) error
 }
 
 // New returns the studio of the project at root, whose own folder is dir. It does no I/O.
@@ -41,7 +50,7 @@ func (s Studio) HasContent() bool {
 	}, shelf.Occupied)
 }
 
-// Tools returns every tool but [Studio.CreateSpace], in a fixed order.
+// Tools returns every tool but [Studio.CreateSpace] and [Studio.FormatTool], in a fixed order.
 func (s Studio) Tools() []agent.Tool {
 	return slices.Concat(s.lookupTools(), s.canonTools(), s.recordTools(), s.assetTools(), s.castTools())
 }

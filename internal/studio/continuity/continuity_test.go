@@ -38,7 +38,7 @@ func setUp(t *testing.T) bench {
 
 // plan plans a call. In its arguments, $ stands for the space's id.
 func (b bench) plan(name, arguments string) (*agent.Call, agent.Action, error) {
-	tools := append(b.Tools(), b.CreateSpace())
+	tools := append(b.Tools(), b.CreateSpace(), b.FormatTool())
 	tool := tools[slices.IndexFunc(tools, func(t agent.Tool) bool { return t.Name == name })]
 	call := &agent.Call{ToolCall: llm.ToolCall{Name: name, Arguments: json.RawMessage(strings.Replace(arguments, "$", `"space_id":"`+suppers+`"`, 1))}}
 	action, err := tool.Plan(b.Context(), call)
@@ -83,6 +83,9 @@ func TestToolsFitTheirShareOfThePrompt(t *testing.T) {
 	total := size(b.CreateSpace())
 	if total > 420 {
 		t.Errorf("create_space takes %d bytes", total)
+	}
+	if format := size(b.FormatTool()); format > 350 {
+		t.Errorf("set_space_format takes %d bytes", format)
 	}
 	for _, tool := range b.Tools() {
 		total += size(tool)

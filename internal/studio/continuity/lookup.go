@@ -223,5 +223,11 @@ func (s Studio) packet(args struct {
 		Query: args.Query, Budget: s.PacketBytes,
 		DecisionLimit: args.MaxDecisions, FeedbackLimit: args.MaxFeedback, EpisodeLimit: args.MaxEpisodes, AssetLimit: args.MaxAssets,
 	})
-	return reply(packet, err, packet.Space.Name)
+	shown, problem := s.Picture(packet.LastEpisode)
+	if problem != nil {
+		packet.LastEpisode.Picture = "" // the words are still worth having
+	}
+	result, err := reply(packet, err, packet.Space.Name)
+	result.Images = shown
+	return result, err
 }

@@ -13,7 +13,7 @@ import (
 
 // CreateSpace returns create_space, which is offered even in a project with no studio content.
 func (s Studio) CreateSpace() agent.Tool {
-	return harmless("create_space", "Start a draft content series (not code).", s.createSpace)
+	return takingCastList(harmless("create_space", "Start a content series.", s.createSpace))
 }
 
 func (s Studio) recordTools() []agent.Tool {
@@ -37,10 +37,19 @@ func (s Studio) createSpace(args struct {
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
 	Assumptions string   `json:"assumptions,omitempty"`
+	Size        string   `json:"size,omitempty"`
+	Layout      string   `json:"layout,omitempty"`
+	Language    string   `json:"language,omitempty"`
+	Cast        string   `json:"cast,omitempty"`
 }) (agent.Result, error) {
-	made, err := s.spaces.Create(space.Space{
+	draft := space.Space{
 		ID: args.ID, Name: args.Name, Platform: args.Platform, Audience: args.Audience, Description: args.Description, Tags: args.Tags,
-	}, args.Assumptions)
+	}
+	format := FormatChange{Size: given(args.Size), Layout: given(args.Layout), Language: given(args.Language), Cast: givenCast(args.Cast)}
+	if err := s.applyFormat(format, &draft.Format); err != nil {
+		return agent.Result{}, err
+	}
+	made, err := s.spaces.Create(draft, args.Assumptions)
 	return reply(struct {
 		ID          string `json:"id"`
 		Name        string `json:"name"`
@@ -104,12 +113,13 @@ func (s Studio) createEpisode(args struct {
 	Topic   string   `json:"topic"`
 	ID      string   `json:"id,omitempty"`
 	Title   string   `json:"title,omitempty"`
+	Summary string   `json:"summary,omitempty"`
 	Status  string   `json:"status,omitempty"`
 	Brief   string   `json:"brief,omitempty"`
 	Shots   []string `json:"shots,omitempty"`
 }) (agent.Result, error) {
 	made, err := s.spaces.AddEpisode(args.SpaceID, space.Episode{
-		ID: args.ID, Title: args.Title, Topic: args.Topic, Status: args.Status, Brief: args.Brief, Shots: args.Shots,
+		ID: args.ID, Title: args.Title, Summary: args.Summary, Topic: args.Topic, Status: args.Status, Brief: args.Brief, Shots: args.Shots,
 	})
 	return reply(made, err, "Created episode "+made.ID)
 }
@@ -118,13 +128,16 @@ func (s Studio) updateEpisode(args struct {
 	SpaceID string   `json:"space_id"`
 	ID      string   `json:"id"`
 	Title   string   `json:"title,omitempty"`
+	Summary string   `json:"summary,omitempty"`
 	Status  string   `json:"status,omitempty"`
 	Brief   string   `json:"brief,omitempty"`
 	Shots   []string `json:"shots,omitempty"`
 	Outputs []string `json:"outputs,omitempty"`
 }) (agent.Action, error) {
 	_, err := s.spaces.Episode(args.SpaceID, args.ID)
-	change := space.Episode{ID: args.ID, Title: args.Title, Status: args.Status, Brief: args.Brief, Outputs: s.absolute(args.Outputs)}
+	change := space.Episode{
+		ID: args.ID, Title: args.Title, Summary: args.Summary, Status: args.Status, Brief: args.Brief, Outputs: s.absolute(args.Outputs),
+	}
 	if len(args.Shots) > 0 { // some models send every list, empty when they mean nothing by it
 		change.Shots = args.Shots
 	}
