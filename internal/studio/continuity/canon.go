@@ -18,10 +18,10 @@ import (
 
 func (s Studio) canonTools() []agent.Tool {
 	return []agent.Tool{
-		planned("activate_space", "Found a draft space on a decision. Asks the user.", s.activate),
+		planned("activate_space", "Found a draft on a decision. Asks the user.", s.activate),
 		planned("record_decision", "Add a rule; supersedes is the id it replaces. Asks the user. Image prompts get it "+
 			"unless scope is writing, caption, voice, story or schedule; a character's or reference's only with them.", s.decide),
-		ondemand.Mark(planned("promote_memory_item", "Make a memory item a decision. Asks the user.", s.promote)),
+		ondemand.Mark(planned("promote_memory_item", "Make it a decision. Asks the user.", s.promote)),
 		planned("edit_canon", "Set a section (Voice, Visual Style…) or all of canon. Asks the user.", s.editCanon),
 	}
 }

@@ -43,16 +43,16 @@ func (s Studio) lookupTools() []agent.Tool {
 			func(a filterArgs) (agent.Result, error) { return s.list(library.Character, a.Query) }),
 		lookup(agent.KindRead, "get_character", "Get traits and portraits.",
 			func(a slugArgs) (agent.Result, error) { return s.get(library.Character, a.Slug) }),
-		ondemand.Mark(lookup(agent.KindSearch, "list_references", "List reference images.",
+		ondemand.Mark(lookup(agent.KindSearch, "list_references", "List references.",
 			func(a filterArgs) (agent.Result, error) { return s.list(library.Reference, a.Query) })),
-		ondemand.Mark(lookup(agent.KindRead, "get_reference", "Get a reference's images.",
+		ondemand.Mark(lookup(agent.KindRead, "get_reference", "Get its images.",
 			func(a slugArgs) (agent.Result, error) { return s.get(library.Reference, a.Slug) })),
-		lookup(agent.KindSearch, "search", `Search library, spaces, episodes, assets, artifacts: word "phrase" -word tag:x kind:x`,
+		lookup(agent.KindSearch, "search", `Search the studio: word "phrase" -word tag:x kind:x`,
 			s.search),
-		ondemand.Mark(lookup(agent.KindSearch, "list_spaces", "List spaces (series).", s.listSpaces)),
-		ondemand.Mark(lookup("", "plan_creator_workflow", "Tell if an intent starts or continues a series.", s.planWorkflow)).
+		ondemand.Mark(lookup(agent.KindSearch, "list_spaces", "List series.", s.listSpaces)),
+		ondemand.Mark(lookup("", "plan_creator_workflow", "Is it a new series?", s.planWorkflow)).
 			With(agent.Traits{Writes: agent.WritesNothing}),
-		lookup(agent.KindRead, "get_context_packet", "Get a space's canon and history, if not attached.", s.packet),
+		lookup(agent.KindRead, "get_context_packet", "Get a space, if not attached.", s.packet),
 	}
 }
 

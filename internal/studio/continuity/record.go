@@ -20,11 +20,11 @@ func (s Studio) recordTools() []agent.Tool {
 	return []agent.Tool{
 		harmless("record_feedback", "Note how work was received.", s.recordFeedback),
 		ondemand.Mark(harmless("record_memory_item", "Note something unconfirmed.", s.remember)),
-		ondemand.Mark(harmless("record_compaction", "Save a summary of a space.", s.compact)),
-		ondemand.Mark(harmless("edit_plan", "Set a section (Backlog…) or all of the plan.", func(a editArgs) (agent.Result, error) {
+		ondemand.Mark(harmless("record_compaction", "Save a summary.", s.compact)),
+		ondemand.Mark(harmless("edit_plan", "Set a section or all of the plan.", func(a editArgs) (agent.Result, error) {
 			return s.edit(a.SpaceID, space.Plan, a.revision().Apply)
 		})),
-		ondemand.Mark(harmless("create_episode", "Add an episode to an active space.", s.createEpisode)),
+		ondemand.Mark(harmless("create_episode", "Add an episode.", s.createEpisode)),
 		ondemand.Mark(planned("update_episode", "Change an episode: shots replace, outputs (paths) add.", s.updateEpisode)),
 	}
 }
