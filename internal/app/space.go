@@ -10,20 +10,14 @@ import (
 
 func (a *App) spaces() space.Store { return space.Open(a.project.Root, a.project.ContentDir()) }
 
-// openSpace turns the space that was asked for into its id. Opting out lasts, as it does with /space.
+// openSpace turns the space that was asked for into its id.
 func (a *App) openSpace() error {
 	switch strings.ToLower(a.options.Space) {
 	case "":
 		return nil
 	case space.None, "off":
 		a.options.Space = space.None
-		if a.options.TemporarySpace || !a.studio.HasContent() {
-			return nil
-		}
-		if err := a.project.KeepPrivate(); err != nil {
-			return err
-		}
-		return a.spaces().Use(space.None)
+		return nil
 	}
 	found, err := a.spaces().Called(a.options.Space)
 	if err != nil {

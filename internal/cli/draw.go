@@ -26,7 +26,7 @@ Every take is kept. After a failure or a kill, the same command draws only what 
 		Example: "  rind draw moon-cafe/decaf\n  rind draw moon-cafe/decaf door --dry-run",
 		Args:    cobra.MinimumNArgs(1), ValidArgsFunction: e.completePosts,
 		RunE: e.inGallery(func(cmd *cobra.Command, g gallery, args []string) error {
-			in, episode, err := space.Store{Home: g.Home}.Locate(args[0], "")
+			in, episode, err := space.Store{Home: g.Home}.Locate(args[0], e.flags.options.Space)
 			if err != nil {
 				return err
 			}

@@ -34,7 +34,7 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 	set.StringArrayVar(&f.options.Allow, "allow", nil, "let `RULE` run unasked, such as write_file or 'bash(go test *)'; repeatable")
 	set.StringVar(&f.resume, "resume", "", "continue the conversation or session `ID`, or last")
 	set.StringVar(&f.options.Skill, "skill", "", "use the skill `NAME` for the first message")
-	set.StringVar(&f.options.Space, "space", "", "work in the space `ID` for this run; none opts out until you choose one")
+	set.StringVar(&f.options.Space, "space", "", "work in the space `ID` for this run, or in none")
 	set.Float64Var(&f.options.Budget, "budget", 0, "stop before spending more than `USD`")
 	set.IntVar(&f.options.MaxSteps, "max-steps", 200, "stop after `N` model calls for one message")
 

@@ -69,9 +69,13 @@ func TestWhichChoicesOfSpaceLast(t *testing.T) {
 		t.Errorf("--space brought %s", got)
 	}
 	wantNext("--space", "cafe")
-	a.Reopen(app.Options{Space: "none"})
+	if got := a.Reopen(app.Options{Space: "none"}).Status("b").Space; got != "" {
+		t.Errorf("with --space none, the run is in %q", got)
+	}
+	wantNext("--space none", "cafe")
+	choose(a, "none")
 	addSpace(t, a, "harbour", "archived")
-	wantNext("--space none", "")
+	wantNext("/space none", "")
 }
 
 func TestAnActivatedSpaceIsInUseAtOnce(t *testing.T) {
