@@ -16,7 +16,7 @@ func (p *placer) costAlone(b *balloon) float64 {
 	from := p.fractions(area.min)
 	to := p.fractions(area.max)
 	share := (to[0] - from[0]) * (to[1] - from[1])
-	cost := p.survey.Interest(from[0], from[1], to[0], to[1]) * (2.2 + 9*share)
+	cost := p.survey.interest(box{p.inPicture(area.min), p.inPicture(area.max)}) * (2.2 + 9*share)
 	for _, head := range p.heads {
 		cost += p.costOfCovering(area, head)
 	}
@@ -32,21 +32,22 @@ func (p *placer) costAlone(b *balloon) float64 {
 	}
 	switch b.Kind {
 	case storyboard.Title:
-		return cost + 8*math.Abs(at[0]-0.5) + 3*min(math.Abs(from[1]-0.05), math.Abs(0.95-to[1])+0.25)
+		return cost + 20*math.Abs(at[0]-0.5) + 3*min(math.Abs(from[1]-0.05), math.Abs(0.95-to[1])+0.25)
 	case storyboard.Narration:
-		return cost + 4*min(from[1], 1.08-to[1]) + 3*min(fromStart, 1.1-fromStart-(to[0]-from[0]))
+		return cost + 4*min(from[1], 1.08-to[1]) + 3*min(fromStart, 1.25-fromStart-(to[0]-from[0]))
 	case storyboard.Sound:
 		return cost + 1.2*math.Abs(at[1]-0.55) + 0.5*math.Abs(at[0]-0.5)
 	}
 	return cost + 0.7*at[1] + p.costOfTail(b)
 }
 
-// headRadius is the room that is left around the middle of a head.
-func (s *Sheet) headRadius() float64 { return 0.125 * min(s.size.x, s.size.y) }
+func (s *Sheet) fractions(p point) [2]float64 { return [2]float64{p.x / s.size.x, p.y / s.size.y} }
 
 func (p *placer) costOfCovering(area box, head point) float64 {
 	distance := area.nearest(head).sub(head).length()
-	return 6 * max(0, 1-distance/(1.2*p.headRadius()))
+	chest := head.add(point{0, 2 * p.headRadius})
+	fromChest := area.nearest(chest).sub(chest).length()
+	return 12*max(0, 1-distance/(1.15*p.headRadius)) + 0.6*max(0, 1-fromChest/p.headRadius)
 }
 
 func (p *placer) costOfTail(b *balloon) float64 {
@@ -60,11 +61,15 @@ func (p *placer) costOfTail(b *balloon) float64 {
 		return 3 * cost
 	}
 	// A balloon reads best above its speaker.
-	cost += 0.5 * (1 - reach.unit().y)
+	cost += 0.7 * (1 - reach.unit().y)
 	for _, head := range p.heads {
-		pointsAtOther := head != b.aim.point && boxAround(head, point{}).grown(0.7*p.headRadius()).crossedBy(b.root, b.aim.point)
+		pointsAtOther := head != b.aim.point && boxAround(head, point{}).grown(0.7*p.headRadius).crossedBy(b.root, b.aim.point)
 		if pointsAtOther && b.Tail == nil {
 			cost += 2
+		}
+		nearerToOther := head.sub(b.centre).length() < 0.8*b.aim.sub(b.centre).length()
+		if nearerToOther && b.Tail == nil {
+			cost += 0.8
 		}
 	}
 	return cost
@@ -85,33 +90,21 @@ func (p *placer) costAmong(b *balloon, index int, placed []*balloon) float64 {
 		if b.At != nil {
 			continue
 		}
-		if b.tailed && theirs.crossedBy(b.root, b.aim.point) || other.tailed && area.crossedBy(other.root, other.aim.point) {
-			cost += 2.5
-		}
-		if b.tailed && theirs.grown(0.4*b.em).crossedBy(b.root, b.tip) || other.tailed && area.grown(0.4*b.em).crossedBy(other.root, other.tip) {
-			cost += 5
-		}
+		cost += costOfBlocking(b, theirs) + costOfBlocking(other, area)
 		if b.tailed && other.tailed && linesCross(b.root, b.aim.point, other.root, other.aim.point) {
 			cost += 3
 		}
-		inOrder := i < index && p.readsBefore(other, b) || i > index && p.readsBefore(b, other)
-		if !inOrder {
-			cost += costOfDisorder(b.Kind, other.Kind)
+		if i < index {
+			cost += p.costOfOrder(other, b)
+		} else {
+			cost += p.costOfOrder(b, other)
 		}
 	}
 	return cost
 }
 
-// costOfDisorder is low for titles and sounds, which a reader takes in at a glance wherever they are.
-func costOfDisorder(a, b storyboard.Kind) float64 {
-	if isBare(a) || isBare(b) {
-		return 1
-	}
-	return 25
-}
-
-// readsBefore reports whether a reader comes to a first: it is clearly higher, or about level and nearer the start of the row.
-func (s *Sheet) readsBefore(a, b *balloon) bool {
+// costOfOrder is nothing if a reader comes to a before b: it is higher, or level and nearer the start of the row.
+func (s *Sheet) costOfOrder(a, b *balloon) float64 {
 	first := a.box()
 	second := b.box()
 	ahead := b.centre.x - a.centre.x
@@ -119,10 +112,28 @@ func (s *Sheet) readsBefore(a, b *balloon) bool {
 		ahead = -ahead
 	}
 	beside := ahead > 0.5*(a.half().x+b.half().x)
-	if beside {
-		return second.min.y >= first.min.y-0.2*s.least
+	switch {
+	case second.min.y >= first.max.y, beside && second.min.y >= first.min.y-0.2*s.least:
+		return 0
+	case a.Kind == storyboard.Sound || b.Kind == storyboard.Sound:
+		return 1 // a reader takes in a sound at a glance, wherever it is
+	case second.min.y >= first.max.y-0.5*a.half().y:
+		return 1.5
 	}
-	return second.min.y >= first.max.y-0.5*a.half().y
+	return 25
+}
+
+// costOfBlocking charges for a box that is in the way of a balloon's tail, and less for one between the tail and its speaker.
+func costOfBlocking(b *balloon, obstacle box) float64 {
+	switch {
+	case !b.tailed:
+		return 0
+	case obstacle.grown(0.4*b.em).crossedBy(b.root, b.tip):
+		return 8
+	case obstacle.grown(0.4*b.em).crossedBy(b.root, b.aim.point):
+		return 2.5
+	}
+	return 0
 }
 
 func linesCross(a, b, c, d point) bool {

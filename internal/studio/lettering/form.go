@@ -20,7 +20,7 @@ type form struct {
 // In ems.
 const (
 	inkWidth   = 0.085
-	puffHeight = 0.5
+	puffHeight = 0.56
 	soundTilt  = 0.13 // radians
 	maxRows    = 30
 )
@@ -53,11 +53,11 @@ func forms(t *text, kind storyboard.Kind) []form {
 		}
 		for step, scale := range []float64{3, 2.6, 2.25, 1.9, 1.6, 1.3} {
 			if kind == storyboard.Sound {
-				scale = max(1.15, scale*0.8)
+				scale = max(1.15, scale*0.9)
 			}
 			sized := f
 			sized.scale = scale
-			sized.flaw += 0.22 * float64(step)
+			sized.flaw += 0.3 * float64(step)
 			all = append(all, sized)
 		}
 	}
@@ -75,7 +75,7 @@ func enclose(rows []row, leading float64, kind storyboard.Kind) form {
 	case storyboard.Title:
 		f.body = words
 		f.half = words.add(point{0.3, 0.34})
-		f.flaw = 0.3 * float64(len(rows)-1)
+		f.flaw = 0.12 * float64(len(rows)-1)
 	case storyboard.Sound:
 		f.body = words
 		w := words.add(point{0.36, 0.36})

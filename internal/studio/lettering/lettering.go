@@ -53,7 +53,7 @@ func New(o Options) (*Letterer, error) {
 // RightToLeft reports whether balloons and panels are read from the right.
 func (l *Letterer) RightToLeft() bool { return readsRightToLeft(l.language) }
 
-// A Panel is what is to be lettered. The lines' At and Tail are fractions of the panel, and may be outside it.
+// A Panel is what is to be lettered.
 type Panel struct {
 	Size      image.Point
 	PageWidth int
@@ -81,11 +81,11 @@ type item struct {
 	forms []form
 }
 
-// A Placement says where a line went. At and Tail are fractions of the panel.
+// A Placement says where a line went. At and Tail are fractions of the picture, as in a storyboard.
 type Placement struct {
 	At   storyboard.Point
-	Tail *storyboard.Point
-	// Box holds all of the line but its tail, in the panel's pixels.
+	Tail *storyboard.Point // nil if the line has none
+	// Box holds all of the line but its tail, in the pixels of the image that was drawn on.
 	Box image.Rectangle
 	// Note says why a line is not where it was asked to be.
 	Note string
@@ -149,48 +149,29 @@ func excerpt(words string) string {
 	return fmt.Sprintf("%q", string(runes))
 }
 
-// Through returns a sheet whose lines' At and Tail have been through a crop. The function is also given nil.
-func (s *Sheet) Through(crop func(*storyboard.Point) *storyboard.Point) *Sheet {
-	cropped := *s
-	cropped.items = slices.Clone(s.items)
-	cropped.packed = slices.Clone(s.packed)
-	for i := range cropped.items {
-		it := &cropped.items[i]
-		it.At = crop(it.At)
-		it.Tail = crop(it.Tail)
-		cropped.packed[i].item = it
-	}
-	return &cropped
-}
-
-// Draw letters a picture of the panel's size, and says where each line went.
-func (s *Sheet) Draw(picture *image.RGBA) []Placement {
+// Draw letters a panel, which shows a crop of the surveyed picture, and says where each line went.
+func (s *Sheet) Draw(panel *image.RGBA, survey *Survey, crop Crop) []Placement {
 	if len(s.items) == 0 {
 		return nil
 	}
-	balloons := s.place(Look(picture))
-	placed := make([]Placement, len(balloons))
-	for i, b := range balloons {
-		s.paint(picture, b)
-		placed[i] = Placement{At: s.fractions(b.centre), Box: b.box().pixels(), Note: s.note(b)}
+	p := newPlacer(s, survey, crop)
+	var placed []Placement
+	for _, b := range p.place() {
+		s.paint(panel, b)
+		where := Placement{At: p.written(b.centre), Box: b.box().pixels().Add(panel.Rect.Min), Note: p.note(b)}
 		if b.tailed {
-			placed[i].Tail = new(s.fractions(b.aim.point))
+			where.Tail = new(p.written(b.aim.point))
 		}
+		placed = append(placed, where)
 	}
 	return placed
 }
 
-func (s *Sheet) fractions(p point) storyboard.Point {
-	return storyboard.Point{p.x / s.size.x, p.y / s.size.y}
-}
-
-func (s *Sheet) pixels(p storyboard.Point) point { return point{p[0] * s.size.x, p[1] * s.size.y} }
-
-func (s *Sheet) note(b balloon) string {
+func (p *placer) note(b balloon) string {
 	switch {
-	case b.At == nil || s.pixels(*b.At).sub(b.centre).length() < 0.004*s.size.x:
+	case b.At == nil || p.pixels(*b.At).sub(b.centre).length() < 0.004*p.size.x:
 		return ""
-	case !s.centres(b).holds(s.pixels(*b.At)):
+	case !p.centres(b).holds(p.pixels(*b.At)):
 		return "moved, so that the edge of the panel does not cut it off"
 	}
 	return "moved, so that it does not overlap another line"

@@ -78,7 +78,7 @@ func cloud(half point, em float64) []point {
 		walked[i] = walked[i-1] + rim[i].sub(rim[i-1]).length()
 	}
 	perimeter := walked[len(rim)-1]
-	puffs := max(7, math.Round(perimeter/(1.9*em)))
+	puffs := max(7, math.Round(perimeter/(2.1*em)))
 	corner := func(n float64) point {
 		n = math.Mod(n, puffs)
 		at, _ := slices.BinarySearch(walked, (n+0.3+0.16*math.Sin(2.4*n))/puffs*perimeter)
@@ -89,7 +89,7 @@ func cloud(half point, em float64) []point {
 		from := corner(n)
 		to := corner(n + 1)
 		chord := to.sub(from)
-		lift := chord.across().unit().mul(-min(0.4*chord.length(), 1.25*puffHeight*em))
+		lift := chord.across().unit().mul(-min(0.44*chord.length(), 1.25*puffHeight*em))
 		polygon = append(polygon, curve(16, from, from.towards(to, 0.1).add(lift), from.towards(to, 0.9).add(lift), to)...)
 	}
 	return polygon
@@ -105,10 +105,10 @@ func fattening(b balloon) float64 {
 
 func paintTitle(c canvas, b balloon, letters path) {
 	fat := fattening(b)
-	outer := cover(fat+0.075*b.em, letters)
+	outer := cover(fat+0.06*b.em, letters)
 	const depthSteps = 4
 	for step := range depthSteps + 1 {
-		c.fillShifted(outer, ink(), point{0.04, 0.07}.mul(b.em*float64(step)/depthSteps))
+		c.fillShifted(outer, ink(), point{0.03, 0.055}.mul(b.em*float64(step)/depthSteps))
 	}
 	c.fade(cover(fat, letters), color.RGBA{255, 255, 255, 255}, color.RGBA{255, 232, 170, 255})
 }
@@ -123,7 +123,7 @@ func paintSound(c canvas, b balloon, letters path) {
 		return b.centre.add(p.turned(-soundTilt))
 	})
 	fat := 1.4 * fattening(b)
-	c.fill(cover(fat+0.125*b.em, letters), color.White)
-	c.fill(cover(fat+0.07*b.em, letters), ink())
+	c.fill(cover(fat+0.115*b.em, letters), color.White)
+	c.fill(cover(fat+0.055*b.em, letters), ink())
 	c.fade(cover(fat, letters), color.RGBA{255, 236, 70, 255}, color.RGBA{255, 110, 40, 255})
 }

@@ -53,7 +53,10 @@ func (s *Sheet) fitting(it item, em float64) []balloon {
 type placer struct {
 	*Sheet
 	survey *Survey
-	heads  []point
+	crop   Crop
+	// headRadius is the room that is left around the middle of a head.
+	headRadius float64
+	heads      []point
 	// subject is who speaks a line that names nobody.
 	subject point
 	em      float64
@@ -65,30 +68,37 @@ type arrangement struct {
 	cost     float64
 }
 
-func (s *Sheet) place(survey *Survey) []balloon {
-	p := placer{Sheet: s, survey: survey}
-	for i := range s.cast {
-		x, y := survey.Head(i, len(s.cast))
-		p.heads = append(p.heads, s.pixels(storyboard.Point{x, y}))
+func newPlacer(s *Sheet, survey *Survey, crop Crop) *placer {
+	p := &placer{Sheet: s, survey: survey, crop: crop}
+	p.headRadius = 0.125 * min(s.size.x/crop.Width, s.size.y/crop.Height)
+	if len(s.cast) < 2 {
+		p.headRadius *= 1.15 // one character is usually drawn larger
 	}
-	x, y := survey.Head(0, 1)
-	p.subject = s.pixels(storyboard.Point{x, y})
+	for _, head := range survey.heads(len(s.cast)) {
+		p.heads = append(p.heads, p.pixels(storyboard.Point{head.x, head.y}))
+	}
+	subject := survey.heads(1)[0]
+	p.subject = p.pixels(storyboard.Point{subject.x, subject.y})
+	return p
+}
+
+func (p *placer) place() []balloon {
 	best := arrangement{cost: math.Inf(1)}
 	const sizes = 4
 	for step := range sizes {
 		// Smaller type has to earn its place, since it differs from that of the other panels.
-		shrinking := 0.9 * float64(step*len(s.items))
+		shrinking := 0.5 * float64(step*len(p.items))
 		if shrinking >= best.cost {
 			break
 		}
-		p.em = s.usual + (s.least-s.usual)*float64(step)/(sizes-1)
+		p.em = p.usual + (p.least-p.usual)*float64(step)/(sizes-1)
 		found := p.search()
 		found.cost += shrinking
 		if found.cost < best.cost {
 			best = found
 		}
 	}
-	balloons := slices.Clone(s.packed)
+	balloons := slices.Clone(p.packed)
 	for i := range balloons {
 		if best.balloons != nil {
 			balloons[i] = *best.balloons[i]
@@ -96,7 +106,7 @@ func (s *Sheet) place(survey *Survey) []balloon {
 		}
 		p.aimTail(&balloons[i])
 	}
-	s.shortenTails(balloons)
+	p.shortenTails(balloons)
 	return balloons
 }
 
@@ -163,7 +173,7 @@ func (p *placer) extend(kept []arrangement, index int, candidates []balloon) []a
 
 // candidates tries a line's best forms all over the panel, and at the place that it asks for.
 func (p *placer) candidates(it item) []balloon {
-	const formsTried, steps = 3, 18
+	const formsTried, steps = 3, 16
 	choices := p.fitting(it, p.em)
 	var all []balloon
 	for _, b := range choices[:min(formsTried, len(choices))] {
@@ -179,7 +189,7 @@ func (p *placer) candidates(it item) []balloon {
 		for _, place := range places {
 			b.centre = place
 			p.aimTail(&b)
-			b.cost = 0.6*(b.form.flaw-choices[0].form.flaw) + p.costAlone(&b)
+			b.cost = b.form.flaw - choices[0].form.flaw + p.costAlone(&b)
 			all = append(all, b)
 		}
 	}

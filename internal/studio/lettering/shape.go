@@ -97,12 +97,18 @@ func (l *Letterer) shape(words string) (*text, error) {
 func (l *Letterer) chooseFaces(runes []rune, lang string) ([]*font.Face, error) {
 	faces := make([]*font.Face, len(runes))
 	inWord := func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Cf) && !isCJK(r) }
+	// Latin words look alike only if they all come from one face.
+	latin := l.fonts.find(slices.DeleteFunc(slices.Clone(runes), func(r rune) bool { return !unicode.Is(unicode.Latin, r) }), lang)
 	for start := 0; start < len(runes); {
 		end := start + 1
 		for end < len(runes) && (inWord(runes[start]) && inWord(runes[end]) || unicode.IsMark(runes[end])) {
 			end++
 		}
-		whole := l.fonts.find(slices.DeleteFunc(slices.Clone(runes[start:end]), invisible), lang)
+		word := slices.DeleteFunc(slices.Clone(runes[start:end]), invisible)
+		whole := latin
+		if latin == nil || !covers(latin.Cmap, word) {
+			whole = l.fonts.find(word, lang)
+		}
 		for i := start; i < end; i++ {
 			switch {
 			case invisible(runes[i]) && i > 0:

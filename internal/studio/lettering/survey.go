@@ -9,6 +9,7 @@ import (
 // A Survey is a coarse map of what a viewer would miss if it were covered or cropped: detail, colours that stand out, and skin.
 // It does not recognise anything.
 type Survey struct {
+	size          image.Point
 	columns, rows int
 	sums          []float64 // of interest, over all the cells above and to the left
 	subject       []float64 // how much each cell looks like part of a character
@@ -21,7 +22,7 @@ func Look(picture *image.RGBA) *Survey {
 	const cellsOnLongSide = 64
 	size := picture.Rect.Size()
 	long := max(size.X, size.Y)
-	s := &Survey{columns: max(1, size.X*cellsOnLongSide/long), rows: max(1, size.Y*cellsOnLongSide/long)}
+	s := &Survey{size: size, columns: max(1, size.X*cellsOnLongSide/long), rows: max(1, size.Y*cellsOnLongSide/long)}
 	cells := make([]cell, s.columns*s.rows)
 	for i := range cells {
 		cells[i] = s.sample(picture, i%s.columns, i/s.columns)
@@ -32,7 +33,7 @@ func Look(picture *image.RGBA) *Survey {
 		skinShare += c.skin / float64(len(cells))
 	}
 	// In a picture that is warm all over, the colour of skin says little.
-	skinWeight := min(1, 0.12/max(skinShare, 0.01))
+	skinWeight := min(1, 0.2/max(skinShare, 0.01))
 	s.subject = make([]float64, len(cells))
 	s.sums = make([]float64, (s.columns+1)*(s.rows+1))
 	for i, c := range cells {
@@ -40,8 +41,9 @@ func Look(picture *image.RGBA) *Survey {
 		y := i / s.columns
 		distinct := min(1, distanceFrom(backdrop, c)/0.3)
 		detail := min(1, c.detail*9)
-		s.subject[i] = 0.25*detail + 0.6*distinct + c.skin*skinWeight
-		interest := 0.65*detail + 0.4*distinct + 0.8*c.skin*skinWeight
+		skin := c.skin * skinWeight * (0.3 + 0.7*min(1, 2*distinct))
+		s.subject[i] = 0.25*detail + 0.6*distinct + skin
+		interest := 0.65*detail + 0.4*distinct + 0.8*skin
 		at := (y+1)*(s.columns+1) + x + 1
 		s.sums[at] = interest + s.sums[at-1] + s.sums[at-s.columns-1] - s.sums[at-s.columns-2]
 	}
@@ -69,7 +71,7 @@ func (s *Survey) sample(picture *image.RGBA, column, row int) cell {
 		c.detail += (math.Abs(r+g+b-r2-g2-b2) + math.Abs(r+g+b-r3-g3-b3)) / 6 * share
 		saturation := (r - b) / max(r, 0.01)
 		hue := (g - b) / max(r-b, 0.01)
-		if r > 0.4 && saturation > 0.15 && saturation < 0.58 && hue > 0.2 && hue < 0.68 {
+		if r > 0.4 && saturation > 0.09 && saturation < 0.58 && hue > 0.1 && hue < 0.68 {
 			c.skin += share
 		}
 	}
@@ -100,10 +102,10 @@ func distanceFrom(backdrop []cell, c cell) float64 {
 	return math.Sqrt(nearest[2])
 }
 
-// Interest is the mean over a part of the picture, given in fractions: 0 for a flat backdrop, and 1 or so for a face.
-func (s *Survey) Interest(left, top, right, bottom float64) float64 {
-	x0, x1 := cellSpan(left, right, s.columns)
-	y0, y1 := cellSpan(top, bottom, s.rows)
+// interest is the mean over a part of the picture, given in fractions: 0 for a flat backdrop, and 1 or so for a face.
+func (s *Survey) interest(part box) float64 {
+	x0, x1 := cellSpan(part.min.x, part.max.x, s.columns)
+	y0, y1 := cellSpan(part.min.y, part.max.y, s.rows)
 	stride := s.columns + 1
 	sum := s.sums[y1*stride+x1] - s.sums[y0*stride+x1] - s.sums[y1*stride+x0] + s.sums[y0*stride+x0]
 	return sum / float64((x1-x0)*(y1-y0))
@@ -115,22 +117,32 @@ func cellSpan(from, to float64, cells int) (first, end int) {
 	return first, end
 }
 
-// Head guesses where the head of one of count characters is, who stand from left to right. It returns fractions.
-func (s *Survey) Head(index, count int) (x, y float64) {
-	expected := point{(float64(index) + 0.5) / float64(count), 0.42}
-	spread := 0.34 / float64(count)
-	best := -1.0
-	for i := range s.subject {
-		at := point{(float64(i%s.columns) + 0.5) / float64(s.columns), (float64(i/s.columns) + 0.5) / float64(s.rows)}
-		off := point{(at.x - expected.x) / spread, (at.y - expected.y) / 0.27}
-		score := (0.03 + s.subjectAround(i%s.columns, i/s.columns)) * math.Exp(-off.dot(off)/2)
-		if score > best {
-			best = score
-			x = at.x
-			y = at.y
+// heads guesses, in fractions, where the heads of count characters are, who stand from left to right.
+func (s *Survey) heads(count int) []point {
+	// A head stands out like the chest and the arms do, but has less of the figure above it.
+	const headHeight = 8
+	likeness := make([]float64, len(s.subject))
+	for i := range likeness {
+		here := s.subjectAround(i%s.columns, i/s.columns)
+		above := s.subjectAround(i%s.columns, i/s.columns-headHeight)
+		likeness[i] = 0.03 + here - 0.55*min(here, above)
+	}
+	heads := make([]point, count)
+	for n := range heads {
+		expected := point{(float64(n) + 0.5) / float64(count), 0.42}
+		spread := point{0.34 / float64(count), 0.27}
+		best := -1.0
+		for i := range likeness {
+			at := point{(float64(i%s.columns) + 0.5) / float64(s.columns), (float64(i/s.columns) + 0.5) / float64(s.rows)}
+			off := point{(at.x - expected.x) / spread.x, (at.y - expected.y) / spread.y}
+			score := likeness[i] * math.Exp(-off.dot(off)/2)
+			if score > best {
+				best = score
+				heads[n] = at
+			}
 		}
 	}
-	return x, y
+	return heads
 }
 
 func (s *Survey) subjectAround(column, row int) float64 {

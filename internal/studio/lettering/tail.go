@@ -19,11 +19,7 @@ func (p *placer) aimOf(b *balloon) aim {
 		return aim{}
 	}
 	if b.Tail != nil {
-		target := p.pixels(*b.Tail)
-		if !p.room().holds(target) {
-			return aim{point: box{max: p.size}.nearest(target), known: true, offPanel: true}
-		}
-		return aim{point: target, radius: p.headRadius(), known: true}
+		return p.aimAt(p.pixels(*b.Tail))
 	}
 	speaker, _ := storyboard.SplitLook(b.Speaker)
 	at := slices.IndexFunc(p.cast, func(member string) bool {
@@ -32,15 +28,22 @@ func (p *placer) aimOf(b *balloon) aim {
 	})
 	switch {
 	case at >= 0:
-		return aim{point: p.heads[at], radius: p.headRadius(), known: true}
+		return p.aimAt(p.heads[at])
 	case speaker == "":
-		return aim{point: p.subject, radius: p.headRadius(), known: true}
+		return p.aimAt(p.subject)
 	}
 	edge := point{0, min(p.size.y, b.centre.y+b.half().y)}
 	if b.centre.x > p.size.x/2 {
 		edge.x = p.size.x
 	}
 	return aim{point: edge, known: true, offPanel: true}
+}
+
+func (p *placer) aimAt(head point) aim {
+	if !p.room().holds(head) {
+		return aim{point: box{max: p.size}.nearest(head), known: true, offPanel: true}
+	}
+	return aim{point: head, radius: p.headRadius, known: true}
 }
 
 // aimTail gives a balloon a tail that points at its speaker, and ends before the face.
@@ -54,7 +57,7 @@ func (p *placer) aimTail(b *balloon) {
 	shortest := 0.95 * b.em
 	if b.Kind == storyboard.Thought {
 		body = body.add(point{puffHeight, puffHeight}.mul(0.8 * b.em))
-		shortest = 1.6 * b.em
+		shortest = 1.8 * b.em
 	}
 	outward := b.aim.sub(b.centre)
 	// A tail that leaves nearer the middle of the balloon's long side looks less like a spike.
@@ -65,7 +68,9 @@ func (p *placer) aimTail(b *balloon) {
 	if reach.dot(direction) <= 0 {
 		heading = direction
 	}
-	length := min(max(reach.length()-b.aim.radius, shortest), 2.7*b.em)
+	// A tail that comes from below would reach into the face sooner than one that comes down to the hair.
+	longest := (2.1 + 0.9*heading.y) * b.em
+	length := max(min(reach.length()-b.aim.radius, longest), shortest)
 	b.tip = box{max: p.size}.grown(-0.25 * b.em).nearest(b.root.add(heading.mul(length)))
 }
 
@@ -102,7 +107,7 @@ func bubbles(b balloon) path {
 	along := b.tip.sub(b.root)
 	size := min(b.em, along.length()/1.9)
 	var trail path
-	for _, bubble := range []struct{ at, radius float64 }{{0.3, 0.3}, {0.68, 0.2}, {0.95, 0.11}} {
+	for _, bubble := range []struct{ at, radius float64 }{{0.27, 0.27}, {0.67, 0.18}, {0.97, 0.1}} {
 		round := path{oval(point{1.15, 1}.mul(bubble.radius*size), 2, 32)}
 		trail = append(trail, round.shifted(b.root.add(along.mul(bubble.at)))...)
 	}

@@ -44,15 +44,14 @@ func (t *text) row(start, end int) row {
 func (t *text) gaps() []gap {
 	var breaker segmenter.Segmenter
 	breaker.Init(t.runes)
-	gaps := []gap{{}}
+	gaps := []gap{{forced: true}}
 	for lines := breaker.LineIterator(); lines.Next(); {
 		word := lines.Line()
 		end := word.Offset + len(word.Text)
 		if t.row(word.Offset, end).width > maxWord {
 			gaps = append(gaps, gapsInWord(word)...)
 		}
-		forced := t.runes[end-1] == '\n'
-		if forced || end == len(t.runes) {
+		if t.runes[end-1] == '\n' || end == len(t.runes) {
 			gaps = append(gaps, gap{at: end, forced: true})
 		} else if !strings.ContainsRune(neverFirst, t.runes[end]) {
 			gaps = append(gaps, gap{at: end, cost: breakCost(t.runes[:end], t.runes[end])})
@@ -87,16 +86,29 @@ func breakCost(before []rune, next rune) float64 {
 	switch {
 	case strings.ContainsRune(".,!?;:…—。，！？；：、،؟」”", last):
 		return 0
+	case spaced && endsWithArticle(before):
+		return 0.45
 	case spaced:
-		return 0.12
-	case unicode.Is(unicode.Hangul, last):
-		return 2
-	case strings.ContainsRune("的了地得着过們们吗呢吧啊", next), unicode.Is(unicode.Hiragana, next):
-		return 1.1
-	case strings.ContainsRune("的了是在和就都也把被", last), unicode.Is(unicode.Hiragana, last):
-		return 0.3
+		return 0.15
+	case unicode.Is(unicode.Hangul, last), strings.ContainsRune("一二两三四五六七八九十百千万几第这那每不", last):
+		return 3
+	case strings.ContainsRune("的了地得着过們们吗呢吧啊啦个子", next):
+		return 3
+	case unicode.Is(unicode.Hiragana, next) && strings.ContainsRune("はがをにへも", last):
+		return 0.7
+	case unicode.Is(unicode.Hiragana, next), unicode.Is(unicode.Katakana, last) && unicode.Is(unicode.Katakana, next):
+		return 3
+	case strings.ContainsRune("的了是在和就都也把被后来次", last), unicode.Is(unicode.Hiragana, last):
+		return 0.5
+	case strings.ContainsRune("我你他她这那就都也要在把被第很还没不", next):
+		return 0.5
 	}
-	return 0.7
+	return 1.3
+}
+
+func endsWithArticle(before []rune) bool {
+	end := strings.ToLower(string(before[max(0, len(before)-5):]))
+	return slices.ContainsFunc([]string{" a ", " an ", " the ", " i "}, func(word string) bool { return strings.HasSuffix(end, word) })
 }
 
 // wrap breaks the text into count rows that are as even as they can be, or longest in the middle if round.
@@ -127,7 +139,10 @@ func (t *text) wrap(gaps []gap, count int, round bool) ([]row, float64) {
 					break
 				}
 				miss := width/mean - shares[i]
-				cost := sofar + 5*miss*miss + gaps[end].cost
+				if gaps[start].forced && gaps[end].forced {
+					miss = 0 // the writer chose this row
+				}
+				cost := sofar + 3.5*miss*miss + gaps[end].cost
 				if cost < next[end] {
 					next[end] = cost
 					from[i][end] = start

@@ -71,7 +71,7 @@ func gridFrames(size Size, shots int) []image.Rectangle {
 func planStrip(size Size, shots int) []plan {
 	gutter := size.Width / 12
 	pitch := size.Height + gutter
-	perFile := MaxStripHeight / pitch
+	perFile := max(1, MaxStripHeight/pitch)
 	var plans []plan
 	for first := 0; first < shots; first += perFile {
 		count := min(perFile, shots-first)

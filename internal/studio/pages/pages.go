@@ -40,16 +40,8 @@ type Page struct {
 	Placed [][]Placement
 }
 
-// A Placement says where a line went.
-type Placement struct {
-	// At and Tail are fractions of the source picture, as in a storyboard. Tail is nil if the line has none.
-	At   storyboard.Point
-	Tail *storyboard.Point
-	// Box holds all of the line but its tail, in the page's pixels.
-	Box image.Rectangle
-	// Note says why a line is not at the place that it was given.
-	Note string
-}
+// A Placement says where a line went. Its Box is in the page's pixels.
+type Placement = lettering.Placement
 
 // A composition is an episode whose words are known to fit.
 type composition struct {
@@ -187,13 +179,10 @@ func drawPanel(frame *image.RGBA, panel Panel, sheet *lettering.Sheet) ([]Placem
 	if err != nil {
 		return nil, err
 	}
-	shown := cropFor(source, frame.Rect.Size())
+	survey := lettering.Look(source)
+	shown := survey.Crop(frame.Rect.Dx(), frame.Rect.Dy(), len(panel.Cast))
 	scale(frame, source, shown)
-	var placed []Placement
-	for _, p := range sheet.Through(shown.toPanel).Draw(frame) {
-		placed = append(placed, Placement{At: *shown.toPicture(&p.At), Tail: shown.toPicture(p.Tail), Box: p.Box.Add(frame.Rect.Min), Note: p.Note})
-	}
-	return placed, nil
+	return sheet.Draw(frame, survey, shown), nil
 }
 
 // drawBorder draws just outside the frame, so that it covers nothing.

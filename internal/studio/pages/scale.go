@@ -3,6 +3,8 @@ package pages
 import (
 	"image"
 	"math"
+
+	"github.com/rind/rind/internal/studio/lettering"
 )
 
 // Weights are fixed-point numbers with this many bits after the point.
@@ -44,10 +46,10 @@ func catmullRom(t float64) float64 {
 }
 
 // scale fills a panel with the crop of an opaque picture. It holds one row at a time, where x/image/draw takes 50 MB for a page.
-func scale(panel, source *image.RGBA, c crop) {
+func scale(panel, source *image.RGBA, c lettering.Crop) {
 	size := source.Rect.Size()
-	across := taps(c.left*float64(size.X), c.width*float64(size.X), size.X, panel.Rect.Dx())
-	down := taps(c.top*float64(size.Y), c.height*float64(size.Y), size.Y, panel.Rect.Dy())
+	across := taps(c.Left*float64(size.X), c.Width*float64(size.X), size.X, panel.Rect.Dx())
+	down := taps(c.Top*float64(size.Y), c.Height*float64(size.Y), size.Y, panel.Rect.Dy())
 	// The row keeps a few bits after the point, and leaves room for the second weight.
 	const dropped = weightBits - 6
 	level := func(sum int32) uint8 {
