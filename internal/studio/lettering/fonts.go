@@ -40,7 +40,7 @@ func openFonts(o Options) (*fonts, error) {
 		face = named(f.installed(), name)
 	}
 	if face == nil {
-		return nil, fmt.Errorf("the font %q was not found, or can't be read; install it, or put its .ttf or .otf file in .rind/fonts", o.Font)
+		return nil, fmt.Errorf("the font %q was not found, or can't be read; install it, or put its file in .rind/fonts", o.Font)
 	}
 	f.first = []*font.Face{face, builtIn}
 	return f, nil

@@ -106,7 +106,7 @@ func (l *Letterer) Set(p Panel) (*Sheet, error) {
 	s.packed = s.pack()
 	if len(s.packed) < len(s.items) {
 		at := s.longest()
-		return nil, fmt.Errorf("line %d (%s) can't fit at a size that reads on a phone; shorten the shot's words, or move some to a new shot",
+		return nil, fmt.Errorf("line %d (%s) can't fit at a size that reads on a phone; use fewer words, or split the shot",
 			at+1, excerpt(s.items[at].Text))
 	}
 	return s, nil

@@ -29,7 +29,7 @@ func letter(t *testing.T, language string, m *image.RGBA, cast []string, lines .
 }
 
 func randomLine(random *rand.Rand) storyboard.Line {
-	kinds := []storyboard.Kind{storyboard.Speech, storyboard.Speech, storyboard.Thought, storyboard.Narration, storyboard.Title, storyboard.Sound}
+	kinds := []storyboard.Kind{"", storyboard.Speech, storyboard.Thought, storyboard.Narration, storyboard.Title, storyboard.Sound}
 	words := strings.Split("I |coffee |never, |Ångström |why? |WWWWWWWWWWWWWWWWWWWW |咖啡|秘密。|قهوة |no\n", "|")
 	line := storyboard.Line{Kind: kinds[random.IntN(len(kinds))], Speaker: []string{"", "lin", "bao", "away"}[random.IntN(4)]}
 	for range 1 + random.IntN(1+random.IntN(14)) {
@@ -102,7 +102,9 @@ func TestBalloonsAvoidFacesAndPointAtTheirSpeakers(t *testing.T) {
 	for _, face := range faces {
 		draw.Draw(m, face, image.NewUniform(color.RGBA{240, 195, 165, 255}), image.Point{}, draw.Src)
 	}
-	lines := []storyboard.Line{{Speaker: "Lin", Text: "Any coffee left?"}, {Speaker: "bao", Text: "Always."}, {Speaker: "owner", Text: "Hey!"}}
+	lines := []storyboard.Line{
+		{Speaker: "Lin", Text: "Any coffee left?"}, {Speaker: "bao", Text: "Always."}, {Speaker: "owner", Text: "Hey!"},
+	}
 	placed := letter(t, "", m, []string{"lin", "bao:raincoat"}, lines...)
 	for i, p := range placed {
 		if p.Box.Overlaps(faces[0]) || p.Box.Overlaps(faces[1]) {

@@ -69,7 +69,7 @@ func (l *Letterer) shape(words string) (*text, error) {
 	t.offsets = make([]float64, len(t.runes)+1)
 	for _, r := range t.runs {
 		for _, glyph := range l.shaper.Shape(r.Input).Glyphs {
-			at := glyph.ClusterIndex
+			at := glyph.TextIndex()
 			if glyph.GlyphID == 0 && !invisible(t.runes[at]) {
 				return nil, missingGlyph(t.runes[at])
 			}

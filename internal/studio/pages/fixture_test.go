@@ -63,7 +63,9 @@ func episode(picture []byte, shots int, words [6]string) []Panel {
 }
 
 func english() [6]string {
-	return [6]string{"The Decaf Secret", "Midnight, at the café.", "Is there any coffee left?", "Always.", "She must never find out…", "CRASH!"}
+	return [6]string{
+		"The Decaf Secret", "Midnight, at the café.", "Is there any coffee left?", "Always.", "She must never find out…", "CRASH!",
+	}
 }
 
 func chinese() [6]string {

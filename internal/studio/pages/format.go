@@ -65,7 +65,7 @@ func (s Size) checked() (Size, error) {
 	case short < MinSide || long > MaxSide:
 		return Size{}, fmt.Errorf("the size %s is out of range; each side must be from %d to %d pixels", s, MinSide, MaxSide)
 	case long > MaxRatio*short:
-		return Size{}, fmt.Errorf("the size %s is over %d times as long as it is wide; for one tall image, use the layout strip", s, MaxRatio)
+		return Size{}, fmt.Errorf("the size %s has one side over %d times the other; for a tall image, use the layout strip", s, MaxRatio)
 	}
 	return s, nil
 }
@@ -97,7 +97,7 @@ type Format struct {
 	Font, Language string
 	// FontsDir holds the project's own fonts.
 	FontsDir string
-	// CacheDir may hold an index of the system's fonts. None is kept at present.
+	// CacheDir may hold an index of the system's fonts. None is kept: reading their names is quick enough.
 	CacheDir string
 }
 

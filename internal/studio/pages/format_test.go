@@ -17,7 +17,8 @@ func TestParseSize(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"": "webtoon", "4:5": "1080x1350", "1x2x3": "not a size", "0x0": "from 200", "-800x600": "from 200", "5000x5000": "4096", "400x4000": "strip",
+		"": "webtoon", "4:5": "1080x1350", "1x2x3": "not a size", "0x0": "from 200",
+		"-800x600": "from 200", "5000x5000": "4096", "400x4000": "strip",
 	} {
 		_, err := ParseSize(text)
 		if err == nil || !strings.Contains(err.Error(), want) {
