@@ -97,8 +97,6 @@ type Format struct {
 	Font, Language string
 	// FontsDir holds the project's own fonts.
 	FontsDir string
-	// CacheDir may hold an index of the system's fonts. None is kept: reading their names is quick enough.
-	CacheDir string
 }
 
 func (f Format) withDefaults() Format {

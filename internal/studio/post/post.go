@@ -21,7 +21,7 @@ import (
 func FormatOf(home shelf.Home, in space.Space) (pages.Format, error) {
 	format := pages.Format{
 		Font: in.Font, Language: in.Language,
-		FontsDir: filepath.Join(home.Dir, "fonts"), CacheDir: filepath.Join(home.Dir, "state", "fonts"),
+		FontsDir: filepath.Join(home.Dir, "fonts"),
 	}
 	var err error
 	format.Size, format.Layout, err = parseShape(in.Size, in.Layout)

@@ -54,7 +54,7 @@ func (e Episode) Plan(board storyboard.Board, order Order) (*images.Take, error)
 	if err != nil {
 		return nil, err
 	}
-	shot, panel := board.Shots[at], e.format.PanelSize(len(board.Shots))
+	shot, panel := board.Shots[at], e.format.PanelSizes(len(board.Shots))[at]
 	take, err := e.images.PlanTake(images.Brief{
 		Space: e.Space, Episode: e.ID, Shot: shot, Edit: order.Edit,
 		Shape: image.Pt(panel.Width, panel.Height), Style: e.styleFor(board, shot.ID),
