@@ -53,3 +53,18 @@ func TestPicturesAndTextsEachFollowTheirOwnSkill(t *testing.T) {
 	_, err := set.Tool().Call(t.Context(), `{"skill":"odd"}`)
 	contains(t, fmt.Sprint(err), "write image or text")
 }
+
+func TestBuiltInSkillsEndWithTheToolThatFinishesTheJob(t *testing.T) {
+	set := setUp(t)
+	for name, tools := range map[string][]string{
+		"comic-strip":         {"write_storyboard", "export_episode", "generate_image"},
+		"travel-scene":        {"write_storyboard", "export_episode"},
+		"street-food-realism": {"write_storyboard", "export_episode"},
+		"social-caption":      {"write_storyboard", "save_artifact"},
+		"character-sheet":     {"save_character", "!rind character add"},
+	} {
+		for _, message := range []string{"skewers", "烤串"} {
+			contains(t, must(begin(t, set, name, message)), tools...)
+		}
+	}
+}
