@@ -16,15 +16,15 @@ import (
 	"github.com/rind/rind/internal/app/demo"
 	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/project"
-	"github.com/rind/rind/internal/studio/artifact"
 )
 
 func (e *env) demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Take a tour that needs no key: a code fix, then a comic of two panels",
-		Long: "Take a tour in a scratch project: a code fix, then a comic of two panels.\n" +
+		Use: "demo", Short: "Take a tour that needs no key: a code fix, then a lettered comic",
+		Long: "Take a tour in a scratch project: a code fix, then a comic of four panels, lettered and ready to post.\n" +
 			"The agent, tools and approvals are real. The model's replies and pictures are scripted.\n" +
 			"With no terminal it runs by itself, and says yes to each approval.",
 		Example: "  rind demo\n  rind demo --plain", Args: noStrayWords,
@@ -90,8 +90,10 @@ func (e *env) playDemo(ctx context.Context, p *project.Project) error {
 
 func (e *env) afterDemo(p *project.Project) {
 	e.printf("That was a demo, with scripted replies and pictures. Its scratch project is in\n  %s\n", p.Root)
-	if _, err := artifact.Open(p.Root, p.Dir).Post([]string{demo.Episode}); err == nil {
-		e.printf("There, `rind artifact list` shows what it made, and `rind export %s` makes a page of it.\n", demo.Episode)
+	page := demo.PostPage(p)
+	if disk.Exists(page) {
+		e.printf("To see the post that it made, open\n  %s\n", page)
+		e.printf("To change a word, edit %s there and run\n  rind export %s\n", p.Short(demo.Storyboard(p)), demo.Episode)
 	}
 	e.printf("For real work, run `rind` in a folder of your own.\n")
 }

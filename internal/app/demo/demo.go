@@ -11,6 +11,8 @@ import (
 
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/storyboard"
 )
 
 // The stand-ins are named as a provider's model is, so that no record passes for a real one.
@@ -43,6 +45,16 @@ func Create(dir string) (*project.Project, error) {
 	return p.With(project.Values{
 		project.Provider: providerName, project.Model: modelName, project.ImageProvider: providerName, project.ImageModel: modelName,
 	})
+}
+
+// PostPage returns the page that shows the episode, once it has been exported.
+func PostPage(p *project.Project) string {
+	return filepath.Join(p.Root, "exports", spaceID, episodeID, "index.html")
+}
+
+// Storyboard returns the file that has the episode's words.
+func Storyboard(p *project.Project) string {
+	return storyboard.Store{Home: shelf.Home{Root: p.Root, Dir: p.Dir}}.Path(spaceID, episodeID)
 }
 
 func addMei(p *project.Project) error {

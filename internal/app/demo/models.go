@@ -4,6 +4,9 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -93,7 +96,7 @@ func (w *Writer) next(messages []llm.Message) line {
 	return s.beats[place].say(results)
 }
 
-// A Painter is the image model. It has two pictures.
+// A Painter is the image model. It has a picture for each scene of the script, and paints it in any shape.
 type Painter struct {
 	// Pace is how long a picture takes.
 	Pace time.Duration
@@ -107,8 +110,24 @@ func (p Painter) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageReply
 	if err := wait(ctx, p.Pace); err != nil {
 		return llm.ImageReply{}, err
 	}
-	data, err := panel(strings.HasPrefix(req.Prompt, secondPanel)).png()
+	all := shots()
+	at := slices.IndexFunc(all, func(s shot) bool { return strings.Contains(req.Prompt, s.scene) })
+	if at < 0 {
+		return llm.ImageReply{}, errors.New("the demo can paint only the scenes of its script; for your own, run `rind` with an image model")
+	}
+	data, err := all[at].panel.paint(sizeFor(req.AspectRatio)).png()
 	return llm.ImageReply{Image: llm.Image{MIME: "image/png", Data: data}, Usage: free()}, err
+}
+
+// sizeFor returns the size of a picture with a ratio such as "4:5", or of a square one.
+func sizeFor(ratio string) image.Point {
+	const longSide = 1350
+	var width, height int
+	_, err := fmt.Sscanf(ratio, "%d:%d", &width, &height)
+	if err != nil || min(width, height) < 1 {
+		return image.Pt(longSide, longSide)
+	}
+	return image.Pt(width, height).Mul(longSide).Div(max(width, height))
 }
 
 func free() llm.Usage { return llm.Usage{Cost: new(0.0)} }

@@ -30,62 +30,6 @@ func portrait() canvas {
 	return c
 }
 
-// panel draws the stall, before the cat has had the noodles or after.
-func panel(after bool) canvas {
-	c := newCanvas(800, 600)
-	drawStreet(c)
-	drawMei(c.at(255, 270), after)
-	if !after {
-		drawCatHead(c.at(690, 452), false)
-	}
-	c.box(400, 545, 400, 60, 0, wood)
-	for x := 50.0; x < 800; x += 100 {
-		c.box(x, 545, 1, 60, 0, ink)
-	}
-	c.box(400, 488, 400, 14, 0, pine)
-	if after {
-		drawFullCat(c.at(560, 400))
-	} else {
-		drawNoodles(c.at(520, 400))
-		for _, side := range sides() {
-			c.oval(690+side*48, 478, 17, 11, cream)
-			c.oval(255+side*104, 474, 25, 16, skin)
-		}
-	}
-	return c
-}
-
-func drawStreet(c canvas) {
-	c.box(400, 300, 400, 300, 0, night)
-	c.blend(400, 480, 400, 480, dusk, func(_, dy float64) float64 { return 1 + dy/420 })
-	for i := range 40 {
-		c.oval(float64(i*i*37%800), float64(i*89%280), 1.4, 1.4, silver)
-	}
-	c.glow(715, 215, 110, 0.4, cream)
-	c.oval(715, 215, 30, 30, cream)
-	for i := range 9 {
-		x := float64(40 + i*92)
-		top := float64(300 + i*53%90)
-		c.box(x, top+120, 42, 120, 3, roofs)
-		for w := range 6 {
-			if (w+i*i)%3 == 0 {
-				c.box(x-18+float64(w%2*36), top+24+float64(w/2*34), 4, 6, 1, pine)
-			}
-		}
-	}
-	c.stroke(0, 14, 800, 14, 44, 3, ink)
-	for i := range 5 {
-		t := 0.1 + 0.2*float64(i)
-		lantern := c.at(800*t, 54+sag(t, 44))
-		paper := [2]colour{red, ginger}[i%2]
-		lantern.glow(0, 0, 130, 0.6, amber)
-		lantern.box(0, 0, 13, 38, 2, ink)
-		lantern.box(0, 50, 2, 11, 2, amber)
-		lantern.oval(0, 0, 38, 33, paper)
-		lantern.glow(0, 0, 36, 1.2, amber)
-	}
-}
-
 // drawMei puts the middle of her face at the origin.
 func drawMei(c canvas, laughing bool) {
 	for _, side := range sides() {
@@ -162,6 +106,42 @@ func drawFullCat(c canvas) {
 	c.wave(6, -64, -62, 5, 6, amber)
 	for _, side := range sides() {
 		c.oval(side*46, 2, 18, 14, ginger)
+	}
+}
+
+// drawDivingCat puts the middle of the bowl's rim at the origin.
+func drawDivingCat(c canvas) {
+	c.glow(0, -50, 200, 0.6, amber)
+	c.wave(4, -100, 92, 13, 19, rust)
+	c.oval(0, -42, 62, 76, ginger)
+	for _, side := range sides() {
+		c.stroke(side*38, -78, side*84, -112+side*12, 8, 27, ginger)
+		c.oval(side*90, -119+side*12, 18, 18, cream)
+		c.oval(side*90, -115+side*12, 7, 6, blush)
+		for toe := -1.0; toe <= 1; toe++ {
+			c.oval(side*90+toe*9, -129+side*12+toe*toe*3, 3, 3.4, blush)
+		}
+		c.stroke(side*66, 0, side*128, -24, -30, 6, amber)
+		c.wave(side*98, 6, -54, side*5, 6, amber)
+		c.stroke(side*76, 0, side*98, 6, -9, 6, amber)
+		c.oval(side*136, -62, 5, 5, amber)
+		c.oval(side*150, -34, 3.5, 3.5, cream)
+	}
+	for y := -86.0; y < -20; y += 22 {
+		c.stroke(-24, y, 24, y, 6, 7, rust)
+	}
+	drawBowl(c)
+}
+
+// drawLongingEyes goes over an awake cat's head, for a close-up.
+func drawLongingEyes(c canvas) {
+	for _, side := range sides() {
+		c.oval(side*27, -4, 18, 19, cream)
+		c.oval(side*27-3, -4, 13.5, 15, ink)
+		c.oval(side*27-8, -10, 4.6, 4.6, cream)
+		c.oval(side*27+2, 2, 2.2, 2.2, cream)
+		c.glow(side*46, 20, 15, 1.3, blush)
+		c.stroke(0, 20, side*13, 22, 6, 2.4, ink)
 	}
 }
 

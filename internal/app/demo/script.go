@@ -1,25 +1,9 @@
 package demo
 
-import (
-	"encoding/json"
-	"fmt"
-
-	"github.com/rind/rind/llm"
-)
-
-// Episode names what the series leaves behind, as `rind export` takes it.
-const Episode = "night-shift/last-bowl"
+import "github.com/rind/rind/llm"
 
 const offScript = "I am a script, not a model, and I know two parts: type `fix` or `series`. " +
 	"Commands are real, so try /undo or /help. For your own work, leave with /exit and run `rind`."
-
-const (
-	firstPanel = "Panel 1 of 2, wide, at eye level. Mei stands behind her noodle counter under a string of lanterns, proud of the " +
-		"night's last steaming bowl. " +
-		"Behind it, unseen by her, two ginger ears and a pair of eyes rise over the counter. Avoid: text, borders."
-	secondPanel = "Panel 2 of 2, the same framing. The noodles are gone, and a round ginger cat sits in the bowl with its eyes shut, one " +
-		"noodle hanging from its mouth. Mei has thrown up her hands and is laughing. Avoid: text, borders."
-)
 
 // A scene answers one request. Its cue, typed alone, plays it again.
 type scene struct {
@@ -84,49 +68,3 @@ func fixScene() scene {
 	}}
 }
 
-func seriesScene() scene {
-	draw := func(label, prompt string) call {
-		return call{"generate_image", fmt.Sprintf(`{"label": %q, "prompt": %q, "characters": ["mei"], `+
-			`"space_id": "night-shift", "aspect_ratio": "4:3"}`, label, prompt)}
-	}
-	save := func(slug, field, value string) call {
-		text, _ := json.Marshal(value) // a string always encodes
-		arguments := fmt.Sprintf(`{"slug": %q, %q: %s, "space_id": "night-shift", "episode_id": "last-bowl"}`, slug, field, text)
-		return call{"save_artifact", arguments}
-	}
-	// Played again, the scene finds its space, canon and episode there, and goes on.
-	return scene{"Start a comic series about Mei's stall, with a first episode of two panels.", "series", []beat{
-		{say: says("Mei is in this project's library, so her traits came with your message. A series lives in a space.",
-			call{"create_space", `{"id": "night-shift", "name": "Night Shift", "description": "Small stories from Mei's noodle stall."}`})},
-		{afterFailure: true, say: says("I can only propose the rules of a series. They become canon when you agree.",
-			call{"activate_space", `{"space_id": "night-shift", "decision": "Two wordless panels an episode, always at Mei's stall."}`})},
-		{afterFailure: true, say: says("And its look, which rind will add to every picture.",
-			call{"edit_canon", `{"space_id": "night-shift", "section": "Visual Style", ` +
-				`"content": "- Flat paper shapes, no outlines\n- Indigo night, warm lanterns"}`})},
-		{afterFailure: true, say: says("Now the episode, with the skill for comics.",
-			call{
-				"create_episode",
-				`{"space_id": "night-shift", "id": "last-bowl", "title": "The Last Bowl", "topic": "A cat takes the night's last bowl"}`,
-			},
-			call{"compile_skill", `{"skill": "comic-strip", "vars": {"panels": "2"}}`})},
-		{afterFailure: true, say: says(
-			"I describe each scene, and rind attaches Mei's portrait and the canon. The pictures are scripted too.",
-			draw("panel-1", firstPanel), draw("panel-2", secondPanel))},
-		{say: func(results []llm.Message) line {
-			return line{"Both go into the episode, each with a record of how it was made.", []call{
-				save("last-bowl-1", "image_path", pathIn(results[0])), save("last-bowl-2", "image_path", pathIn(results[1])),
-				save("last-bowl-caption", "text", "The last bowl of the night is always spoken for."),
-			}}
-		}},
-		{say: says("**The Last Bowl** is saved: two panels and a caption. The next episode, in any later session, would get the " +
-			"same portrait and canon.\n\nThat is the end of the tour.")},
-	}}
-}
-
-func pathIn(result llm.Message) string {
-	var drawn struct {
-		Path string `json:"path"`
-	}
-	_ = json.Unmarshal([]byte(result.Content), &drawn) // save_artifact refuses an empty path
-	return drawn.Path
-}
