@@ -16,6 +16,8 @@ import (
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/batch"
+	"github.com/rind/rind/internal/studio/post"
+	"github.com/rind/rind/internal/studio/shelf"
 )
 
 const maxJobs = 32
@@ -28,11 +30,14 @@ func (e *env) batchCommand() *cobra.Command {
 		Use: "batch FILE", Short: "Run an intent for each row of a text, CSV, Excel or JSON Lines file",
 		Long: "Run an intent for each row of a text, CSV, Excel or JSON Lines file, several at once.\n" +
 			"Run the same command again to finish a batch that stopped: no saved image is paid for twice.",
-		Example: "  rind batch posts.csv --dry-run\n  rind batch posts.csv --jobs 4 --budget 5", Args: cobra.ExactArgs(1),
+		Example: "  rind batch posts.csv --dry-run\n  rind batch posts.csv --jobs 4 --budget 5\n  rind batch season.xlsx --in-order",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case work.Jobs < 1 || work.Jobs > maxJobs:
 				return usagef("--jobs must be from 1 to %d", maxJobs)
+			case work.InOrder && work.Jobs > 1 && cmd.Flags().Changed("jobs"):
+				return usagef("--in-order runs one row at a time; leave out --jobs")
 			case e.flags.resume != "":
 				return usagef("--resume: a batch goes on by itself when it is run again")
 			}
@@ -64,6 +69,7 @@ func (e *env) batchCommand() *cobra.Command {
 	set.Lookup("resume").Hidden = true
 	set.Lookup("skill").Usage = "use the skill `NAME` for rows that name none"
 	set.IntVarP(&work.Jobs, "jobs", "j", 4, "run `N` rows at once")
+	set.BoolVar(&work.InOrder, "in-order", false, "run one row at a time, each following the last one's story; stop at a failure")
 	set.BoolVar(&work.Again, "again", false, "do every row, even those that are done")
 	set.StringVar(&encoding, "encoding", "", "read a text file as `NAME`: "+batch.Encodings)
 	set.StringVar(&sheet, "sheet", "", "read the workbook's sheet `NAME`")
@@ -108,11 +114,12 @@ func (e *env) runBatch(ctx context.Context, p *project.Project, work batch.Batch
 	}
 	progress := e.newProgress(len(rows))
 	work.Report = progress.report
-	work.Do = func(ctx context.Context, row batch.Row, drawn []string) (batch.Outcome, error) {
+	work.Posts = post.Exporter{Home: shelf.Home{Root: p.Root, Dir: p.ContentDir()}, Guard: a.Policy()}
+	work.Do = func(ctx context.Context, row batch.Row, message string) (batch.Outcome, error) {
 		defer progress.begin()()
 		limited, cancel := e.flags.timeout.limit(ctx)
 		defer cancel()
-		outcome, err := rowRun{a, p, progress}.do(limited, row, drawn)
+		outcome, err := rowRun{a, p, progress}.do(limited, row, message)
 		if err != nil && errors.Is(limited.Err(), context.DeadlineExceeded) {
 			err = errors.New("it timed out; raise --timeout")
 		}
@@ -128,7 +135,7 @@ type rowRun struct {
 	progress *progress
 }
 
-func (r rowRun) inputs(row batch.Row, drawn []string) []rind.Event {
+func (r rowRun) inputs(row batch.Row, message string) []rind.Event {
 	var inputs []rind.Event
 	if row.Skill != "" {
 		inputs = append(inputs, rind.UserCommand{Name: "skill", Args: row.Skill}.Event())
@@ -136,22 +143,15 @@ func (r rowRun) inputs(row batch.Row, drawn []string) []rind.Event {
 	if row.Space != "" {
 		inputs = append(inputs, rind.UserCommand{Name: "space", Args: row.Space}.Event())
 	}
-	text := row.Text() +
-		"\n\nThis is one row of a batch. No one can answer questions: decide for yourself, and keep the result with save_artifact."
-	if len(drawn) > 0 {
-		text += "\nAn earlier try was cut short, and these images are paid for. " +
-			"Look at them with read_file, save them, and draw only what is missing:\n" +
-			strings.Join(r.short(drawn), "\n")
-	}
-	return append(inputs, rind.UserText{Content: text}.Event())
+	return append(inputs, rind.UserText{Content: message}.Event())
 }
 
-func (r rowRun) do(ctx context.Context, row batch.Row, drawn []string) (batch.Outcome, error) {
+func (r rowRun) do(ctx context.Context, row batch.Row, message string) (batch.Outcome, error) {
 	var finished rind.RunFinished
 	var unsaved []string
 	var needs string
 	thread := rand.Text()
-	for _, input := range r.inputs(row, drawn) {
+	for _, input := range r.inputs(row, message) {
 		input.Meta.ThreadID = thread
 		var failure error
 		for event, err := range r.app.Run(ctx, input) {

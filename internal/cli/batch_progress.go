@@ -151,8 +151,20 @@ func (e *env) printResult(result batch.Result) {
 	case e.flags.json:
 		printJSONLine(e, result)
 	case result.Status == batch.Done:
-		e.printf("row %d: %s\n", result.Number, cmp.Or(strings.Join(result.Artifacts, ", "), plaintext.Line(result.Outcome.Text, 200)))
+		e.printf("row %d: %s\n", result.Number, madeBy(result.Outcome))
 	}
+}
+
+// madeBy leaves out an episode's artifacts, which are pictures with no lettering.
+func madeBy(outcome batch.Outcome) string {
+	saved := strings.Join(outcome.Artifacts, ", ")
+	switch {
+	case outcome.Export == "":
+		return cmp.Or(saved, plaintext.Line(outcome.Text, 200))
+	case outcome.Episode != "":
+		return outcome.Export
+	}
+	return saved + ", exported to " + outcome.Export
 }
 
 // end prints the totals, and turns them and the reason to stop, if any, into an exit status.

@@ -16,7 +16,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/slug"
-	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/llm"
 )
 
@@ -38,6 +38,9 @@ type Outcome struct {
 	Session   string   `json:"session,omitempty"`
 	Text      string   `json:"text,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
+	// Episode is "SPACE/EPISODE", and Export is the post's folder, from the project's root.
+	Episode string `json:"episode,omitempty"`
+	Export  string `json:"export,omitempty"`
 }
 
 // A Result is a row, and what became of it.
@@ -64,9 +67,12 @@ type Batch struct {
 	Jobs int
 	// Again forgets the earlier runs.
 	Again bool
-	// Do carries a row out, under a context that it must pass on to the tools.
-	// drawn lists the images that earlier tries at the row paid for.
-	Do func(ctx context.Context, row Row, drawn []string) (Outcome, error)
+	// InOrder runs one row at a time, whatever Jobs is, and stops at one that fails.
+	InOrder bool
+	// Posts exports what each row made.
+	Posts post.Exporter
+	// Do sends a row's message to the agent, under a context that it must pass on to tools from [Steer].
+	Do func(ctx context.Context, row Row, message string) (Outcome, error)
 	// Report is called once for each row, and never twice at once.
 	Report func(Result)
 }
@@ -112,8 +118,9 @@ func (b Batch) Preview(rows []Row) ([]Result, error) {
 }
 
 // Run does the rows that aren't done. A row's failure is only reported. The
-// error says why the batch stopped early: ctx, the budget, or a fault that
-// every row would meet. Rows that are under way then finish if they can.
+// error says why the batch stopped early: ctx, the budget, a fault that every
+// row would meet, or a failure among rows in order. Rows that are under way then
+// finish if they can.
 func (b Batch) Run(ctx context.Context, rows []Row) error {
 	unlock, err := b.claim()
 	if err != nil {
@@ -129,16 +136,24 @@ func (b Batch) Run(ctx context.Context, rows []Row) error {
 		return err
 	}
 	defer log.Close()
-	r := &run{Batch: b, log: log}
+	r := &run{Batch: b, log: log, claims: newClaims(b.Posts.Home, b.Dir, rows)}
+	if b.Again {
+		if err := r.claims.releaseAll(); err != nil {
+			return err
+		}
+	}
 	queue := make(chan Row, len(rows))
 	for _, result := range results {
-		if result.Status == Left {
+		if result.Status == Left || result.Status == Failed && b.InOrder {
 			queue <- result.Row
 		} else {
 			b.Report(result)
 		}
 	}
 	close(queue)
+	if b.InOrder {
+		b.Jobs = 1
+	}
 	var workers sync.WaitGroup
 	for range max(1, b.Jobs) {
 		workers.Go(func() {
@@ -171,6 +186,8 @@ func (b Batch) claim() (unlock func(), err error) {
 
 type run struct {
 	Batch
+	claims claims
+
 	mu   sync.Mutex
 	log  *disk.Log
 	stop error
@@ -178,21 +195,19 @@ type run struct {
 
 func (r *run) do(ctx context.Context, row Row) {
 	r.mu.Lock()
-	err := cmp.Or(ctx.Err(), r.stop)
+	err := cmp.Or(ctx.Err(), r.stop, row.Err)
 	r.mu.Unlock()
 	result := Result{Row: row, Status: Left}
 	if err == nil {
-		ctx, attempt := images.NewAttempt(ctx, filepath.Join(r.Dir, row.key))
-		result.Outcome, err = r.Do(ctx, row, attempt.Earlier())
-		// A model that apologises for a missing image has finished, but the row hasn't.
-		err = cmp.Or(err, attempt.Err())
+		t := &try{Batch: r.Batch, row: row, claims: r.claims}
+		result.Outcome, err = t.run(ctx)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
 	case err == nil:
 		result.Status = Done
-		r.stop = cmp.Or(r.stop, r.log.Append(entry{row.key, row.Intent, time.Now().UTC(), result.Outcome}), r.log.Sync())
+		r.stop = cmp.Or(r.stop, r.record(result))
 	case ctx.Err() != nil || errors.Is(err, r.stop):
 		// The row was cut short, not failed: it is left for the next run.
 	case fatal(err):
@@ -200,8 +215,20 @@ func (r *run) do(ctx context.Context, row Row) {
 	default:
 		result.Status = Failed
 		result.Error = err.Error()
+		if r.InOrder {
+			r.stop = fmt.Errorf("stopped at row %d, since the rows after it follow on from it", row.Number)
+		}
 	}
 	r.Report(result)
+}
+
+// record lets go of a row's episode only once the ledger has the row.
+func (r *run) record(done Result) error {
+	err := cmp.Or(r.log.Append(entry{done.key, done.Intent, time.Now().UTC(), done.Outcome}), r.log.Sync())
+	if err != nil || done.Episode == "" {
+		return err
+	}
+	return r.claims.release(done.Row)
 }
 
 func fatal(err error) bool {

@@ -15,10 +15,10 @@ import (
 	"github.com/rind/rind/agent"
 )
 
-type work = func(context.Context, Row, []string) (Outcome, error)
+type work = func(context.Context, Row, string) (Outcome, error)
 
-// try runs a text of rows, and returns "intent:status" for each, sorted.
-func try(ctx context.Context, b Batch, text string, do work) (string, error) {
+// runText runs a text of rows, and returns "intent:status" for each, sorted.
+func runText(ctx context.Context, b Batch, text string, do work) (string, error) {
 	rows, err := parse(text, ".txt")
 	if err != nil {
 		return "", err
@@ -31,7 +31,7 @@ func try(ctx context.Context, b Batch, text string, do work) (string, error) {
 }
 
 func failOn(intent string, err error) work {
-	return func(_ context.Context, row Row, _ []string) (Outcome, error) {
+	return func(_ context.Context, row Row, _ string) (Outcome, error) {
 		if row.Intent == intent {
 			return Outcome{}, err
 		}
@@ -43,7 +43,7 @@ func TestASecondRunDoesOnlyWhatIsLeft(t *testing.T) {
 	b := Batch{Dir: filepath.Join(t.TempDir(), "b"), Jobs: 1}
 	check := func(text string, do work, want string, wantErr error) {
 		t.Helper()
-		if got, err := try(t.Context(), b, text, do); got != want || !errors.Is(err, wantErr) {
+		if got, err := runText(t.Context(), b, text, do); got != want || !errors.Is(err, wantErr) {
 			t.Errorf("got %s (%v), want %s", got, err, want)
 		}
 	}
@@ -64,12 +64,12 @@ func TestRowsRunAtOnceAndOnlyOneProcessHasTheBatch(t *testing.T) {
 		var started atomic.Int32
 		go func() {
 			synctest.Wait()
-			if _, err := try(t.Context(), b, "a", failOn("", nil)); err == nil || !strings.Contains(err.Error(), "another rind") {
+			if _, err := runText(t.Context(), b, "a", failOn("", nil)); err == nil || !strings.Contains(err.Error(), "another rind") {
 				t.Errorf("a second run: %v", err)
 			}
 			cancel()
 		}()
-		got, err := try(ctx, b, "a\nb\nc\nd", func(ctx context.Context, _ Row, _ []string) (Outcome, error) {
+		got, err := runText(ctx, b, "a\nb\nc\nd", func(ctx context.Context, _ Row, _ string) (Outcome, error) {
 			started.Add(1)
 			<-ctx.Done()
 			return Outcome{}, ctx.Err()
