@@ -166,5 +166,6 @@ func TestAKilledBatchPaysForNoImageTwice(t *testing.T) {
 		if versions, err := os.ReadDir(b.path(".rind/artifacts/" + slug)); err != nil || len(versions) != 1 {
 			t.Errorf("%s has %d versions: %v", slug, len(versions), err)
 		}
+		wantParts(t, b.read("exports/"+slug+"/01-"+slug+".png"), "PNG")
 	}
 }

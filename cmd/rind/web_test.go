@@ -48,11 +48,11 @@ func TestWebApp(t *testing.T) {
 
 	var cards []string
 	for i, name := range []string{"the bowl", "the cat"} {
-		panel, _ := filepath.Glob(b.path(fmt.Sprintf(".rind/artifacts/last-bowl-%d/*/image.png", i+1)))
+		panel, _ := filepath.Glob(b.path(fmt.Sprintf(".rind/artifacts/night-shift-last-bowl-%s/*/image.png", []string{"closing", "tab"}[i])))
 		cards = append(cards, fmt.Sprintf(`{"type":"card","props":{"title":"Open on %s"},"children":[{"type":"image","props":{"src":%q,"alt":%q}},
 			{"type":"button","props":{"label":"Use %[1]s","onClickAction":{"type":"ui:action","data":{"pick":%[1]q}}}}]}`, name, panel[0], name))
 	}
-	scene, _ := filepath.Glob(b.path(".rind/artifacts/last-bowl-1/*/image.png"))
+	scene, _ := filepath.Glob(b.path(".rind/artifacts/night-shift-last-bowl-closing/*/image.png"))
 	b.run("reference", "add", "counter", "--image", scene[0], "--description", "The noodle counter at night")
 	read := llmtest.Use("read_file", `{"path":"bill.sh"}`)
 	read.Text, read.Reasoning = "First, the till.", "The bill is summed in bill.sh."

@@ -8,6 +8,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/batch"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/internal/studio/shelf"
@@ -68,10 +69,10 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 	box.studio = sync.OnceValue(func() []agent.Tool {
 		drawing := images.New(t.imageConfig(box))
 		export := post.Tool(shelf.Home{Root: s.Project.Root, Dir: s.Project.ContentDir()}, a.policy)
-		return a.permitted(slices.Concat(
+		return a.permitted(batch.Steer(slices.Concat(
 			t.studio().Tools(), []agent.Tool{a.studio.FormatTool(), box.skillTool()},
 			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
-		))
+		)))
 	})
 	box.ownSkills = sync.OnceValue(func() bool {
 		skills, _ := box.skills.Native() // `rind skill list` reports broken ones

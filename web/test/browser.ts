@@ -72,7 +72,7 @@ try {
     ["Cast", /Mei/, "silver bob"],
     ["References", /counter/, "The noodle counter at night"],
     ["Spaces", /Night Shift/, "Indigo night"],
-    ["Gallery", /last-bowl-1/, "The files match their record"],
+    ["Gallery", /night-shift-last-bowl-closing/, "The files match their record"],
   ] as const;
   for (const [view, item, detail] of pages) {
     await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: view }).click();
@@ -84,7 +84,7 @@ try {
     await page.getByRole("region", { name: view }).getByText(detail).first().waitFor();
     await look(`${view.toLowerCase()}-detail`);
   }
-  await page.waitForFunction(() => (document.querySelector<HTMLImageElement>("img[alt=last-bowl-1]")?.naturalWidth ?? 0) > 0);
+  await page.waitForFunction(() => (document.querySelector<HTMLImageElement>("img[alt=night-shift-last-bowl-closing]")?.naturalWidth ?? 0) > 0);
 
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize({ width: 375, height: 740 });
