@@ -114,6 +114,7 @@ func (e *env) runBatch(ctx context.Context, p *project.Project, work batch.Batch
 	}
 	progress := e.newProgress(len(rows))
 	work.Report = progress.report
+	work.Space = e.flags.options.Space
 	work.Posts = post.Exporter{Home: shelf.Home{Root: p.Root, Dir: p.ContentDir()}, Guard: a.Policy()}
 	work.Do = func(ctx context.Context, row batch.Row, message string) (batch.Outcome, error) {
 		defer progress.begin()()

@@ -16,14 +16,14 @@ const (
 	stageReach = 4000
 )
 
-// paint fills a picture of any shape. Its top third is sky, for the lettering.
+// paint fills a picture of any shape. Its upper half is mostly sky, for the lettering.
 func (p panel) paint(size image.Point) canvas {
 	width, height := float64(size.X), float64(size.Y)
 	c := newCanvas(size.X, size.Y).at(width/2, height).zoom(min(width, height*0.8)/p.width).at(-p.middle, -p.bottom)
 	drawSky(c)
 	drawRoofs(c)
 	if p.width > 500 { // a close-up is below them
-		drawLanterns(c.at(0, 30))
+		drawLanterns(c.at(0, -310))
 	}
 	if p.behind != nil {
 		p.behind(c)

@@ -24,8 +24,8 @@ func shots() []shot {
 			id: "closing", cast: `["mei"]`, panel: proudPanel(),
 			scene: "Wide. Mei stands behind her noodle counter under a string of lanterns, proud of the night's last steaming bowl. " +
 				"Unseen by her, two ginger ears and a pair of eyes rise over the counter.",
-			lines: `{"kind": "title", "text": "The Last Bowl"},
-				{"speaker": "mei", "text": "One bowl left, and this one is mine.", "tail": [0.26, 0.5]}`,
+			lines: `{"kind": "title", "text": "The Last Bowl", "at": [0.5, 0.24]},
+				{"speaker": "mei", "text": "One bowl left, and this one is mine.", "at": [0.5, 0.42], "tail": [0.33, 0.58]}`,
 		},
 		{
 			id: "longing", cast: `[]`, panel: longingPanel(),
@@ -42,7 +42,7 @@ func shots() []shot {
 			id: "tab", cast: `["mei"]`, panel: fullPanel(),
 			scene: "Wide, as at first. The noodles are gone, and the cat sits in the bowl, round and content, with one noodle " +
 				"hanging from its mouth. Mei has thrown up her hands and is laughing.",
-			lines: `{"speaker": "mei", "text": "That will be twelve yuan, sir.", "tail": [0.3, 0.5]},
+			lines: `{"speaker": "mei", "text": "That will be twelve yuan, sir.", "tail": [0.3, 0.56]},
 				{"kind": "thought", "speaker": "Cat", "text": "Put it on my tabby.", "tail": [0.76, 0.6]}`,
 		},
 	}

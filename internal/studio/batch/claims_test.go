@@ -55,8 +55,8 @@ func TestRowsInOrderStopAtOneThatCannotBeRead(t *testing.T) {
 func TestARowInASpaceThatMakesNothingFails(t *testing.T) {
 	b := Batch{Dir: filepath.Join(t.TempDir(), "b")}
 	chat := func(context.Context, Row, string) (Outcome, error) { return Outcome{Text: "Sure."}, nil }
-	got, err := runText(t.Context(), b, "intent,space\na,stall\nb,", chat)
-	if got != "a:failed b:done" || err != nil {
+	got, err := runText(t.Context(), b, "intent,space\na,stall\nb,\nc,None", chat)
+	if got != "a:failed b:done c:done" || err != nil {
 		t.Errorf("got %s (%v)", got, err)
 	}
 }

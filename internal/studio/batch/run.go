@@ -69,6 +69,8 @@ type Batch struct {
 	Again bool
 	// InOrder runs one row at a time, whatever Jobs is, and stops at one that fails.
 	InOrder bool
+	// Space is for rows that name none. If it is empty too, the project decides.
+	Space string
 	// Posts exports what each row made.
 	Posts post.Exporter
 	// Do sends a row's message to the agent, under a context that it must pass on to tools from [Steer].

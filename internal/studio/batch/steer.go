@@ -99,7 +99,7 @@ func (t *try) redirect(tool string, args arguments) (bool, error) {
 		return false, nil
 	}
 	// A call that leaves the space out means the one in use.
-	in, err := t.spaces().Called(cmp.Or(args.text("space_id"), t.own.Space, t.row.Space))
+	in, err := t.spaces().Called(cmp.Or(args.text("space_id"), t.own.Space, t.namedSpace(), t.spaces().InUse("")))
 	if err != nil && starts {
 		return false, fmt.Errorf("space_id: %w", err)
 	} else if err != nil {

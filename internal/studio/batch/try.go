@@ -37,6 +37,15 @@ type try struct {
 func (t *try) spaces() space.Store       { return space.Store{Home: t.Posts.Home} }
 func (t *try) artifacts() artifact.Store { return artifact.Store{Home: t.Posts.Home} }
 
+// namedSpace returns the space that the user put the row in, or "".
+func (t *try) namedSpace() string {
+	named := cmp.Or(t.row.Space, t.Space)
+	if slices.Contains([]string{space.None, "off", "clear"}, strings.ToLower(named)) { // as /space takes them
+		return ""
+	}
+	return named
+}
+
 // board is empty if the row has no storyboard, or one with a mistake, which the tools and the export report.
 func (t *try) board() storyboard.Board {
 	board, err := storyboard.Store{Home: t.Posts.Home}.Read(t.own.Space, t.own.Episode)
@@ -146,7 +155,7 @@ func (t *try) export(ctx context.Context, made []string) (post.Export, error) {
 		return t.Posts.Episode(ctx, in, episode, t.format)
 	case len(saved) > 0:
 		return t.Posts.Artifacts(saved, post.Options{})
-	case t.row.Space != "" || t.own != (place{}):
+	case t.namedSpace() != "" || t.own != (place{}):
 		return post.Export{}, errors.New("the agent wrote no storyboard and saved nothing; say in the row what the post should show")
 	}
 	return post.Export{}, nil

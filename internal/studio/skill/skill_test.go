@@ -1,6 +1,7 @@
 package skill_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -60,12 +61,12 @@ func TestBuiltInSkillsCompileInBothLanguages(t *testing.T) {
 		for message, chinese := range map[string]bool{"skewers": false, "烤串": true} {
 			text := must(begin(t, set, info.Name, message))
 			if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) != chinese ||
-				strings.Contains(text, "{{") || set.Current().Name() != info.Name {
+				strings.Contains(text, "{{") || cmp.Or(set.ForImage(), set.ForText()).Name() != info.Name {
 				t.Errorf("%s for %q:\n%s", info.Name, message, text)
 			}
 		}
 	}
-	if text := must(begin(t, set, "", "next")); text != "" || set.Current() != nil {
+	if text := must(begin(t, set, "", "next")); text != "" || set.ForImage() != nil || set.ForText() != nil {
 		t.Error("a skill outlived its message")
 	}
 }

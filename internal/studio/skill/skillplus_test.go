@@ -49,7 +49,7 @@ func TestSkillplus(t *testing.T) {
 	for written, want := range map[string]string{
 		"a plain prompt": "a plain prompt<nil>", `{"generation_prompt":"a mark","why":1}`: "a mark<nil>", `{"generation_prompt":"a mark"}`: "why",
 	} {
-		contains(t, fmt.Sprint(set.Current().ImagePrompt(written)), want)
+		contains(t, fmt.Sprint(set.ForImage().ImagePrompt(written)), want)
 	}
 }
 

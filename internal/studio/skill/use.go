@@ -61,16 +61,6 @@ func (s *Set) use(ctx context.Context, spec string, options Options) (*Compiled,
 	return compiled, err
 }
 
-// Current returns the skill last picked or compiled for this message, or nil.
-func (s *Set) Current() *Compiled {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.loaded) == 0 {
-		return nil
-	}
-	return s.loaded[len(s.loaded)-1]
-}
-
 // ForImage returns the skill that a picture made now follows, or nil.
 func (s *Set) ForImage() *Compiled { return s.inUse(anImage) }
 
