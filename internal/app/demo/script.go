@@ -67,4 +67,3 @@ func fixScene() scene {
 		}},
 	}}
 }
-
