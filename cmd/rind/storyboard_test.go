@@ -102,6 +102,18 @@ func TestDrawAfterAKillPaysOnlyForTheRest(t *testing.T) {
 	b.write(boardFile, strings.Replace(b.read(boardFile), "Third", "Third, in rain", 1))
 	_, stderr, _ := b.try("draw", "cafe/decaf")
 	wantParts(t, stderr, "rind draw cafe/decaf c")
+
+	b.write(boardFile, strings.Replace(b.read(boardFile), `"scene": "First",`, `"scene": "First", "lines": [{"speaker": "linn", "text": "Hi"}],`, 1))
+	stdout, stderr, _ := b.try("export", "cafe/decaf")
+	wantParts(t, stdout+stderr, "shot c has changed since", `"linn" is no character`)
+
+	// Drawing is a turn of its own, and a take that has gone counts as no picture.
+	b.run("draw", "cafe/decaf", "c")
+	wantParts(t, b.run("undo"), "cafe-decaf-c")
+	if err := os.RemoveAll(b.path(".rind/artifacts/cafe-decaf-a")); err != nil {
+		t.Fatal(err)
+	}
+	wantParts(t, b.run("draw", "cafe/decaf"), "a: .rind/artifacts/cafe-decaf-a")
 }
 
 // awaitVersion waits for a running rind to save an artifact.

@@ -48,17 +48,22 @@ func (a *App) Drawing() *images.Studio {
 	return images.New(config)
 }
 
-// Spend lends work a call, so that what it pays for is under the budget and retried as a tool's would be.
+// Spend lends work a call, so that what it pays for is under the budget and retried as a
+// tool's would be. What it changes is a turn of its own, for undo.
 func (a *App) Spend(ctx context.Context, name string, work func(context.Context, *agent.Call) error) error {
 	t := a.directThread()
 	ran := false
 	var failure error
 	config := t.config()
 	config.Conversation = nil
-	config.Tools = []agent.Tool{agent.NewTool(name, "", func(ctx context.Context, call *agent.Call, _ struct{}) (agent.Result, error) {
+	tool := agent.NewTool(name, "", func(ctx context.Context, call *agent.Call, _ struct{}) (agent.Result, error) {
 		ran, failure = true, work(ctx, call)
 		return agent.Result{IsError: failure != nil}, nil
-	})}
+	})
+	config.Tools = t.conversation.Watch([]agent.Tool{tool})
+	if err := a.project.KeepPrivate(); err != nil {
+		return err
+	}
 	result, err := t.invoke(ctx, config, name, json.RawMessage("{}"))
 	if err == nil && !ran {
 		return errors.New(result.Content) // a hook or a rule refused it

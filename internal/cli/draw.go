@@ -12,6 +12,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/studio/shots"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/storyboard"
@@ -65,7 +66,7 @@ type drawRun struct {
 // orders are for the shots named, each once, or else for those with no picture.
 func (d drawRun) orders() ([]shots.Order, error) {
 	if len(d.named) == 0 {
-		return shots.Missing(d.board), nil
+		return d.episode.Missing(d.board), nil
 	}
 	var orders []shots.Order
 	for _, name := range d.named {
@@ -99,7 +100,7 @@ func (d drawRun) showPrompts() error {
 	var views []promptView
 	for _, shot := range d.board.Shots {
 		due := slices.ContainsFunc(orders, func(order shots.Order) bool { return order.Shot == shot.ID })
-		if !due && (len(d.named) > 0 || shot.Scene == "") {
+		if !due && (len(orders) > 0 || shot.Scene == "") {
 			continue
 		}
 		take, err := d.episode.Plan(d.board, shots.Order{Shot: shot.ID})
@@ -115,6 +116,8 @@ func (d drawRun) showPrompts() error {
 		state := "has a picture"
 		if v.Due {
 			state = "would be drawn"
+		} else if at, _ := d.board.Index(v.Shot); d.episode.Outdated(d.board.Shots[at]) {
+			state = "has a picture of an earlier scene"
 		}
 		d.printf("── %s, %s, %s\n%s\n\n", v.Shot, v.Ratio, state, v.Prompt)
 		for i, path := range v.Images {
@@ -128,6 +131,7 @@ func (d drawRun) showPrompts() error {
 		}
 		d.printf("\n")
 	}
+	d.printf("%s would be drawn. Nothing was sent.\n", plaintext.Count(len(orders), "picture"))
 	return nil
 }
 

@@ -50,7 +50,11 @@ func Fields(object []byte) []Field {
 func Arguments(call rind.ToolCall, width int) string {
 	fields := Fields(call.Arguments)
 	var subjects []string
-	for _, name := range [...]string{"agent", "task", "command", "pattern", "query", "prompt", "path", "glob", "slug", "space_id", "id", "message", "title"} {
+	telling := [...]string{
+		"agent", "task", "command", "url", "pattern", "query", "prompt", "path", "glob", "slug", "episode_id", "shot", "space_id",
+		"id", "message", "title",
+	}
+	for _, name := range telling {
 		for _, field := range fields {
 			if field.Name == name && !field.Nested && len(subjects) < 2 {
 				subjects = append(subjects, plaintext.Line(field.Value, width))

@@ -49,14 +49,6 @@ type Provenance struct {
 	Outputs []Output `json:"outputs"`
 }
 
-// A Shot is what a storyboard said of a shot when a take of it was made.
-type Shot struct {
-	ID         string   `json:"id"`
-	Scene      string   `json:"scene"`
-	Characters []string `json:"characters,omitzero"`
-	References []string `json:"references,omitempty"`
-}
-
 // Settings are an image's shape, as asked for and as the service was told.
 type Settings struct {
 	AspectRatio string            `json:"aspect_ratio,omitempty"`

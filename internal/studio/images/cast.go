@@ -60,13 +60,29 @@ func (sc *scene) addNamed(text string) error {
 	if err != nil {
 		return err
 	}
+	deserted := mentions(text, "nobody", "no one", "无人", "没人")
 	for _, character := range named(all, text) {
+		if deserted && !appears(text, character) {
+			continue
+		}
 		if err := sc.addMember(member{Item: character}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// appears reports whether a text names a character other than as an owner, as in "Bao's cup".
+func appears(text string, character library.Item) bool {
+	for _, name := range namesOf(character) {
+		for _, mark := range possessives() {
+			text = strings.ReplaceAll(text, name+mark, " ")
+		}
+	}
+	return len(named([]library.Item{character}, text)) > 0
+}
+
+func possessives() []string { return []string{"'", "’", "的"} }
 
 // named finds the characters that a prompt puts in the picture. Letter case
 // counts here, or every rose would bring in the portrait of Rose.
@@ -141,7 +157,7 @@ func (sc *scene) portraitRole(character library.Item, path, clothes string) stri
 
 // rule returns all that must hold of a character, given the decisions about them.
 func (m member) rule(decided []string) string {
-	description, identity, outfit := m.Description, m.Identity(), labelled("Wears", m.Outfit())
+	description, identity, outfit := m.Description, m.Identity(), labelled("Wears, unless the scene says otherwise", m.Outfit())
 	if m.look.Name != "" {
 		description, identity, outfit = withoutClothes(description), withoutClothes(identity), ""
 	}

@@ -29,7 +29,7 @@ const direction = "Subject: exactly as described, clearly the focus, caught in a
 	"Setting: a specific place that suits the subject.\n" +
 	"Light: from sources that belong to that place and hour, with one clear direction.\n" +
 	"Camera: eye level, the whole subject in the frame.\n" + avoid + "\n" +
-	"Where the first line asks for a flat design, another medium or another framing, it wins."
+	"Wherever the first line asks for something else, such as a pose, a plain background or another medium, it wins."
 
 // avoid is all the direction that a picture gets in a series with a style of its own.
 const avoid = "Avoid: distorted hands or faces, text that wasn't asked for, borders, watermarks."
@@ -56,7 +56,7 @@ func (s *Studio) planGenerate(_ context.Context, call *agent.Call, args generate
 		Studio: s, asked: prompt, label: args.Label, ratio: args.AspectRatio, size: cmp.Or(args.Size, s.Size),
 		skill: inUse.Name(), space: cmp.Or(args.SpaceID, optional(s.Space)),
 	}
-	err = cmp.Or(sc.addCast(args.Characters, prompt), sc.addReferences(args.References),
+	err = cmp.Or(sc.addCast(args.Characters, prompt), sc.addPlaces(args.References),
 		sc.attachAll(args.ReferenceImages), sc.addRules(), sc.addAssets())
 	switch {
 	case err != nil:

@@ -42,14 +42,14 @@ func TestEveryConfirmedRuleIsSentOrAccountedFor(t *testing.T) {
 		must(f.spaces.Decide("market", d))
 	}
 	f.write(".rind/spaces/market/canon.md", []byte("# Canon\r\n\r\n## Voice\r\n- Dry\r\n\r\n## Visual Style\r\n- Gouache\r\n\r\n"+
-		"## Characters\r\n- Bao is half Lin's height\r\n### Bao\r\nA notch in\r\none ear\r\n### Lin\r\n1. Left-handed\r\n## Props\r\n- TBD\r\n"))
+		"## Characters\r\n- Bao is half Lin's height\r\n- Bao is shy\r\n- He hates decaf\r\n### Bao\r\nA notch in\r\none ear\r\n### Lin\r\n1. Left-handed\r\n## Props\r\n- TBD\r\n"))
 
 	take := f.plan(storyboard.Shot{Scene: "Lin waits"})
 	f.contains(take.Prompt(), "Lin: Lin always has dark circles. Left-handed.", "umbrella: It is red", "Skies are pink", "counter is oak",
-		"Bao is half Lin's height", "Gouache", "!never smiles", "!notch", "!question", "!Dry", "!TBD", "!Ink and wash", "!lens")
+		"Bao is half Lin's height", "Gouache", "!never smiles", "!notch", "!decaf", "!question", "!Dry", "!TBD", "!Ink and wash", "!lens")
 	f.contains(strings.Join(take.LeftOut(), "\n"), "Bao never smiles (Bao is not in the picture)", "A notch in one ear (Bao is not",
 		"End on a question (it is about the writing)", "Dry (it is about", "Ink and wash (it founded")
-	if len(take.LeftOut()) != 5 || take.Ratio() != "4:5" {
+	if len(take.LeftOut()) != 6 || take.Ratio() != "4:5" {
 		t.Errorf("ratio %s, left out %q", take.Ratio(), take.LeftOut())
 	}
 
@@ -59,10 +59,15 @@ func TestEveryConfirmedRuleIsSentOrAccountedFor(t *testing.T) {
 
 func TestAnExplicitCastWins(t *testing.T) {
 	f := cafe(t)
+	must(f.library.Add(library.Reference, "moon", library.Change{Name: new("Moon Cafe"), Images: []string{f.picture("cafe.png")}}))
 	for arguments, want := range map[string][]string{
 		`"prompt":"A cup on Bao's counter","characters":[]`:          nil,
 		`"prompt":"Lin leans on Bao's counter","characters":["lin"]`: {"lin.png"},
 		`"prompt":"A cup on Bao's counter, nobody in frame"`:         nil,
+		`"prompt":"Bao's cup, nobody around"`:                        nil,
+		`"prompt":"Nobody sees Bao"`:                                 {"bao.png"},
+		`"prompt":"The Moon Cafe at dawn"`:                           {"cafe.png"},
+		`"prompt":"The Moon Cafe at dawn","references":[]`:           nil,
 		`"prompt":"Bao wipes the counter"`:                           {"bao.png"},
 		`"prompt":"Two at a table","characters":["bao","lin","Bao"]`: {"bao.png", "lin.png"},
 	} {

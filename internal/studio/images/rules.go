@@ -150,7 +150,7 @@ func goesBy(item library.Item, name string) bool {
 func opensWith(text string, character library.Item) bool {
 	return slices.ContainsFunc(namesOf(character), func(name string) bool {
 		rest, found := strings.CutPrefix(strings.TrimLeft(text, "*_ "), name)
-		possessive := slices.ContainsFunc([]string{"'", "’", "的"}, func(mark string) bool { return strings.HasPrefix(rest, mark) })
+		possessive := slices.ContainsFunc(possessives(), func(mark string) bool { return strings.HasPrefix(rest, mark) })
 		return found && !possessive
 	})
 }
@@ -175,12 +175,30 @@ func (sc *scene) seriesRules() (style string, rules []rule, err error) {
 		return "", nil, err
 	}
 	style, err = sc.spaces.VisualStyle(sc.space)
+	return style, append(rules, canonRules(canon)...), err
+}
+
+// canonRules returns canon outside its Visual Style. A line that opens with a
+// pronoun stays with the line before it, which says who is meant.
+func canonRules(canon string) (rules []rule) {
 	for _, line := range space.Statements(canon) {
-		if !slices.ContainsFunc(line.Headings, space.IsVisualStyle) {
-			rules = append(rules, rule{text: line.Text, topics: line.Headings, aboutWords: slices.ContainsFunc(line.Headings, namesWriting)})
+		last := len(rules) - 1
+		switch {
+		case slices.ContainsFunc(line.Headings, space.IsVisualStyle):
+			continue
+		case last >= 0 && slices.Equal(rules[last].topics, line.Headings) && opensWithPronoun(line.Text):
+			rules[last].text = sentences(rules[last].text, line.Text)
+		default:
+			aboutWords := slices.ContainsFunc(line.Headings, namesWriting)
+			rules = append(rules, rule{text: line.Text, topics: line.Headings, aboutWords: aboutWords})
 		}
 	}
-	return style, rules, err
+	return rules
+}
+
+func opensWithPronoun(text string) bool {
+	pronouns := []string{"he ", "she ", "his ", "her ", "it ", "its ", "they ", "their ", "他", "她", "它"}
+	return slices.ContainsFunc(pronouns, func(pronoun string) bool { return strings.HasPrefix(strings.ToLower(text), pronoun) })
 }
 
 func ruleOf(d space.Decision) rule {

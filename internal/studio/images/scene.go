@@ -117,6 +117,20 @@ func referenceRole(reference library.Item) string {
 	return sentences("a place or thing, "+reference.Name, reference.Description, "Keep its shapes, layout and colours")
 }
 
+// addPlaces adds the references asked for. Only when that list is nil are they those that the scene names.
+func (sc *scene) addPlaces(asked []string) error {
+	if asked != nil {
+		return sc.addReferences(asked)
+	}
+	all, err := sc.library.List(library.Reference)
+	for _, reference := range named(all, sc.asked) {
+		if len(reference.Images()) > 0 || reference.Description != "" {
+			asked = append(asked, reference.Slug)
+		}
+	}
+	return cmp.Or(err, sc.addReferences(asked))
+}
+
 func (sc *scene) addReferences(names []string) error {
 	for _, name := range names {
 		reference, err := sc.library.Get(library.Reference, name)

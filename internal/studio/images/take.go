@@ -56,7 +56,7 @@ func (s *Studio) shotScene(b Brief) (*scene, error) {
 	if err := sc.addCast(b.Shot.Characters, b.Shot.Scene); err != nil {
 		return nil, fmt.Errorf("characters: %w", err)
 	}
-	if err := sc.addReferences(b.Shot.References); err != nil {
+	if err := sc.addPlaces(b.Shot.References); err != nil {
 		return nil, fmt.Errorf("references: %w", err)
 	}
 	if err := cmp.Or(sc.addRules(), sc.addAssets()); err != nil {
@@ -121,7 +121,7 @@ func (t *Take) Draw(ctx context.Context, call *agent.Call, slug string) (kept ar
 		return kept, err
 	}
 	j.keep = func(d *drawing) error {
-		d.Episode, d.Shot = t.brief.Episode, ShotOf(t.brief.Shot)
+		d.Episode, d.Shot = t.brief.Episode, artifact.ShotOf(t.brief.Shot)
 		return t.scene.keepAsArtifact(d, slug, j.request)
 	}
 	d, err := j.drawAndReview(ctx)
@@ -129,11 +129,6 @@ func (t *Take) Draw(ctx context.Context, call *agent.Call, slug string) (kept ar
 		return kept, err
 	}
 	return d.artifact, nil
-}
-
-// ShotOf returns what a take records of its shot. A shot needs a new picture when this changes.
-func ShotOf(shot storyboard.Shot) *artifact.Shot {
-	return &artifact.Shot{ID: shot.ID, Scene: shot.Scene, Characters: shot.Characters, References: shot.References}
 }
 
 // Locate finds a picture that must exist, and returns its absolute path with what the policy must rule on.
@@ -148,7 +143,7 @@ func (s *Studio) KeepAsTake(path, slug string, b Brief) (artifact.Artifact, erro
 	if err != nil {
 		return artifact.Artifact{}, err
 	}
-	d.Record.Space, d.Record.Episode, d.Record.Shot = b.Space, b.Episode, ShotOf(b.Shot)
+	d.Record.Space, d.Record.Episode, d.Record.Shot = b.Space, b.Episode, artifact.ShotOf(b.Shot)
 	return s.artifacts.Save(slug, d)
 }
 

@@ -31,7 +31,7 @@ func altText(takes []take, otherwise string) string {
 	perScene := min(max(room/max(len(takes), 1), minScene), maxScene)
 	var parts []string
 	for i, t := range takes {
-		scene := ended(opening(words.Line(cmp.Or(t.shot.Scene, t.kept.Asked()))))
+		scene := ended(opening(words.Line(t.shown())))
 		part := strings.TrimSpace(shorten(scene, perScene) + scripts[i])
 		if len(takes) > 1 && part != "" {
 			part = fmt.Sprintf("(%d) %s", i+1, part)
@@ -39,6 +39,14 @@ func altText(takes []take, otherwise string) string {
 		parts = append(parts, part)
 	}
 	return shorten(cmp.Or(words.Line(strings.Join(parts, " ")), words.Line(otherwise)), maxAlt)
+}
+
+// shown returns the scene that the picture shows, which may no longer be the shot's.
+func (t take) shown() string {
+	if t.kept.Outdated(t.shot) {
+		return t.kept.Provenance.Shot.Scene
+	}
+	return cmp.Or(t.shot.Scene, t.kept.Asked())
 }
 
 // opening returns a scene's first two sentences. The rest is usually light and camera.

@@ -87,6 +87,7 @@ func (x Exporter) Episode(ctx context.Context, in space.Space, e space.Episode, 
 		return Export{}, err
 	}
 	done := Export{Episode: name, Dir: o.Out, Caption: p.caption}
+	done.Notes = append(outdatedTakes(x.Home, board.Shots, name), UnknownSpeakers(x.Home, board.Shots)...)
 	for _, page := range p.pages {
 		done.Images = append(done.Images, page.name)
 		done.Alt = append(done.Alt, page.alt)

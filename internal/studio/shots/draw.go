@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/images"
 	"github.com/rind/rind/internal/studio/storyboard"
@@ -38,10 +40,12 @@ type Outcome struct {
 	Err   error
 }
 
-// Missing orders every shot that has no picture.
-func Missing(board storyboard.Board) (orders []Order) {
+// Missing orders every shot that has no picture, or whose take has been deleted.
+// A file of the user's own that is gone is theirs to bring back.
+func (e Episode) Missing(board storyboard.Board) (orders []Order) {
 	for _, shot := range board.Shots {
-		if shot.Image == "" && shot.Clip == "" {
+		lostTake := strings.Contains(shot.Image, "/artifacts/") && !disk.Exists(e.home.Abs(shot.Image))
+		if shot.Image == "" && shot.Clip == "" || lostTake {
 			orders = append(orders, Order{Shot: shot.ID})
 		}
 	}
@@ -175,7 +179,7 @@ func (d *drawing) report(shotID string) {
 func (e Episode) choose(shot storyboard.Shot, take artifact.Artifact) (storyboard.Board, error) {
 	return e.boards.Edit(e.Space, e.ID, func(board *storyboard.Board) error {
 		at, err := board.Index(shot.ID)
-		if err == nil && showsSame(images.ShotOf(board.Shots[at]), images.ShotOf(shot)) {
+		if err == nil && artifact.ShotOf(shot).Shows(board.Shots[at]) {
 			board.Shots[at].Image = take.Path
 		}
 		return nil

@@ -79,12 +79,20 @@ func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []
 		result.IsError = true
 	}
 	summary := fmt.Sprintf("%s, %d drawn", plaintext.Count(len(board.Shots), "shot"), paid)
+	if at, err := board.Index(c.only); err == nil {
+		shot := view.Shots[at]
+		summary = fmt.Sprintf("%s is shot %d of %d; %d drawn", shot.ID, at+1, len(board.Shots), paid)
+		if shot.Takes > 1 && shot.Take > 0 {
+			summary += fmt.Sprintf("; take %d of %d", shot.Take, shot.Takes)
+		}
+	}
+	view.note(post.UnknownSpeakers(c.home, board.Shots)...)
 	switch {
 	case len(failed) > 0:
 		summary += "; failed: " + strings.Join(failed, ", ")
 		view.Next = "The rest are kept. Mend the failed shots with edit_shot (a new scene, or redraw)."
 		result.IsError = true
-	case len(Missing(board)) > 0:
+	case len(c.Missing(board)) > 0:
 		view.Next = "Shots with no picture are drawn by write_storyboard with only the ids of the space and episode."
 	case !result.IsError:
 		view.Next = "If faces are clear and each tail points at its speaker, call export_episode. To move a balloon, give edit_shot " +
@@ -133,7 +141,7 @@ func (c *change) show(ctx context.Context, board storyboard.Board, view *boardVi
 	}
 	// A grid's pages depend on all its shots. A strip would be too tall to read.
 	format, laidOut := c.format, board.Shots
-	if format.Layout != pages.Grid || len(Missing(board)) > 0 {
+	if format.Layout != pages.Grid || len(c.Missing(board)) > 0 {
 		format.Size, format.Layout = format.PanelSize(len(board.Shots)), pages.Pages
 		laidOut = shown[:min(len(shown), maxShown)]
 	}

@@ -98,20 +98,14 @@ func (e Episode) drawnTake(shot storyboard.Shot) (artifact.Artifact, bool) {
 // Outdated reports whether a shot's scene, cast or references have changed since
 // rind drew its picture. The user's own picture never is.
 func (e Episode) Outdated(shot storyboard.Shot) bool {
-	take, drawn := e.drawnTake(shot)
-	return drawn && take.Provenance.Shot != nil && !showsSame(take.Provenance.Shot, images.ShotOf(shot))
-}
-
-// showsSame ignores spacing, and the letter case of names.
-func showsSame(a, b *artifact.Shot) bool {
-	return slices.Equal(strings.Fields(a.Scene), strings.Fields(b.Scene)) && (a.Characters == nil) == (b.Characters == nil) &&
-		slices.EqualFunc(a.Characters, b.Characters, strings.EqualFold) && slices.EqualFunc(a.References, b.References, strings.EqualFold)
+	take, _ := e.drawnTake(shot)
+	return take.Outdated(shot)
 }
 
 // paidTake returns the newest take of a shot as it is described now.
 func (e Episode) paidTake(shot storyboard.Shot) (artifact.Artifact, bool) {
 	for _, take := range slices.Backward(e.Takes(shot.ID)) {
-		if take.Provenance.Model != "" && showsSame(take.Provenance.Shot, images.ShotOf(shot)) {
+		if take.Provenance.Model != "" && take.Provenance.Shot.Shows(shot) {
 			return take, true
 		}
 	}

@@ -126,7 +126,7 @@ func (s *Studio) planWrite(_ context.Context, call *agent.Call, args writeArgs) 
 	for i := range c.board.Shots {
 		c.dropOutdated(i)
 	}
-	c.orders = Missing(c.board)
+	c.orders = c.Missing(c.board)
 	c.prepare = func() error {
 		if args.Shots != nil {
 			if err := e.refuseUnseen(before); err != nil {

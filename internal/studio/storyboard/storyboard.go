@@ -38,7 +38,8 @@ type Shot struct {
 	// Characters are slugs, each perhaps with a look: "bao:raincoat". Nil means
 	// whoever the scene names, and an empty list means nobody.
 	Characters []string `json:"characters,omitzero"`
-	References []string `json:"references,omitempty"`
+	// References are slugs. Nil means those that the scene names.
+	References []string `json:"references,omitzero"`
 	// Image is the chosen take, as a path from the project's root.
 	Image string `json:"image,omitempty"`
 	Lines []Line `json:"lines,omitempty"`
