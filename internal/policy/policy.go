@@ -22,6 +22,8 @@ const (
 	Write agent.Effect = "write"
 	// Command runs Action.Command in a shell, in the project's folder.
 	Command agent.Effect = "command"
+	// Unsandboxed is a Command that asks to run outside the sandbox.
+	Unsandboxed agent.Effect = "unsandboxed"
 	// Commit records Action.Paths in git.
 	Commit agent.Effect = "commit"
 	// Canon changes what a space holds to be true.
@@ -41,6 +43,10 @@ const (
 	Strict  Mode = "strict"
 	Auto    Mode = "auto"
 	Trusted Mode = "trusted"
+	// Workspace runs edits, and any command in a sandbox that can write the project.
+	Workspace Mode = "workspace"
+	// Plan runs only what changes nothing in the project.
+	Plan Mode = "plan"
 )
 
 // Config is what a Policy is made from.

@@ -88,6 +88,14 @@ type Arguments struct {
 	Description    string  `json:"description,omitempty"`
 	TimeoutSeconds float64 `json:"timeout_seconds,omitempty"`
 	Background     bool    `json:"background,omitempty"`
+	Unsandboxed    bool    `json:"unsandboxed,omitempty" jsonschema:"for the network, other paths, git writes or a server; asks the user"`
+}
+
+func (a Arguments) effect() agent.Effect {
+	if a.Unsandboxed {
+		return policy.Unsandboxed
+	}
+	return policy.Command
 }
 
 // Sandboxed is the Error of a command that the sandbox may have stopped.
@@ -121,7 +129,7 @@ func (s *Shell) plan(_ context.Context, call *agent.Call, args Arguments) (agent
 		return agent.Action{}, fmt.Errorf("timeout_seconds must be from 1 to %d; use background for longer work", MaxSeconds)
 	}
 	return agent.Action{
-		Effect:  policy.Command,
+		Effect:  args.effect(),
 		Command: args.Command,
 		Summary: plaintext.Line(cmp.Or(args.Description, "Run a command"), 120),
 		Do:      func(ctx context.Context) (agent.Result, error) { return s.run(ctx, call.Verdict, args) },
