@@ -38,7 +38,11 @@ func (c *activeCall) fail(format string, args ...any) {
 }
 
 func (c *activeCall) shown(result Result, diff string) *Shown {
-	return &Shown{Summary: result.Summary, Diff: diff, Images: result.ImagePaths, Artifacts: result.Artifacts, Needs: c.needs}
+	shown := &Shown{Summary: result.Summary, Diff: diff, Images: result.ImagePaths, Artifacts: result.Artifacts, Needs: c.needs}
+	if result.wording() != result.Content {
+		shown.Content = &result.Content
+	}
+	return shown
 }
 
 // runOpenCalls gives results to the calls that have none, a group at a time.

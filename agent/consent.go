@@ -91,7 +91,11 @@ func (t *turn) start(c *activeCall, userNote string) (runFunc, error) {
 	}
 	return func(ctx context.Context) (Result, error) {
 		result, err := c.action.Do(ctx)
-		result.Content += "\nThe user's note: " + userNote
+		note := "\nThe user's note: " + userNote
+		result.Content += note
+		if result.ForModel != "" {
+			result.ForModel += note
+		}
 		return result, err
 	}, nil
 }
@@ -120,8 +124,9 @@ func (t *turn) refuse(c *activeCall) runFunc {
 		}
 		instead, err := c.action.Instead(ctx)
 		if err != nil {
-			instead.Content = err.Error()
+			instead = Result{Content: err.Error()}
 		}
+		result.ForModel = result.Content + "\n" + instead.wording()
 		result.Content += "\n" + instead.Content
 		return result, nil
 	}

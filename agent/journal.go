@@ -59,6 +59,8 @@ type Shown struct {
 	Images    []string `json:"images,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
 	Needs     string   `json:"needs,omitempty"`
+	// Content is the event's content, where the model got another wording.
+	Content *string `json:"content,omitempty"`
 }
 
 // A Reset is the one way that what was already sent to a model changes. It

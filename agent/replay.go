@@ -129,6 +129,9 @@ func (r *replay) drawResult(e Entry, meta rind.Meta) {
 
 func resultEvent(call llm.ToolCall, content string, isError bool, shown *Shown) rind.ToolResult {
 	result := rind.ToolResult{ID: call.ID, Name: call.Name, Content: content, IsError: isError}
+	if shown != nil && shown.Content != nil {
+		result.Content = *shown.Content
+	}
 	if shown != nil {
 		result.Summary, result.Diff, result.Images, result.Needs = shown.Summary, shown.Diff, shown.Images, shown.Needs
 	}

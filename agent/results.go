@@ -25,7 +25,7 @@ func (t *turn) commit(c *activeCall) error {
 	}
 	message := llm.Message{
 		Role: llm.RoleTool, ToolCallID: c.call.ID,
-		Content: c.result.Content, Images: c.result.Images, IsError: c.result.IsError,
+		Content: c.result.wording(), Images: c.result.Images, IsError: c.result.IsError,
 	}
 	shown := c.shown(c.result, diff)
 	if err := t.record(Entry{Message: &message, Shown: shown}); err != nil {
@@ -39,22 +39,29 @@ func (t *turn) commit(c *activeCall) error {
 
 // showResult emits a stored result. If an interceptor changes its content, the model gets that too.
 func (t *turn) showResult(call llm.ToolCall, message llm.Message, shown *Shown) error {
-	event := resultEvent(call, message.Content, message.IsError, shown).Event()
+	original := resultEvent(call, message.Content, message.IsError, shown)
+	event := original.Event()
 	sent, passed, err := t.run.Dispatch(event)
 	if isRefusal(err) {
 		err = nil
 	}
 	seen, isResult := sent.Data.(rind.ToolResult)
-	if isResult && (seen.Content != message.Content || seen.IsError != message.IsError) {
-		message.Content, message.IsError = seen.Content, seen.IsError
-		shown = &Shown{Summary: seen.Summary, Diff: seen.Diff, Images: seen.Images, Artifacts: shown.Artifacts, Needs: seen.Needs}
-		err = cmp.Or(t.record(Entry{Message: &message, Shown: shown}), err)
+	if isResult && (seen.Content != original.Content || seen.IsError != original.IsError) {
+		changed := &Shown{Summary: seen.Summary, Diff: seen.Diff, Images: seen.Images, Artifacts: shown.Artifacts, Needs: seen.Needs}
+		message.IsError = seen.IsError
+		if seen.Content == original.Content {
+			changed.Content = shown.Content
+		} else {
+			message.Content = seen.Content // the tool's wording may hold what the interceptor took out
+		}
+		err = cmp.Or(t.record(Entry{Message: &message, Shown: changed}), err)
 	}
 	return cmp.Or(t.amend(amendment(resultKey(call.ID), event, sent, passed)), err)
 }
 
 func (t *turn) redacted(result Result) Result {
 	result.Content = t.Redact(result.Content)
+	result.ForModel = t.Redact(result.ForModel)
 	result.Summary = t.Redact(result.Summary)
 	result.Diff = t.Redact(result.Diff)
 	return result

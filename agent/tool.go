@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -54,10 +55,13 @@ type Action struct {
 
 // A Result is what a call gives back.
 type Result struct {
-	// Content and Images are for the model.
+	// Content and Images are for the model. Content is also what events carry.
 	Content string
-	Images  []llm.Image
-	IsError bool
+	// ForModel, if set, is what the model reads in place of Content: the same
+	// facts, worded for it. An interceptor that changes Content replaces both.
+	ForModel string
+	Images   []llm.Image
+	IsError  bool
 	// Summary is one line for people.
 	Summary string
 	// Diff is a change that is known only after the call ran, such as a command's.
@@ -72,6 +76,9 @@ type Result struct {
 	Final  bool
 	Answer string
 }
+
+// wording returns what the model reads.
+func (r Result) wording() string { return cmp.Or(r.ForModel, r.Content) }
 
 // JSON returns a result whose content is value, encoded.
 func JSON[T any](value T, summary string) (Result, error) {

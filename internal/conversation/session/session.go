@@ -165,7 +165,7 @@ func (s *Session) write(e Entry) error {
 		return s.append(journalFile, r)
 	}
 	r.Message = &line{Message: *e.Message, Marks: e.Marks, Shown: relocate(e.Shown, s.store.relative)}
-	if e.Shown != nil && e.Shown.Summary+e.Shown.Diff+e.Shown.Needs == "" && len(e.Shown.Images)+len(e.Shown.Artifacts) == 0 {
+	if s := e.Shown; s != nil && s.Content == nil && s.Summary+s.Diff+s.Needs == "" && len(s.Images)+len(s.Artifacts) == 0 {
 		r.Message.Shown = nil
 	}
 	for _, image := range e.Message.Images {
