@@ -73,7 +73,7 @@ func attachText(file rind.Attachment) (attachment, error) {
 		return attachment{}, fmt.Errorf(advice, maxAttachedText>>10)
 	}
 	name := cmp.Or(file.Name, "a text")
-	said := fmt.Sprintf("The user attached %s:\n%s", name, bytes.ToValidUTF8(text, []byte("?")))
+	said := fmt.Sprintf("The user attached %s:\n%s", name, files.Numbered(strings.ToValidUTF8(string(text), "?"), 1))
 	return attachment{name: name, text: said, keep: func() {}}, nil
 }
 
@@ -91,5 +91,5 @@ func (c Composer) attachPath(name string) (attachment, error) {
 		allow()
 		markRead()
 	}
-	return attachment{name: path.Rel, text: "The user attached " + path.Rel + ":\n" + result.Content, images: result.Images, keep: keep}, err
+	return attachment{name: path.Rel, text: "The user attached " + path.Rel + ":\n" + result.ForModel, images: result.Images, keep: keep}, err
 }

@@ -105,6 +105,9 @@ func lineList(text string, offsets []int) string {
 func (t *tools) noMatch(s source, old string) error {
 	message := fmt.Sprintf("old_text is not in %s, so it is unchanged.", s.path.Rel)
 	switch {
+	case copiedNumbers(s.view, old):
+		message += " It has read_file's line numbers, which are not the file's text; " +
+			"leave each number and the tab after it out of old_text and new_text."
 	case policy.HasPlaceholder(old):
 		message += " It holds the placeholder for a secret, which is not the file's text; quote only what is before or after it."
 	case strings.ContainsRune(old, utf8.RuneError) && s.legacy():

@@ -42,7 +42,7 @@ func newTools(p *policy.Policy, writer Writer, conversationDir string) *tools {
 func Tools(p *policy.Policy, writer Writer, conversationDir string) []agent.Tool {
 	t := newTools(p, writer, conversationDir)
 	read := agent.NewPlannedTool("read_file",
-		"Read a text file or see an image. offset is the first line, from 1; limit is a number of lines.", t.planRead)
+		"Read a text file, as number, tab, line; or see an image. offset is the first line; limit counts lines.", t.planRead)
 	read.Concurrent = true
 	read.Traits = agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindRead, Tags: []string{policy.ForDrawing}}
 	edits := agent.Traits{Writes: agent.WritesPaths, Kind: agent.KindEdit}

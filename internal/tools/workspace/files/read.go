@@ -88,7 +88,9 @@ func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, str
 	}
 	result.Path = path.Rel
 	result.Note = strings.TrimSpace(result.Note)
-	return agent.JSON(result, summary)
+	answer, err := agent.JSON(result, summary)
+	answer.ForModel = result.plain(max(args.Offset, 1))
+	return answer, err
 }
 
 func page(text string, first, limit int) (result readResult, summary string, err error) {
@@ -127,6 +129,7 @@ func readImage(path policy.Path, data []byte) (agent.Result, error) {
 		return agent.Result{}, err
 	}
 	result, err := agent.JSON(readResult{Path: path.Rel, Note: "The image is attached."}, "an image")
+	result.ForModel = "The image " + path.Rel + " is attached."
 	result.Images = []llm.Image{image}
 	return result, err
 }
