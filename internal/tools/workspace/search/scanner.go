@@ -41,7 +41,7 @@ func (s *scanner) count(ctx context.Context, dir directory, name string) (lines 
 }
 
 // lines reports each matching line of a file's text, as prepare leaves it.
-func (s *scanner) lines(ctx context.Context, abs string, prepare func(string) string, found func(number int, line []byte)) error {
+func (s *scanner) lines(ctx context.Context, abs string, prepare func(string) string, found func(match)) error {
 	file, err := disk.Open(abs)
 	if err != nil {
 		return err
@@ -54,7 +54,7 @@ func (s *scanner) lines(ctx context.Context, abs string, prepare func(string) st
 		s.match(ctx, block, func(start int, line []byte) {
 			number += bytes.Count(block[counted:start], []byte{'\n'})
 			counted = start
-			found(number, line)
+			found(match{number: number, start: start, line: line, block: block})
 		})
 		number += bytes.Count(block[counted:], []byte{'\n'})
 	})

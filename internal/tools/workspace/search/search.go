@@ -31,6 +31,7 @@ type searchArgs struct {
 	Pattern string `json:"pattern"`
 	Path    string `json:"path,omitempty"`
 	Glob    string `json:"glob,omitempty"`
+	Context int    `json:"context,omitempty"`
 }
 
 // A hit is a file with matching lines.
@@ -40,6 +41,10 @@ type hit struct {
 }
 
 func (t tools) planSearch(_ context.Context, _ *agent.Call, args searchArgs) (agent.Action, error) {
+	if args.Context < 0 {
+		return agent.Action{}, fmt.Errorf("context can't be negative; give 0 to %d lines", maxContext)
+	}
+	around := min(args.Context, maxContext)
 	compiled, err := compile(args.Pattern)
 	if err != nil {
 		return agent.Action{}, err
@@ -47,13 +52,13 @@ func (t tools) planSearch(_ context.Context, _ *agent.Call, args searchArgs) (ag
 	s, err := t.scope(args.Path, args.Glob)
 	return agent.Action{
 		Effect: policy.Read, Summary: fmt.Sprintf("Search %s for %s", s, args.Pattern), Paths: []string{s.start.Abs},
-		Do: func(ctx context.Context) (agent.Result, error) { return t.search(ctx, s, compiled) },
+		Do: func(ctx context.Context) (agent.Result, error) { return t.search(ctx, s, compiled, around) },
 	}, err
 }
 
 // search counts the matches of every file in parallel, and then reads again
 // only the few files whose lines it shows.
-func (t tools) search(ctx context.Context, s scope, p *pattern) (agent.Result, error) {
+func (t tools) search(ctx context.Context, s scope, p *pattern, around int) (agent.Result, error) {
 	info, err := t.open(s)
 	if err != nil {
 		return agent.Result{}, err
@@ -67,7 +72,7 @@ func (t tools) search(ctx context.Context, s scope, p *pattern) (agent.Result, e
 		hits = []hit{{abs: s.start.Abs, name: s.start.Rel}}
 	}
 	slices.SortFunc(hits, func(a, b hit) int { return strings.Compare(a.name, b.name) })
-	result, readErr := t.show(ctx, hits, p)
+	result, readErr := t.show(ctx, hits, p, around)
 	if !info.IsDir() {
 		err = readErr
 	}
@@ -123,25 +128,29 @@ func (t tools) countTree(ctx context.Context, s scope, p *pattern) (hits []hit, 
 
 // show lists the first matches. It searches redacted text, so that no line of
 // a secret is shown without the context that marks it as one.
-func (t tools) show(ctx context.Context, hits []hit, p *pattern) (_ agent.Result, lastErr error) {
+func (t tools) show(ctx context.Context, hits []hit, p *pattern, around int) (_ agent.Result, lastErr error) {
 	perFile := maxShownLines
 	if sumLines(hits) > maxShownLines {
 		perFile = max(minPerFile, maxShownLines/len(hits))
 	}
-	var out strings.Builder
+	out := listing{context: around}
 	shown := 0
 	full := func() bool { return shown >= maxShownLines || out.Len() >= maxShownBytes }
 	scanner := newScanner(p)
 	for i := 0; i < len(hits) && !full(); i++ {
 		h := &hits[i]
 		h.lines = 0
-		lastErr = scanner.lines(ctx, h.abs, t.policy.Redact, func(number int, line []byte) {
+		out.beginFile(content.Name(h.name))
+		lastErr = scanner.lines(ctx, h.abs, t.policy.Redact, func(m match) {
 			h.lines++
 			if h.lines <= perFile && !full() {
-				fmt.Fprintf(&out, "%s:%d:%s\n", content.Name(h.name), number, p.excerpt(line))
+				out.add(m, p.excerpt(m.line))
 				shown++
+			} else {
+				out.writeAfter(m.number - out.last - 1) // a match must not pass for a line near one
 			}
 		})
+		out.endFile()
 	}
 	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.lines == 0 })
 	total := sumLines(hits)

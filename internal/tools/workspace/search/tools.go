@@ -27,7 +27,7 @@ func Tools(p *policy.Policy) []agent.Tool {
 	list := agent.NewPlannedTool("list_files",
 		"List the files under a folder, except what git ignores. glob filters them, as in *.go or src/**/*.{ts,tsx}.", t.planList)
 	search := agent.NewPlannedTool("search_files",
-		"Find lines that match an RE2 regular expression; start with (?i) to ignore case. path and glob narrow it, as for list_files.",
+		"Find lines that match an RE2 pattern; (?i) ignores case. path and glob are as for list_files; context adds lines around each.",
 		t.planSearch)
 	list.Concurrent, search.Concurrent = true, true
 	traits := agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindSearch}
