@@ -58,7 +58,8 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 	}}
 	c := t.conversation
 	base := slices.Concat(
-		files.Tools(a.policy, a.checkpoints.Writer(c.TurnID), c.Dir()), search.Tools(a.policy), c.Shell().Tools(), git.New(a.policy).Tools(),
+		files.Tools(a.policy, a.checkpoints.Writer(c.TurnID), c.Dir()), search.Tools(a.policy), c.Shell().Tools(),
+		git.New(a.policy).SavingIn(c.Dir()).Tools(),
 		[]agent.Tool{todo.Tool(), finish.Tool(a.policy), a.studio.CreateSpace()},
 	)
 	if a.options.ShowUI {

@@ -132,7 +132,35 @@ func (g *Git) commit(ctx context.Context, c commit) (agent.Result, error) {
 		}
 		return agent.Result{}, err
 	}
-	return agent.Result{Content: out + note("protected, so left out", c.protected), Summary: "committed " + plaintext.Count(c.files, "file")}, nil
+	return agent.Result{Content: out + g.leftOut(ctx), Summary: "committed " + plaintext.Count(c.files, "file")}, nil
+}
+
+// leftOut names what is still changed after a commit, which includes what its hooks changed.
+func (g *Git) leftOut(ctx context.Context) string {
+	const unknown = "[git could not say what was left out; try git_status]\n"
+	repo, err := g.open(ctx)
+	if err != nil {
+		return unknown
+	}
+	_, changes, err := status(ctx, repo, "all", ".")
+	if err != nil {
+		return unknown
+	}
+	var protected, untracked, unstaged, staged []string
+	for _, c := range changes {
+		switch name := g.show(c.abs); {
+		case g.policy.Protected(c.abs):
+			protected = append(protected, name)
+		case c.untracked():
+			untracked = append(untracked, name)
+		case c.staged():
+			staged = append(staged, name)
+		default:
+			unstaged = append(unstaged, name)
+		}
+	}
+	return plaintext.Clean(note("untracked, so left out", untracked) + note("unstaged, so left out", unstaged) +
+		note("staged, but not committed", staged) + note("protected, so left out", protected))
 }
 
 func (g *Git) run(ctx context.Context, files []change, args ...string) (string, error) {

@@ -4,6 +4,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,13 +15,14 @@ import (
 	"github.com/rind/rind/internal/policy/safegit"
 )
 
-const (
-	maxOutput    = 40 << 10
-	readPatience = time.Minute
-)
+const readPatience = time.Minute
 
 // Git is the tool set for the repository around a project.
-type Git struct{ policy *policy.Policy }
+type Git struct {
+	policy *policy.Policy
+	// savedDir takes output that is cut. With none, the rest is dropped.
+	savedDir string
+}
 
 // New returns the tool set.
 func New(p *policy.Policy) *Git { return &Git{policy: p} }
@@ -28,7 +30,7 @@ func New(p *policy.Policy) *Git { return &Git{policy: p} }
 // Tools returns git_status, git_diff and git_commit.
 func (g *Git) Tools() []agent.Tool {
 	status := agent.NewTool("git_status", "Branch and changed files.", g.statusTool)
-	diff := agent.NewPlannedTool("git_diff", "Unstaged changes, or staged ones.", g.planDiff)
+	diff := agent.NewPlannedTool("git_diff", "Unstaged or staged changes; with ref (HEAD, A..B), all since it, new files too.", g.planDiff)
 	status.Concurrent, diff.Concurrent = true, true
 	commit := agent.NewPlannedTool("git_commit",
 		"Commit paths; without them what is staged, else every change. Only when asked to.", g.planCommit)
@@ -49,6 +51,10 @@ type change struct {
 	name, abs string
 }
 
+func changeOf(repo *safegit.Repo, code, name string) change {
+	return change{code: code, name: name, abs: filepath.Join(repo.Top, name)}
+}
+
 func (c change) untracked() bool { return c.code == "??" }
 
 func (c change) staged() bool { return c.code[0] != ' ' && !c.untracked() }
@@ -63,7 +69,7 @@ func status(ctx context.Context, repo *safegit.Repo, untracked string, pathspecs
 		if rest, ok := strings.CutPrefix(entry, "## "); ok {
 			branch = rest
 		} else if len(entry) > 3 {
-			changes = append(changes, change{code: entry[:2], name: entry[3:], abs: filepath.Join(repo.Top, entry[3:])})
+			changes = append(changes, changeOf(repo, entry[:2], entry[3:]))
 		}
 	}
 	return branch, changes, err
@@ -111,7 +117,7 @@ func (g *Git) statusTool(ctx context.Context, _ *agent.Call, _ struct{}) (agent.
 	if err != nil {
 		return agent.Result{}, err
 	}
-	out := &clipped{limit: maxOutput}
+	out := &clipped{limit: maxSaved}
 	fmt.Fprintf(out, "## %s\n", branch)
 	for _, c := range changes {
 		note := ""
@@ -125,95 +131,10 @@ func (g *Git) statusTool(ctx context.Context, _ *agent.Call, _ struct{}) (agent.
 	if len(changes) == 0 {
 		fmt.Fprintln(out, "clean")
 	}
-	return agent.Result{Content: plaintext.Clean(out.String()), Summary: describe(branch, changes)}, nil
+	return agent.Result{Content: g.fit(out), Summary: describe(branch, changes)}, nil
 }
 
-type diffArguments struct {
-	Staged bool   `json:"staged,omitempty"`
-	Path   string `json:"path,omitempty"`
-}
-
-func (g *Git) planDiff(_ context.Context, _ *agent.Call, args diffArguments) (agent.Action, error) {
-	path, err := g.policy.Resolve(args.Path)
-	if err != nil {
-		return agent.Action{}, err
-	}
-	return agent.Action{Effect: policy.Read, Paths: []string{path.Abs}, Summary: "Show the changes in " + path.Rel,
-		Do: func(ctx context.Context) (agent.Result, error) { return g.diff(ctx, args.Staged, path) }}, nil
-}
-
-func (g *Git) diff(ctx context.Context, staged bool, path policy.Path) (agent.Result, error) {
-	ctx, cancel := context.WithTimeout(ctx, readPatience)
-	defer cancel()
-	repo, err := g.open(ctx)
-	if err != nil {
-		return agent.Result{}, err
-	}
-	pathspecs := []string{":(literal)" + path.Rel}
-	_, changes, err := status(ctx, repo, "normal", pathspecs...)
-	if err != nil {
-		return agent.Result{}, err
-	}
-	var protected, untracked []string
-	shown := 0
-	for _, c := range changes {
-		switch {
-		case c.untracked():
-			untracked = append(untracked, g.show(c.abs))
-		case staged && !c.staged() || !staged && c.code[1] == ' ':
-		case g.policy.Protected(c.abs):
-			protected = append(protected, g.show(c.abs))
-			pathspecs = append(pathspecs, ":(top,literal,exclude)"+c.name)
-		default:
-			shown++
-		}
-	}
-	out := &clipped{limit: maxOutput}
-	var against []string
-	if staged {
-		against = []string{"--cached"}
-	}
-	if shown == 0 {
-		fmt.Fprintln(out, "no changes")
-	} else if err := writeDiff(ctx, repo, out, against, pathspecs); err != nil {
-		return agent.Result{}, err
-	}
-	content := out.String() + note("protected, so left out", protected)
-	if !staged {
-		content += note("untracked, so not shown", untracked)
-	}
-	return agent.Result{Content: plaintext.Clean(content), Summary: plaintext.Count(shown, "file") + " changed"}, nil
-}
-
-func writeDiff(ctx context.Context, repo *safegit.Repo, out *clipped, against, pathspecs []string) error {
+func writeDiff(ctx context.Context, repo *safegit.Repo, out io.Writer, against, pathspecs []string) error {
 	args := append([]string{"diff", "--src-prefix=a/", "--dst-prefix=b/"}, safegit.DiffOptions()...)
 	return repo.Run(ctx, out, append(append(append(args, against...), "--"), pathspecs...)...)
-}
-
-func note(label string, names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("[%s: %s]\n", label, plaintext.Line(strings.Join(names, ", "), 500))
-}
-
-// clipped keeps the whole lines among the first bytes written to it.
-type clipped struct {
-	limit, total int
-	kept         []byte
-}
-
-func (c *clipped) Write(p []byte) (int, error) {
-	c.total += len(p)
-	c.kept = append(c.kept, p[:min(len(p), c.limit-len(c.kept))]...)
-	return len(p), nil
-}
-
-func (c *clipped) String() string {
-	text := string(c.kept)
-	if c.total <= c.limit {
-		return text
-	}
-	text = text[:strings.LastIndexByte(text, '\n')+1]
-	return fmt.Sprintf("%s[%d bytes left out; name a path to see less at once]\n", text, c.total-len(text))
 }

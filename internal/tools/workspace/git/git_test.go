@@ -122,7 +122,7 @@ func TestCommit(t *testing.T) {
 	r.expect(r.call("git_commit", `{"message":" "}`), "message is empty")
 
 	r.sh("echo named > '[x]'; echo other > x; echo staged > a; git add a; echo later >> a; ln -s x link")
-	r.expect(r.call("git_commit", `{"message":"--amend $(id)","paths":["[x]","link"]}`), "+named", "!other", "!staged")
+	r.expect(r.call("git_commit", `{"message":"--amend $(id)","paths":["[x]","link"]}`), "+named", "!other", "!+staged")
 	r.expect(r.sh("git show --stat"), "Tester", "--amend $(id)", "[x]", "link", "2 files changed")
 	r.expect(r.call("git_commit", `{"message":"index"}`), "+staged", "!later")
 	r.expect(r.sh("git show"), "+staged", "!later", "!other")
