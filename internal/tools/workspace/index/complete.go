@@ -26,12 +26,12 @@ func (x *Index) Complete(typed string, limit int) []string {
 		}
 		for i := range f.files {
 			if s, fits := score(f.files[i].name); fits && s >= best.floor && !x.config.Policy.Protected(x.abs(f.prefix+f.files[i].name)) {
-				best.offer(candidate{f.prefix, &f.files[i], s})
+				best.offer(candidate{prefix: f.prefix, file: &f.files[i], score: s})
 			}
 		}
 		for _, name := range f.subfolders {
 			if s, fits := score(name + "/"); fits && string(path) != typed {
-				best.offer(candidate{f.prefix, &file{name: name + "/"}, s})
+				best.offer(candidate{prefix: f.prefix, file: &file{name: name + "/"}, score: s})
 			}
 		}
 	}

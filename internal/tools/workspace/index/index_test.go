@@ -47,7 +47,7 @@ func TestMapOfASmallProject(t *testing.T) {
 	}) {
 		tree.Write(name, text)
 	}
-	want := "The project's text files, with top-level symbols:\nREADME.md\nmain.go: main\n.gitignore\nstore/\n  db.go: DB open"
+	want := "The project's text files, with symbols as name:line:\nREADME.md\nmain.go: main:2\nstore/db.go: open:2 DB:3\n.gitignore"
 	if got := mapOf(t, tree, "hello", 80); got != want {
 		t.Fatalf("got:\n%s", got)
 	}
@@ -64,7 +64,7 @@ func TestMapIsRankedByTheMessage(t *testing.T) {
 	tree.Write("deep/er/文档/说明.md", "")
 	tree.Write("vendor/lib/invoice.py", "def total(): pass\n")
 	for query, want := range map[string]string{
-		"Fix the invoices, please":        "billing/\n  invoice.py: total",
+		"Fix the invoices, please":        "billing/invoice.py: total:1",
 		"who calls refreshOAuthToken?":    "misc.ts: refreshOAuthToken",
 		"the token is never refreshed":    "misc.ts",
 		"parsing is slow in each widget":  "parser.go",
@@ -77,6 +77,14 @@ func TestMapIsRankedByTheMessage(t *testing.T) {
 	}
 }
 
+func TestMapPutsTheBestFirstAndStops(t *testing.T) {
+	tree := treetest.Large(t, 20)
+	tree.Write("z/cart.py", "class Cart:\n    def empty(self): pass\n    def apply_coupon(self): pass\n")
+	tree.Write("notes.md", "A coupon is applied once. Each coupon has a date.\n")
+	treetest.Holds(t, mapOf(t, tree, "the cart's coupon", 80), ":\nz/cart.py: Cart:1 apply_coupon:3\n", "!.go:", "!empty")
+	treetest.Holds(t, mapOf(t, tree, "coupon", 80), "2 of the project's", "\nnotes.md\n")
+}
+
 func TestMapIsBounded(t *testing.T) {
 	tree := treetest.New(t, nil)
 	for i := range 120 {
@@ -86,9 +94,11 @@ func TestMapIsBounded(t *testing.T) {
 		}
 		tree.Write(fmt.Sprintf("file%d.go", i), source.String())
 	}
-	got := mapOf(t, tree, "", 80)
-	if strings.Count(got, ".go") != 80 || len(got) > 8200 {
-		t.Fatalf("%d files in %d bytes", strings.Count(got, ".go"), len(got))
+	if got := mapOf(t, tree, "a descriptive name", 80); strings.Count(got, ".go: ") < 5 || len(got) > 1800 {
+		t.Fatalf("%d files in %d bytes", strings.Count(got, ".go: "), len(got))
+	}
+	if got := mapOf(t, tree, "hi", 80); !strings.HasPrefix(got, "At the top of the project: file0.go") || len(got) > 350 {
+		t.Fatalf("a message that matches nothing got %s", got)
 	}
 	if got := mapOf(t, tree, "", 0); got != "" {
 		t.Fatal(got)

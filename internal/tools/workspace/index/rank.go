@@ -16,6 +16,8 @@ type candidate struct {
 	prefix string
 	file   *file
 	score  float64
+	// relevance is the part of the score that comes from the message.
+	relevance float64
 }
 
 func (c candidate) path() string { return c.prefix + c.file.name }
@@ -77,7 +79,8 @@ func rank(ctx context.Context, folders []*folder, t *terms, size int) []candidat
 			}
 			total++
 			// A folder's later files count for a little less, so that no one folder fills the map.
-			m := mention{candidate: candidate{f.prefix, file, base + fileWorth(file) - float64(min(i, 60))/40}, folder: inFolder}
+			worth := base + fileWorth(file) - float64(min(i, 60))/40
+			m := mention{candidate: candidate{prefix: f.prefix, file: file, score: worth}, folder: inFolder}
 			m.name, m.wholeName = t.in(file.name)
 			m.symbol, _ = t.in(file.symbols)
 			found := m.folder | m.name | m.symbol
@@ -103,7 +106,8 @@ func rank(ctx context.Context, folders []*folder, t *terms, size int) []candidat
 		return weight
 	}
 	for _, m := range mentions {
-		m.score += 2*sum(m.folder|m.name|m.symbol) + sum(m.name|m.folder) + sum(m.wholeName)/2
+		m.relevance = 2*sum(m.folder|m.name|m.symbol) + sum(m.name|m.folder) + sum(m.wholeName)/2
+		m.score += m.relevance
 		best.offer(m.candidate)
 	}
 	return best.ranked()

@@ -77,8 +77,8 @@ func stem(word string) string {
 
 func filler(word string) bool {
 	return strings.Contains(" a about add all an and any are as at be but by can change code could do does file files fix for from"+
-		" has have how if in into is it its make me my no not of on or our please should so that the their them then there"+
-		" this to up us use want was we what when where which why will with would you your ", " "+word+" ")
+		" has have hello hey hi how if in into is it its make me my no not of on or our please should so that the their them then there"+
+		" thanks this to up us use want was we what when where which why will with would you your ", " "+word+" ")
 }
 
 // in returns the terms that start a word of text, and those that are a whole
