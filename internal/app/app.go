@@ -75,6 +75,7 @@ type App struct {
 	index         *index.Index
 	mcp           *mcpclient.Manager
 	git           *git.Line
+	repository    *git.Probe
 	changed       chan struct{}
 
 	mu sync.Mutex
@@ -103,6 +104,7 @@ func Open(p *project.Project, options Options) (*App, error) {
 	if options.Budget > 0 {
 		a.budget = agent.NewBudget(options.Budget)
 	}
+	a.repository = git.New(a.policy).StartProbe()
 	a.index = index.New(index.Config{Policy: a.policy, StateDir: p.StateDir(), Watch: p.Get(project.Watch).On(), Changed: a.signal})
 	a.index.Start()
 	a.git = git.NewLine(git.New(a.policy).Summary, a.signal)
@@ -206,6 +208,7 @@ func (a *App) Close() error {
 	a.conversations.Close()
 	a.mcp.Close()
 	a.index.Close()
+	a.repository.Close()
 	a.checkpoints.Close()
 	a.mu.Lock()
 	defer a.mu.Unlock()

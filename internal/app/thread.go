@@ -69,7 +69,7 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 	c.Session().SetModel(ref.Provider, ref.Model)
 	composer := compose.Composer{
 		Conversation: c, Policy: a.policy, Index: a.index, MapFiles: s.Project.Get(project.MaxContextFiles).Int(),
-		Studio: a.studio, Space: t.space, Skills: box.skills,
+		Studio: a.studio, Space: t.space, Skills: box.skills, Repository: a.repository,
 	}
 	config := t.config()
 	config.Model = c.Session().Traced(model)

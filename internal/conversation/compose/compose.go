@@ -1,5 +1,5 @@
 // Package compose turns what a user typed into the message that a model gets,
-// with its attachments, the file map, the studio's records and a picked skill.
+// with its attachments, the file map, the studio's records, a picked skill and the situation.
 package compose
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/skill"
 	"github.com/rind/rind/internal/studio/space"
+	"github.com/rind/rind/internal/tools/workspace/git"
 	"github.com/rind/rind/internal/tools/workspace/index"
 	"github.com/rind/rind/internal/tools/workspace/instructions"
 	"github.com/rind/rind/llm"
@@ -36,6 +37,7 @@ type Composer struct {
 	Conversation *conversation.Conversation
 	Policy       *policy.Policy
 	Index        *index.Index
+	Repository   *git.Probe
 	// MapFiles is how many files the map may hold.
 	MapFiles int
 	Studio   continuity.Studio
@@ -53,6 +55,7 @@ func (c Composer) Compose(ctx context.Context, in rind.UserText) (llm.Message, e
 		return llm.Message{}, fmt.Errorf("a message takes at most %d attachments; name their folder instead", maxAttachments)
 	}
 	draft := conversation.Draft{Message: llm.Message{Content: in.Content}, Notes: c.Conversation.Notes()}
+	repository := c.Repository.Ask() // git works while the rest is made
 	var parts []string
 	whenStored := []func(){func() { c.Space.started.Store(true) }}
 	for _, file := range in.Attachments {
@@ -78,6 +81,7 @@ func (c Composer) Compose(ctx context.Context, in rind.UserText) (llm.Message, e
 		whenStored = append(whenStored, begin)
 		draft.UsesSkill = true
 	}
+	parts = append(parts, c.situation(repository(), &draft.Notes))
 	draft.Message.Context = c.Policy.Redact(paragraphs(parts...))
 	draft.Stored = func() {
 		for _, change := range whenStored {
@@ -172,7 +176,7 @@ func (c Composer) digest(chosen string) string {
 	return c.Studio.Overview(c.Space.Spaces.InUse(chosen))
 }
 
-// Remember returns what must outlive a compaction: the space, the cast and the task list.
+// Remember returns what must outlive a compaction: the space, the cast, the task list and the situation.
 func (c Composer) Remember(context.Context) string {
 	notes := c.Conversation.Notes()
 	attached := notes.Space
@@ -194,7 +198,7 @@ func (c Composer) Remember(context.Context) string {
 	if list != "" {
 		list = "The todo list:" + list
 	}
-	return c.Policy.Redact(paragraphs(c.digest(notes.Space), found.Text, list))
+	return c.Policy.Redact(paragraphs(c.digest(notes.Space), found.Text, list, notes.Situation))
 }
 
 func paragraphs(parts ...string) string {

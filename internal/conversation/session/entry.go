@@ -40,6 +40,8 @@ type Notes struct {
 	Attached map[string]string `json:"attached,omitempty"`
 	// MapQuery is the first message, until the model has had a whole file map for it.
 	MapQuery string `json:"owed_map,omitempty"`
+	// Situation is what the model was last told of the date, the repository and the mode.
+	Situation string `json:"situation,omitempty"`
 }
 
 // Clone returns notes that share nothing with these.
@@ -51,7 +53,8 @@ func (n Notes) Clone() Notes {
 
 // Equal reports whether two sets of notes say the same.
 func (n Notes) Equal(other Notes) bool {
-	return n.Space == other.Space && n.MapQuery == other.MapQuery && slices.Equal(n.Cast, other.Cast) && maps.Equal(n.Attached, other.Attached)
+	return n.Space == other.Space && n.MapQuery == other.MapQuery && n.Situation == other.Situation &&
+		slices.Equal(n.Cast, other.Cast) && maps.Equal(n.Attached, other.Attached)
 }
 
 // AgentEntries returns the agent's part of each entry.
