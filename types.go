@@ -188,6 +188,9 @@ type RunFinished struct {
 	Text      string   `json:"text"`
 	Session   string   `json:"session,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
+	// Usage sums the run's paid requests, and is nil if there were none. It names
+	// no model, and its cost is nil if that of any request is unknown.
+	Usage *Usage `json:"usage,omitempty"`
 }
 
 // Event wraps the data in an event of its type.

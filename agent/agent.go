@@ -48,6 +48,9 @@ type Config struct {
 	Compose func(ctx context.Context, in rind.UserText) (llm.Message, error)
 	// Remember returns text that must outlive a compaction word for word.
 	Remember func(ctx context.Context) string
+	// CheckAnswer, if set, returns a turn's answer as it is to be reported, or what is
+	// wrong with it. The model is told that, and the run fails at its third bad answer.
+	CheckAnswer func(answer string) (string, error)
 	// Redact cleans what tools give back, before it is stored or shown.
 	Redact func(text string) string
 }
@@ -99,7 +102,7 @@ func (a *Agent) Handle(run *rind.Run, in rind.Event) error {
 		if err := begin(in); err != nil {
 			return err
 		}
-		text, err := t.loop()
+		text, err := t.checkedAnswer()
 		run.Report(func(r *rind.RunFinished) { r.Text, r.Artifacts = text, t.conversation.savedArtifacts() })
 		switch {
 		case errors.Is(err, rind.ErrSuspended):

@@ -106,9 +106,25 @@ func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage
 	// The request is paid for, so its answer must not be lost to a failed write:
 	// the next entry reports the same fault.
 	_ = t.record(Entry{Usage: &bill})
+	t.run.Report(func(r *rind.RunFinished) { r.Usage = addUsage(r.Usage, bill) })
 	t.emit(bill.Event())
 	if bill.Cost == nil && t.Budget.firstUnpriced() {
 		t.warn("No price is known for " + charge.Model + ", so the budget can't count it.")
 	}
 	return bill.Cost, nil
+}
+
+// addUsage returns a run's total after one more request. A sum that left out an
+// unknown cost would pass for the whole, so it is unknown too.
+func addUsage(total *rind.Usage, request rind.Usage) *rind.Usage {
+	sum := Bill{Usage: rind.Usage{Cost: new(0.0)}}
+	if total != nil {
+		sum.Usage = *total
+	}
+	known := sum.Cost != nil && request.Cost != nil
+	sum.Add(Bill{Usage: request})
+	if !known {
+		sum.Cost = nil
+	}
+	return &sum.Usage
 }

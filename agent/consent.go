@@ -38,7 +38,7 @@ func (t *turn) authorize(ctx context.Context, c *activeCall) (runFunc, error) {
 		c.fail("%v", errNoDo(c.call.Name))
 		return nil, nil
 	case approved:
-		return t.start(c, t.answer.Note)
+		return t.startApproved(c)
 	case answered || !allowed:
 		if !stillWaiting {
 			c.question = t.question(c)
@@ -68,6 +68,17 @@ func (t *turn) planAndRule(ctx context.Context, c *activeCall) error {
 		c.fail("blocked: %s", c.call.Verdict.Reason)
 	}
 	return nil
+}
+
+// startApproved starts a call that the user said yes to. What that grants comes
+// from the gate's fresh verdict, since a stored question may be forged.
+func (t *turn) startApproved(c *activeCall) (runFunc, error) {
+	if verdict := c.call.Verdict; verdict.AskOnce && len(verdict.Grants) > 0 {
+		if err := t.record(Entry{Grants: verdict.Grants}); err != nil {
+			return nil, err
+		}
+	}
+	return t.start(c, t.answer.Note)
 }
 
 // startByGrant starts a waiting call that a new grant allows. It claims the

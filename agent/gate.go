@@ -29,6 +29,8 @@ type Verdict struct {
 	// Grants are added to [Call.Grants] if the user answers "always". With
 	// none, that answer isn't offered.
 	Grants []string
+	// AskOnce adds the Grants after a plain "yes" too. Reason should say so.
+	AskOnce bool
 	// Needs says what would allow the call when no one can be asked.
 	Needs string
 	// Confined tells the tool that the call is allowed only inside its sandbox.

@@ -46,6 +46,8 @@ type Action struct {
 	Command string
 	// Paths are the files that it reads or writes.
 	Paths []string
+	// Host is the machine that it contacts, which Summary should name too.
+	Host string
 	// Do carries the action out. It must return soon after ctx ends.
 	Do func(ctx context.Context) (Result, error)
 	// Instead, if set, runs in place of an action that needs consent when no

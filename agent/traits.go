@@ -40,6 +40,7 @@ const (
 	KindEdit    Kind = "edit"
 	KindExecute Kind = "execute"
 	KindThink   Kind = "think"
+	KindFetch   Kind = "fetch"
 )
 
 // OnlyLooks reports whether the tool reads or searches, and neither writes nor spends.

@@ -42,6 +42,8 @@ type turn struct {
 	failures map[[32]byte]int
 	// noCompaction is set when a summary failed, so that it isn't tried at every step.
 	noCompaction bool
+	// steps counts the model's replies.
+	steps int
 	// said is the text of the last reply.
 	said string
 }
@@ -49,7 +51,8 @@ type turn struct {
 // loop alternates calls and model steps until the model is done. It starts
 // with whatever calls are open, which is all that resuming takes.
 func (t *turn) loop() (string, error) {
-	for step, broken := 0, 0; ; step++ {
+	for broken := 0; ; {
+		step := t.steps
 		t.refreshTools()
 		final, err := t.runOpenCalls()
 		if err != nil || final != nil {
@@ -59,6 +62,7 @@ func (t *turn) loop() (string, error) {
 			return t.said, err
 		}
 		t.refreshTools() // a call may have brought more in
+		t.steps++
 		reply, err := t.step()
 		if err != nil {
 			return t.said, err
