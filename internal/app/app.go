@@ -14,6 +14,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/setup"
+	"github.com/rind/rind/internal/base/shape"
 	"github.com/rind/rind/internal/conversation"
 	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/conversation/session"
@@ -43,6 +44,12 @@ type Options struct {
 	// BaseURL and ImageBaseURL replace the address of the providers in force at the start.
 	BaseURL, ImageBaseURL   string
 	ImageSize, ModelProfile string
+	// AppendSystem ends the system prompt.
+	AppendSystem string
+	// Output, if set, is the shape that each answer must have.
+	Output *shape.Schema
+	// MaxAttachedText, if set, is the longest text to take by content, in bytes.
+	MaxAttachedText int
 	// Unattended refuses calls that need consent.
 	Unattended bool
 	// ReadOnly offers only tools that change nothing.

@@ -52,5 +52,11 @@ func (box *toolbox) systemPrompt() string {
 	if box.setup.Instructions != "" {
 		text.WriteString("\n" + box.setup.Instructions)
 	}
+	if extra := box.app.options.AppendSystem; extra != "" {
+		text.WriteString("\n" + extra + "\n")
+	}
+	if output := box.app.options.Output; output != nil {
+		text.WriteString("\n" + output.Instructions())
+	}
 	return text.String()
 }

@@ -70,6 +70,7 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 	composer := compose.Composer{
 		Conversation: c, Policy: a.policy, Index: a.index, MapFiles: s.Project.Get(project.MaxContextFiles).Int(),
 		Studio: a.studio, Space: t.space, Skills: box.skills, Repository: a.repository,
+		MaxText: a.options.MaxAttachedText,
 	}
 	config := t.config()
 	config.Model = c.Session().Traced(model)
@@ -77,6 +78,9 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 	config.Tools = c.Watch(box.base)
 	config.Compose = composer.Compose
 	config.Remember = composer.Remember
+	if a.options.Output != nil {
+		config.CheckAnswer = a.options.Output.Fit
+	}
 	config.Workers = t.workers()
 	config.MoreTools = func(ctx context.Context, history []llm.Message) []agent.Tool {
 		a.mcp.Wait(ctx)

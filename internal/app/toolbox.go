@@ -17,6 +17,7 @@ import (
 	"github.com/rind/rind/internal/tools/finish"
 	"github.com/rind/rind/internal/tools/ondemand"
 	"github.com/rind/rind/internal/tools/showui"
+	"github.com/rind/rind/internal/tools/web"
 	"github.com/rind/rind/internal/tools/workers"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/git"
@@ -66,6 +67,10 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 		base = append(base, showui.Tool(s.Project.Root))
 	}
 	box.base = a.permitted(base)
+	// A fetch changes nothing, so a read-only agent has it too, if it can ask for the host.
+	if !a.options.ReadOnly || !a.options.Unattended {
+		box.base = append(box.base, web.Tool(a.policy.Gate, web.Network{}))
+	}
 	box.skillTool = sync.OnceValue(box.skills.Tool)
 	box.studio = sync.OnceValue(func() []agent.Tool {
 		drawing := images.New(t.imageConfig(box))

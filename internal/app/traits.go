@@ -14,6 +14,7 @@ import (
 	"github.com/rind/rind/internal/studio/skill"
 	"github.com/rind/rind/internal/tools/finish"
 	"github.com/rind/rind/internal/tools/showui"
+	"github.com/rind/rind/internal/tools/web"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/git"
 	"github.com/rind/rind/internal/tools/workspace/search"
@@ -40,6 +41,7 @@ func builtinTraits() func(name string) (agent.Traits, bool) {
 			files.Tools(p, nil, ""), search.Tools(p), new(shell.Shell).Tools(), git.New(p).Tools(),
 			studio.Tools(), drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{post.Tool(shelf.Home{}, p)},
 			[]agent.Tool{todo.Tool(), finish.Tool(p), studio.CreateSpace(), studio.FormatTool(), showui.Tool(""), new(skill.Set).Tool()},
+			[]agent.Tool{web.Tool(p.Gate, web.Network{})},
 		)})
 	})
 	return func(name string) (agent.Traits, bool) { return catalog().Traits(name) }

@@ -52,9 +52,15 @@ func wantTools(t *testing.T, tools []agent.Tool, keep func(agent.Tool) bool, wan
 const studioLookUps = "list_characters get_character list_references get_reference search list_spaces get_context_packet"
 
 func TestReadOnlyAgentIsOfferedNoToolThatWritesOrSpends(t *testing.T) {
-	_, tools := offeredTools(t, Options{ReadOnly: true})
+	_, tools := offeredTools(t, Options{ReadOnly: true, Unattended: true})
 	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Writes != agent.WritesNothing || tool.Traits.Spends }, "")
 	wantTools(t, tools, func(agent.Tool) bool { return true }, "read_file list_files search_files git_status git_diff finish "+studioLookUps)
+}
+
+func TestReadOnlyAgentThatCanAskMayFetch(t *testing.T) {
+	_, tools := offeredTools(t, Options{ReadOnly: true})
+	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Writes != agent.WritesNothing || tool.Traits.Spends }, "")
+	wantTools(t, tools, func(tool agent.Tool) bool { return !tool.Traits.OnlyLooks() }, "finish web_fetch")
 }
 
 func TestBuiltInToolsStateTheirTraits(t *testing.T) {

@@ -50,7 +50,7 @@ Every take is kept. After a failure or a kill, the same command draws only what 
 		}),
 	}
 	e.addAgentFlagsBut(cmd, "model", "mode", "allow", "resume", "skill", "max-steps", "llm", "llm-model", "llm-base-url", "locale",
-		"model-profile", "image")
+		"model-profile", "image", "append-system-prompt")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print each shot's full prompt, and the rules left out of it; send nothing")
 	return e.withJSON(cmd)
 }

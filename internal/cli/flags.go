@@ -21,8 +21,9 @@ type agentFlags struct {
 	resume                    string
 	options                   app.Options
 
-	json    bool
-	timeout seconds
+	json, stdin  bool
+	outputSchema string
+	timeout      seconds
 }
 
 // addAgentFlags gives a command the flags that [env.openApp] reads.
@@ -35,6 +36,7 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 	set.StringVar(&f.resume, "resume", "", "continue the conversation or session `ID`, or last")
 	set.StringVar(&f.options.Skill, "skill", "", "use the skill `NAME` for the first message")
 	set.StringVar(&f.options.Space, "space", "", "work in the space `ID` for this run, or in none")
+	set.StringVar(&f.options.AppendSystem, "append-system-prompt", "", "add `TEXT` to the system prompt")
 	set.Float64Var(&f.options.Budget, "budget", 0, "stop before spending more than `USD`")
 	set.IntVar(&f.options.MaxSteps, "max-steps", 200, "stop after `N` model calls for one message")
 
@@ -58,6 +60,8 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 
 func (e *env) addHeadlessFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&e.flags.json, "json", false, "print the events, one JSON object a line")
+	cmd.Flags().BoolVar(&e.flags.stdin, "stdin", false, "attach piped input, a text or an image, to the message")
+	cmd.Flags().StringVar(&e.flags.outputSchema, "output-schema", "", "print only JSON that fits the JSON Schema in `FILE`, or fail")
 	cmd.Flags().Var(&e.flags.timeout, "timeout", "give up after `SECONDS`, or a time such as 5m")
 }
 

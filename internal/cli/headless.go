@@ -14,7 +14,7 @@ import (
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/conversation/compose"
-	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/piped"
 	"github.com/rind/rind/internal/front/plain"
 )
 
@@ -42,7 +42,17 @@ func (e *env) askCommands() []*cobra.Command {
 
 // headless answers one message. Questions are asked only on a terminal.
 func (e *env) headless(ctx context.Context, text string, adjust func(*app.Options)) error {
+	if text == "-" && e.flags.stdin {
+		return usagef(`- and --stdin both read stdin; give the message as text, such as -p "Review this" --stdin`)
+	}
+	if text != "-" && !e.flags.stdin {
+		defer e.watchStdin(ctx)()
+	}
 	text, err := e.promptText(text)
+	if err != nil {
+		return err
+	}
+	schema, err := e.outputSchema()
 	if err != nil {
 		return err
 	}
@@ -50,14 +60,15 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 	if err != nil {
 		return err
 	}
-	console := &plain.Console{Print: plain.NewPrinter(e.out, e.err).Print}
-	if e.flags.json {
-		console.Print = func(event rind.Event) { printJSONLine(e, event) }
-	} else if plain.IsTerminal(e.in) && plain.IsTerminal(e.err) {
-		console.Prompter = plain.NewPrompter(e.in, e.err)
+	input, err := e.headlessInput(ctx, text, p.Root)
+	if err != nil {
+		return err
 	}
+	console := e.headlessConsole()
 	a, err := e.openApp(p, func(o *app.Options) {
 		o.Unattended = console.Prompter == nil
+		o.Output = schema
+		o.MaxAttachedText = piped.MaxText
 		if adjust != nil {
 			adjust(o)
 		}
@@ -66,7 +77,6 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 		return err
 	}
 	defer a.Close()
-	input := draft.Event(text, p.Root)
 	if input.Type == rind.TypeUserText {
 		if err := a.Ready(); err != nil {
 			return err
@@ -85,7 +95,27 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 	if err != nil && e.flags.json && ctx.Err() == nil {
 		e.warnf("%v", err)
 	}
+	if schema != nil && err == nil && outcome.Finished.Status == rind.Completed {
+		if err := e.printFitting(schema, outcome.Finished.Text); err != nil {
+			return err
+		}
+	}
 	return e.conclude(ctx, outcome, err)
+}
+
+func (e *env) headlessConsole() *plain.Console {
+	if e.flags.json {
+		return &plain.Console{Print: func(event rind.Event) { printJSONLine(e, event) }}
+	}
+	answers := e.out
+	if e.flags.outputSchema != "" {
+		answers = io.Discard // stdout gets only the answer that was checked
+	}
+	console := &plain.Console{Print: plain.NewPrinter(answers, e.err).Print}
+	if plain.IsTerminal(e.in) && plain.IsTerminal(e.err) {
+		console.Prompter = plain.NewPrompter(e.in, e.err)
+	}
+	return console
 }
 
 func (e *env) promptText(text string) (string, error) {

@@ -34,6 +34,9 @@ func (e *env) rootCommand() *cobra.Command {
 			if cmd.Flags().Changed("prompt") {
 				return e.headless(cmd.Context(), prompt, nil)
 			}
+			if e.flags.stdin || e.flags.outputSchema != "" {
+				return usagef(`--stdin and --output-schema need a message; add -p "TEXT"`)
+			}
 			return e.chat(cmd)
 		},
 	}

@@ -14,6 +14,9 @@ const needsTrusted = "--mode trusted"
 
 // Gate is the [agent.Gate] of the policy. The grants that it offers are allow rules.
 func (p *Policy) Gate(ctx context.Context, call *agent.Call, action agent.Action) agent.Verdict {
+	if action.Effect == Fetch {
+		return p.gateHost(call, action.Host)
+	}
 	if action.Effect == Command || action.Effect == Unsandboxed {
 		return p.gateCommand(ctx, call, action.Command)
 	}

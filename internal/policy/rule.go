@@ -20,6 +20,7 @@ type rule struct {
 	tool    string
 	pattern string
 	path    pathPattern
+	host    string
 	// granted marks a rule from the answer "always". Such a rule may hold only for
 	// read-only uses, or outside the project too.
 	granted, readOnly, anywhere bool
@@ -67,6 +68,8 @@ func (p *Policy) parseRule(text string) (r rule, err error) {
 		return rule{}, errors.New("the pattern's closing ) must end the rule; give each rule by itself")
 	case r.pattern == "":
 		return rule{}, fmt.Errorf("the pattern is empty; write %s alone to cover every call", r.tool)
+	case r.tool == fetchTool:
+		r.host, err = parseHostPattern(r.pattern)
 	case r.tool != shellTool:
 		r.path, err = p.parsePathPattern(r.pattern)
 	}

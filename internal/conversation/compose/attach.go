@@ -36,7 +36,7 @@ func (c Composer) attach(file rind.Attachment) (attachment, error) {
 	case isImage:
 		attached, err = c.attachUpload(file.Data, ext)
 	case len(file.Data) > 0 || file.Path == "":
-		attached, err = attachText(file)
+		attached, err = attachText(file, cmp.Or(c.MaxText, maxAttachedText))
 	default:
 		attached, err = c.attachPath(file.Path)
 	}
@@ -66,11 +66,11 @@ func (c Composer) attachUpload(data []byte, ext string) (attachment, error) {
 	return attachment{name: path.Rel, text: "The user attached " + path.Rel + ".", images: []llm.Image{preview}, keep: keep}, nil
 }
 
-func attachText(file rind.Attachment) (attachment, error) {
+func attachText(file rind.Attachment, limit int) (attachment, error) {
 	text := disk.Decode(file.Data)
-	if len(text) > maxAttachedText || bytes.IndexByte(text, 0) >= 0 {
+	if len(text) > limit || bytes.IndexByte(text, 0) >= 0 {
 		const advice = "it is neither an image nor a text of at most %d KB; put it in the project and name it"
-		return attachment{}, fmt.Errorf(advice, maxAttachedText>>10)
+		return attachment{}, fmt.Errorf(advice, limit>>10)
 	}
 	name := cmp.Or(file.Name, "a text")
 	said := fmt.Sprintf("The user attached %s:\n%s", name, files.Numbered(strings.ToValidUTF8(string(text), "?"), 1))

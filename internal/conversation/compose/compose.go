@@ -43,6 +43,8 @@ type Composer struct {
 	Studio   continuity.Studio
 	Space    *SpaceChoice
 	Skills   *skill.Set
+	// MaxText, if set, replaces the limit on a text that is attached by content.
+	MaxText int
 }
 
 // Compose changes nothing. It leaves the conversation a draft, whose changes
