@@ -1,6 +1,10 @@
 package agent
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/rind/rind"
+)
 
 // maxAnswers is how many answers may fail [Config.CheckAnswer] before the run does.
 const maxAnswers = 3
@@ -23,7 +27,7 @@ func (t *turn) checkedAnswer() (string, error) {
 		if try == maxAnswers {
 			return "", fmt.Errorf("%s gave no usable answer in %d tries: %w; ask for less, or use another model", t.model.Name(), try, fault)
 		}
-		t.warn(fmt.Sprintf("Asking again: %v", fault))
+		t.emit(rind.Retry{Cause: fault.Error(), Attempt: try}.Event()) // readers drop the bad answer
 		if err := t.note(fmt.Sprintf("Your answer can't be used: %v. Send the whole answer again, corrected.", fault)); err != nil {
 			return "", err
 		}
