@@ -11,7 +11,7 @@ func (e *env) mcpServeCommand() *cobra.Command {
 		Use: "serve", Short: "Offer the studio's tools to another agent, on stdio",
 		Example: "  rind -C ~/night-market mcp serve --allow record_decision", Args: cobra.NoArgs, RunE: e.serveStudio,
 	}
-	e.addAgentFlagsBut(cmd, "resume", "skill", "max-steps")
+	e.addAgentFlagsBut(cmd, "resume", "skill", "max-steps", "append-system-prompt")
 	return cmd
 }
 
