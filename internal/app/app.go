@@ -14,11 +14,13 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/setup"
+	"github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/base/shape"
 	"github.com/rind/rind/internal/conversation"
 	"github.com/rind/rind/internal/conversation/checkpoint"
 	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/policy/foreign"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/tools/hooks"
@@ -121,7 +123,7 @@ func Open(p *project.Project, options Options) (*App, error) {
 	config := ConversationConfig(p, a.policy)
 	config.Skill = options.Skill
 	config.Equip = a.equip
-	config.Intercept = a.redactErrors
+	config.Intercept = a.intercept
 	config.Hooks = a.hooksFor
 	config.ProjectWarnings = a.warnings
 	a.checkpoints = config.Checkpoints
@@ -139,6 +141,7 @@ func (a *App) openPolicy() error {
 	if len(ignored) > 0 {
 		a.problems = append(a.problems, project.IgnoredNotice(ignored))
 	}
+	a.problems = append(a.problems, places.Warnings(foreign.Restrict(&config))...)
 	a.traits = config.Traits
 	config.ReadOnly = a.options.ReadOnly
 	config.Judge = func(ctx context.Context, call *agent.Call, system, prompt string) (string, error) {

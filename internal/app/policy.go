@@ -2,7 +2,9 @@ package app
 
 import (
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/policy/foreign"
 	"github.com/rind/rind/internal/project"
 )
 
@@ -24,6 +26,7 @@ func NewPolicy(p *project.Project) (*policy.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	foreign.Restrict(&config) // an agent and `rind doctor` report what doesn't hold
 	return policy.New(config)
 }
 
@@ -31,6 +34,7 @@ func NewPolicy(p *project.Project) (*policy.Policy, error) {
 func policyConfig(p *project.Project, allow []string) (config policy.Config, ignored []string, err error) {
 	config = policy.Config{Root: p.Root, OwnDirs: p.OwnDirs(), Mode: policy.Mode(p.Get(project.Mode).Value), Secrets: p.Secrets()}
 	config.Traits = builtinTraits()
+	config.Places = places.Find(p.Root, p.Home, p.Trusted)
 	config.Allow = append(config.Allow, allow...)
 	for _, path := range p.TeamPaths("policy.json") {
 		team, err := policy.LoadTeam(path, config.Traits)

@@ -18,7 +18,8 @@ func (a *App) Status(thread string) control.Status {
 	return control.Status{
 		Project: p.Info.Name, Root: p.Root, Model: p.TextModel().String(), ImageModel: p.ImageModel().String(),
 		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.InstructionFiles, Git: a.git.String(),
-		Demo: a.options.Demo != nil, ContextWindow: s.Facts(p.TextModel().String()).Window,
+		OwnCommands: s.OwnCommands(),
+		Demo:        a.options.Demo != nil, ContextWindow: s.Facts(p.TextModel().String()).Window,
 		Thread: c.ResumeID, Session: c.Session, SessionDir: c.SessionDir, Skill: c.Skill, Todo: c.Todo,
 		Usage: c.Bill.Usage, Unpriced: c.Bill.Unpriced, ContextUsed: c.Tokens, Space: a.spaces().InUse(cmp.Or(c.Space, a.options.Space)),
 	}

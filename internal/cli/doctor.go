@@ -13,7 +13,8 @@ import (
 	"github.com/rind/rind/internal/front/render/highlight"
 )
 
-// A finding is the outcome of one check. A warning means that rind works, with something missing.
+// A finding is the outcome of one check. A warning means that rind works, with something missing,
+// and "skip" that it leaves something out by design.
 type finding struct {
 	Check  string `json:"check"`
 	Status string `json:"status"`

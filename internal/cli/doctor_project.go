@@ -31,7 +31,7 @@ func (e *env) checkProject(ctx context.Context, limit seconds) []finding {
 	ctx, cancel := limit.limit(ctx)
 	defer cancel()
 	answers, models := askProviders(ctx, p)
-	findings := slices.Concat([]finding{checkSettings(p), checkPolicy(p), checkKeys(p)}, answers, checkModels(p, models))
+	findings := slices.Concat([]finding{checkSettings(p), checkPolicy(p), checkKeys(p)}, answers, checkModels(p, models), checkSetup(p))
 	// A service may quote the key that it turns down.
 	redactor, err := policy.New(policy.Config{Root: p.Root, Secrets: p.Secrets()})
 	if err != nil {

@@ -77,7 +77,7 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 		return err
 	}
 	defer a.Close()
-	if input.Type == rind.TypeUserText {
+	if input.Type == rind.TypeUserText || a.Status("").BeginsTurn(input) {
 		if err := a.Ready(); err != nil {
 			return err
 		}

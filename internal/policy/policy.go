@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/places"
 )
 
 // The effects that [Policy.Gate] knows. The empty effect runs unasked unless a
@@ -60,6 +61,8 @@ type Config struct {
 	Allow, Deny []string
 	// Protect adds protected paths, as patterns in the manner of .gitignore.
 	Protect []string
+	// Places are where the set-up comes from. Without them, the folder is not trusted.
+	Places places.Places
 	// Secrets are provider keys, to redact.
 	Secrets []string
 	// ReadOnly blocks every call that changes anything, whatever the mode.

@@ -53,6 +53,8 @@ type Status struct {
 	Instructions  []string        `json:"instructions,omitempty"`
 	Git           string          `json:"git,omitempty"`
 	Todo          []rind.TodoItem `json:"todo,omitempty"`
+	// OwnCommands are the slash commands that the user and the project wrote.
+	OwnCommands []Command `json:"-"`
 	// Demo is set when the model's replies are scripted, which the screen must say.
 	Demo bool `json:"demo,omitempty"`
 }

@@ -4,16 +4,16 @@ package setup
 
 import (
 	"cmp"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/app/prompts"
 	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/tools/workers"
-	"github.com/rind/rind/internal/tools/workspace/instructions"
 	"github.com/rind/rind/llm"
 )
 
@@ -42,7 +42,7 @@ type Settings struct {
 	current atomic.Pointer[Setup]
 }
 
-// New reads a project's instruction files and workers. It calls no model.
+// New reads a project's instruction files, commands and workers. It calls no model.
 func New(p *project.Project, guard *policy.Policy, overrides Overrides) *Settings {
 	s := &Settings{Overrides: overrides, policy: guard, first: p}
 	s.current.Store(s.newSetup(p))
@@ -75,7 +75,11 @@ type Setup struct {
 	Instructions     string
 	InstructionFiles []string
 	Workers          []workers.Definition
-	// Problems name the workers that couldn't be read.
+	Prompts          []prompts.Prompt
+	// These say what became of the files.
+	InstructionNotes, PromptNotes []places.Note
+	WorkerProblems                []string
+	// Problems name the files of every kind that couldn't be used.
 	Problems []string
 
 	settings *Settings
@@ -94,9 +98,7 @@ type pricedImageModel struct {
 
 func (s *Settings) newSetup(p *project.Project) *Setup {
 	next := &Setup{settings: s, Project: p, models: map[project.ModelRef]llm.Model{}, facts: map[string]agent.Facts{}}
-	next.Instructions, next.InstructionFiles = instructions.Load(s.policy)
-	folders := append([]string{filepath.Join(p.Home, "agents")}, p.TeamPaths("agents")...)
-	next.Workers, next.Problems = workers.Load(next.CanDraw(), folders...)
+	next.readFiles(s.policy)
 	next.image = sync.OnceValues(next.openImageModel)
 	return next
 }

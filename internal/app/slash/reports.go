@@ -21,9 +21,9 @@ func columns(lines []string) string {
 	return text.String()
 }
 
-func help() string {
+func help(own []control.Command) string {
 	var lines []string
-	for _, c := range control.Commands() {
+	for _, c := range slices.Concat(control.Commands(), own) {
 		lines = append(lines, strings.TrimSpace("/"+c.Name+" "+c.Args)+"\t"+c.Help)
 	}
 	return columns(lines)

@@ -98,7 +98,7 @@ func (c Commands) perform(run *rind.Run, command rind.UserCommand) (rind.Event, 
 		stats, err := c.Index.Refresh(ctx)
 		return notice("%s", stats), err
 	case "help":
-		return notice("%s", help()), nil
+		return notice("%s", help(c.Settings.Current().OwnCommands())), nil
 	case control.Exit:
 		return rind.Event{}, nil
 	}

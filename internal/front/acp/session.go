@@ -60,7 +60,7 @@ func (s *session) modes() *sdk.SessionModeState {
 
 func (s *session) listCommands() {
 	var commands []sdk.AvailableCommand
-	for _, command := range control.Commands() {
+	for _, command := range s.status().AllCommands() {
 		if command.Name == control.Exit || command.Name == "copy" || command.Name == "resume" { // the editor has its own
 			continue
 		}
@@ -108,8 +108,8 @@ func (s *session) turn(ctx context.Context, input rind.Event) (sdk.StopReason, e
 		s.view.say(noResume)
 		return sdk.StopReasonEndTurn, nil
 	}
-	// A command leaves questions as they are, and so must not raise them.
-	asks := input.Type == rind.TypeUserText
+	// A built-in command leaves questions as they are, and so must not raise them.
+	asks := s.status().BeginsTurn(input)
 
 	for ctx.Err() == nil && s.closing.Err() == nil {
 		status, question, problem := s.run(ctx, input)

@@ -17,9 +17,9 @@ type completer struct {
 	from int
 }
 
-func commandChoices() []control.Choice {
+func commandChoices(commands []control.Command) []control.Choice {
 	var rows []control.Choice
-	for _, command := range control.Commands() {
+	for _, command := range commands {
 		rows = append(rows, control.Choice{Value: "/" + command.Name, Detail: command.Help})
 	}
 	return rows
@@ -27,7 +27,7 @@ func commandChoices() []control.Choice {
 
 // follow updates the offers for the word before the caret. A dismissed list
 // stays away until that word changes.
-func (c *completer) follow(e *editor, complete func(prefix string) []control.Choice) {
+func (c *completer) follow(e *editor, commands []control.Command, complete func(prefix string) []control.Choice) {
 	from := len(strings.TrimRightFunc(e.text[:e.caret], notSpace))
 	if at := strings.LastIndexByte(e.text[from:e.caret], '@'); at > 0 && e.text[from+at-1] > unicode.MaxASCII {
 		from += at
@@ -43,7 +43,7 @@ func (c *completer) follow(e *editor, complete func(prefix string) []control.Cho
 	case strings.HasPrefix(word, "/") && word == e.text:
 		// Only names count: Enter on "/tmp" must not run a command whose help holds it.
 		command, _ := control.ParseCommand(word)
-		for _, row := range commandChoices() {
+		for _, row := range commandChoices(commands) {
 			if row.Value == "/"+command.Name {
 				c.rows = slices.Insert(c.rows, 0, row)
 			} else if strings.HasPrefix(row.Value, strings.ToLower(word)) {
@@ -55,13 +55,13 @@ func (c *completer) follow(e *editor, complete func(prefix string) []control.Cho
 
 // accept puts the selected offer in the editor, and reports whether it is a
 // whole command, or adds nothing to what was typed.
-func (c *completer) accept(e *editor) (whole bool) {
+func (c *completer) accept(e *editor, status control.Status) (whole bool) {
 	value := c.rows[c.selected].Value
 	if c.word[0] == '@' {
 		value = "@" + draft.Quote(value)
 		whole = value == c.word
 	} else {
-		whole = !needsArgument(value)
+		whole = !needsArgument(value, status)
 	}
 	if !strings.HasSuffix(value, "/") {
 		value += " "
@@ -71,7 +71,11 @@ func (c *completer) accept(e *editor) (whole bool) {
 	return whole
 }
 
-func needsArgument(line string) bool {
+// needsArgument holds for an own command with any hint, since sending one without its arguments costs a turn.
+func needsArgument(line string, status control.Status) bool {
+	if slices.ContainsFunc(status.OwnCommands, func(c control.Command) bool { return "/"+c.Name == line && c.Args != "" }) {
+		return true
+	}
 	return slices.ContainsFunc(control.Commands(), func(c control.Command) bool {
 		return "/"+c.Name == line && c.Args != "" && c.Args[0] != '['
 	})

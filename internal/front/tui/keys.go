@@ -159,7 +159,7 @@ func (m *model) toFocus(msg tea.Msg) tea.Cmd {
 		return cmd
 	}
 	m.leaveForm()
-	defer m.completer.follow(&m.input.editor, m.options.Agent.Complete)
+	defer m.completer.follow(&m.input.editor, m.status.AllCommands(), m.options.Agent.Complete)
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		m.input.paste(paste.Content, m.status.Root)
 		return nil
@@ -188,7 +188,7 @@ func (m *model) toPicker(msg tea.Msg, name string) tea.Cmd {
 		return nil
 	case command != "":
 		return m.send(rind.UserCommand{Name: command, Args: value}.Event())
-	case needsArgument(value):
+	case needsArgument(value, m.status):
 		m.input.take()
 		m.input.set(value + " ")
 		return nil
@@ -201,7 +201,7 @@ func (m *model) toCompleter(name string) (cmd tea.Cmd, done bool) {
 	case "esc":
 		m.completer.menu = menu{}
 	case "tab", "enter":
-		whole := m.completer.accept(&m.input.editor)
+		whole := m.completer.accept(&m.input.editor, m.status)
 		if whole && name == "enter" {
 			cmd = m.submit()
 		}
@@ -255,7 +255,7 @@ func (m *model) toInput(key tea.KeyPressMsg, name string) tea.Cmd {
 	case name == "ctrl+d" && empty:
 		return tea.Quit
 	case name == "ctrl+p":
-		m.picker = newPicker(&m.term.Look, control.Choices{Title: "Commands", Options: commandChoices()})
+		m.picker = newPicker(&m.term.Look, control.Choices{Title: "Commands", Options: commandChoices(m.status.AllCommands())})
 	case name == "ctrl+r":
 		return m.send(rind.UserCommand{Name: "index"}.Event())
 	case name == "ctrl+f":

@@ -90,7 +90,7 @@ type projectView struct {
 
 func (s *Site) project(r *http.Request) (projectView, error) {
 	v := projectView{Status: s.config.Agent.Status(r.FormValue("thread"))}
-	for _, command := range control.Commands() {
+	for _, command := range v.AllCommands() {
 		if command.Name != control.Exit {
 			v.Commands = append(v.Commands, command)
 		}

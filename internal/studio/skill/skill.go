@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	where "github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/project"
 )
 
@@ -68,9 +69,15 @@ func (s *Set) places() []place {
 			places = append(places, place{dir, FromProject})
 		}
 	}
+	for _, claude := range slices.Backward(where.Find(p.Root, p.Home, p.Trusted).Claude("skills")) {
+		if !claude.Own {
+			places = append(places, place{claude.Path, FromProject})
+		}
+	}
 	places = append(places, place{filepath.Join(p.Home, "skills"), FromUser})
 	if home, err := os.UserHomeDir(); err == nil {
 		places = append(places, place{filepath.Join(home, ".agents", "skills"), FromUser})
+		places = append(places, place{filepath.Join(home, ".claude", "skills"), FromUser})
 	}
 	return places
 }

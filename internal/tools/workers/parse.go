@@ -113,6 +113,8 @@ func ownName(tool string) string {
 		return "search_files"
 	case "run_command":
 		return "bash"
+	case "webfetch":
+		return "web_fetch"
 	case "todowrite":
 		return "todo"
 	}

@@ -41,6 +41,9 @@ type Definition struct {
 	picks func(agent.Traits) bool
 }
 
+// BuiltIn reports whether the worker is one of rind's own.
+func (d Definition) BuiltIn() bool { return d.picks != nil }
+
 // Uses reports whether the worker gets a tool, if its manager has it.
 func (d Definition) Uses(tool agent.Tool) bool {
 	if d.picks != nil {

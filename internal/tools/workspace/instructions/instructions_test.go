@@ -12,7 +12,7 @@ import (
 
 func load(t *testing.T, tree *treetest.Tree, want ...string) string {
 	t.Helper()
-	text, names := instructions.Load(tree.Policy)
+	text, names, _ := instructions.Load(tree.Policy)
 	if !slices.Equal(names, want) || (text == "") != (want == nil) {
 		t.Fatalf("loaded %q, want %q; text: %q", names, want, text)
 	}
