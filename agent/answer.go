@@ -25,7 +25,8 @@ func (t *turn) checkedAnswer() (string, error) {
 			return answer, nil
 		}
 		if try == maxAnswers {
-			return "", fmt.Errorf("%s gave no usable answer in %d tries: %w; ask for less, or use another model", t.model.Name(), try, fault)
+			return "", fmt.Errorf("%s gave no usable answer in %d tries: %w; ask for less, or use another model",
+				t.model.Name(), try, fault)
 		}
 		t.emit(rind.Retry{Cause: fault.Error(), Attempt: try}.Event()) // readers drop the bad answer
 		if err := t.note(fmt.Sprintf("Your answer can't be used: %v. Send the whole answer again, corrected.", fault)); err != nil {

@@ -16,7 +16,7 @@ func TestWebFetchNeedsConsentForItsHost(t *testing.T) {
 	var visits atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		visits.Add(1)
-		io.WriteString(w, `<html><h1>Dev "server"</h1>`)
+		_, _ = io.WriteString(w, `<html><h1>Dev "server"</h1>`)
 	}))
 	defer server.Close()
 	fetch := llmtest.Use("web_fetch", fmt.Sprintf(`{"url":%q}`, server.URL))

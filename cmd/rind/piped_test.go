@@ -28,7 +28,8 @@ func TestStdinIsAttached(t *testing.T) {
 	b := agreeableBox(t)
 	diff := strings.Repeat("+a line of a large diff\n", 80000) + "+the end"
 	for input, want := range map[string]string{diff: diff, "\xff\xfeh\x00\xe9\x00": "stdin:\nhé"} {
-		if stderr, status := b.fed(strings.NewReader(input), "ask", "Review", "--stdin"); status != 0 || strings.Contains(stderr, "--stdin") {
+		stderr, status := b.fed(strings.NewReader(input), "ask", "Review", "--stdin")
+		if status != 0 || strings.Contains(stderr, "--stdin") {
 			t.Fatalf("exit %d: %s", status, stderr)
 		}
 		requests := b.fake.Requests()
@@ -52,10 +53,12 @@ func TestStdinIsLeftUnreadWithAWarning(t *testing.T) {
 		feed func(pipe *os.File)
 		left string
 	}{
-		"waiting": {func(pipe *os.File) { pipe.WriteString("next\n") }, "next\n"},
-		"slow":    {func(pipe *os.File) { time.AfterFunc(250*time.Millisecond, func() { pipe.WriteString("late\n") }) }, "late\n"},
-		"idle":    {func(*os.File) {}, ""},
-		"closed":  {func(pipe *os.File) { pipe.Close() }, ""},
+		"waiting": {func(pipe *os.File) { _, _ = pipe.WriteString("next\n") }, "next\n"},
+		"slow": {func(pipe *os.File) {
+			time.AfterFunc(250*time.Millisecond, func() { _, _ = pipe.WriteString("late\n") })
+		}, "late\n"},
+		"idle":   {func(*os.File) {}, ""},
+		"closed": {func(pipe *os.File) { pipe.Close() }, ""},
 	} {
 		reader, writer, err := os.Pipe()
 		if err != nil {

@@ -16,7 +16,8 @@ func TestHostRules(t *testing.T) {
 	for host, want := range map[string]agent.Ruling{
 		"docs.example.test": agent.Allow, "a.b.wiki.test": agent.Allow, "xn--bcher-kva.test": agent.Allow, "granted.test": agent.Allow,
 		"wiki.test": agent.Ask, "docs.example.test.other.test": agent.Ask, "d\u043ecs.example.test": agent.Ask, "::1": agent.Ask,
-		"BAD.wiki.test.": agent.Block, "ｂａｄ。wiki.test": agent.Block, "b\u00adad.wiki.test": agent.Block, "bad.wiki.test..": agent.Block,
+		"BAD.wiki.test.": agent.Block, "ｂａｄ。wiki.test": agent.Block, "b\u00adad.wiki.test": agent.Block,
+		"bad.wiki.test..":  agent.Block,
 		"::ffff:127.0.0.2": agent.Block, "0x7f.2": agent.Block, "2130706434": agent.Block, "*.test": agent.Block, "": agent.Block,
 	} {
 		for _, mode := range []policy.Mode{policy.Strict, policy.Auto, policy.Trusted} {
@@ -38,7 +39,8 @@ func TestHostRules(t *testing.T) {
 }
 
 func TestAHostRuleThatWouldCoverNothingIsAnError(t *testing.T) {
-	for _, rule := range []string{"web_fetch(https://a.test)", "web_fetch(a.test/docs)", "web_fetch(localhost:3000)", "web_fetch(a*.test)"} {
+	for _, host := range []string{"https://a.test", "a.test/docs", "localhost:3000", "a*.test"} {
+		rule := "web_fetch(" + host + ")"
 		if _, err := policy.New(policy.Config{Root: t.TempDir(), Deny: []string{rule}}); err == nil {
 			t.Errorf("%s was taken", rule)
 		}

@@ -34,7 +34,8 @@ func formatOf(contentType string) format {
 }
 
 func errType(contentType string) error {
-	return fmt.Errorf("the page is %s, and only HTML, text and JSON can be read; look for it in one of those", plaintext.Line(contentType, 80))
+	return fmt.Errorf("the page is %s, and only HTML, text and JSON can be read; look for it in one of those",
+		plaintext.Line(contentType, 80))
 }
 
 // toText returns a body as UTF-8, and as Markdown if it is HTML.

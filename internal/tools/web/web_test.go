@@ -70,7 +70,7 @@ func (s *site) want(url, part string) {
 func serve(contentType, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -84,7 +84,8 @@ func TestTypesAndCharsets(t *testing.T) {
 		{"text/html", "<meta charset=gbk><p>\xd6\xd0\xce\xc4", "中文"},
 		{"text/plain; charset=iso-8859-1", "caf\xe9 <b>", "café <b>"},
 		{"application/json", `["` + padding + `é"]`, `["` + padding + `é"]`},
-		{"application/pdf", "%PDF", "error: the page is application/pdf, and only HTML, text and JSON can be read; look for it in one of those"},
+		{"application/pdf", "%PDF",
+			"error: the page is application/pdf, and only HTML, text and JSON can be read; look for it in one of those"},
 	} {
 		if got := newSite(t, serve(c[0], c[1])).fetch("http://docs.test/a/page", 0); got != c[2] {
 			t.Errorf("%s: got %q, want %q", c[0], got, c[2])
@@ -152,7 +153,7 @@ func TestRedirects(t *testing.T) {
 		case "/gone":
 			http.NotFound(w, r)
 		default:
-			io.WriteString(w, "at "+r.Host)
+			_, _ = io.WriteString(w, "at "+r.Host)
 		}
 	})
 	for to, want := range map[string]string{
@@ -177,7 +178,7 @@ func TestSizeAndTimeAreLimited(t *testing.T) {
 		}
 		w.Header().Set("Content-Encoding", "gzip")
 		packer := gzip.NewWriter(w)
-		io.WriteString(packer, strings.Repeat("a", 6<<20))
+		_, _ = io.WriteString(packer, strings.Repeat("a", 6<<20))
 		packer.Close()
 	})
 	s.want("http://docs.test/big", "larger than 5 MB")
