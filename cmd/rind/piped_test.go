@@ -34,7 +34,7 @@ func TestStdinIsAttached(t *testing.T) {
 		}
 		requests := b.fake.Requests()
 		if message := requests[len(requests)-1].Messages[0]; !strings.Contains(message.Content+message.Context, want) {
-			t.Errorf("the model didn't get %.30q", want)
+			t.Errorf("the model got %.300q, not %.30q", message.Content+message.Context, want)
 		}
 	}
 	for input, want := range map[string]string{" \n": "is empty", "a\x00b": "neither text", diff + diff + diff: "4 MB"} {

@@ -19,6 +19,9 @@ import (
 // maxAttachedText is the longest text that is sent by content.
 const maxAttachedText = 256 << 10
 
+// Stdin is the name of the attachment that holds piped input.
+const Stdin = "stdin"
+
 // An attachment is what the model gets for a file.
 type attachment struct {
 	name   string
@@ -73,7 +76,12 @@ func attachText(file rind.Attachment, limit int) (attachment, error) {
 		return attachment{}, fmt.Errorf(advice, limit>>10)
 	}
 	name := cmp.Or(file.Name, "a text")
-	said := fmt.Sprintf("The user attached %s:\n%s", name, files.Numbered(strings.ToValidUTF8(string(text), "?"), 1))
+	content := strings.ToValidUTF8(string(text), "?")
+	// Piped input is no file, and a model would take the numbers on a diff for the source's.
+	if name != Stdin {
+		content = files.Numbered(content, 1)
+	}
+	said := fmt.Sprintf("The user attached %s:\n%s", name, content)
 	return attachment{name: name, text: said, keep: func() {}}, nil
 }
 

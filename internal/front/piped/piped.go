@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/conversation/compose"
 )
 
 const (
@@ -42,7 +43,7 @@ func Read(ctx context.Context, in io.Reader) (rind.Attachment, error) {
 			return rind.Attachment{}, fmt.Errorf("read stdin: %w", err)
 		}
 	}
-	return rind.Attachment{Name: "stdin", Data: data}, check(data)
+	return rind.Attachment{Name: compose.Stdin, Data: data}, check(data)
 }
 
 func check(data []byte) error {
