@@ -44,7 +44,7 @@ func (x *Index) Map(ctx context.Context, query string, maxFiles int) (text strin
 	}
 	short = !x.known.Load()
 	text = x.draw(ctx, ranking, query, maxFiles, complete)
-	return text, short || text == "" && ctx.Err() != nil
+	return text, short || ctx.Err() != nil
 }
 
 // FullMap is [Index.Map] with no limit of time, for use after [Index.Refresh].
