@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"math/bits"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/tools/workspace/content"
@@ -17,7 +17,7 @@ import (
 const (
 	// maxInspected and maxInspectedBytes bound the reading that a first request waits for.
 	maxInspected      = 48
-	maxInspectedBytes = 768 << 10
+	maxInspectedBytes = 384 << 10
 	maxFileBytes      = 128 << 10
 	// typicalBytes is the size of file at which a count of words is taken as it is.
 	typicalBytes = 16 << 10
@@ -92,11 +92,10 @@ func (x *Index) source(rel string) (source []byte, isText bool) {
 }
 
 // count is [terms.in] for a file's text, and says how often each term is there.
-func (t *terms) count(source []byte) (uses [maxTerms]int) {
+func (t *terms) count(text []byte) (uses [maxTerms]int) {
 	if len(t.words) == 0 {
 		return uses
 	}
-	text := string(source)
 	for i := range len(text) - 1 {
 		mask := t.first[text[i]] & t.second[text[i+1]]
 		if mask == 0 || !boundary(text, i) {
@@ -105,7 +104,7 @@ func (t *terms) count(source []byte) (uses [maxTerms]int) {
 		for ; mask != 0; mask &= mask - 1 {
 			n := bits.TrailingZeros32(mask)
 			end := i + len(t.words[n])
-			if end <= len(text) && strings.EqualFold(text[i:end], t.words[n]) && (end-i >= 4 || boundary(text, end)) {
+			if end <= len(text) && bytes.EqualFold(text[i:end], []byte(t.words[n])) && (end-i >= 4 || boundary(text, end)) {
 				uses[n]++
 			}
 		}

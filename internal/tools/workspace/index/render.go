@@ -78,6 +78,9 @@ func declaredAt(declares language, line []byte) (name []byte, nested bool) {
 		return name, false
 	}
 	inner := bytes.TrimLeft(line, " \t")
+	if len(inner) == 0 || strings.IndexByte("adfp", inner[0]) < 0 { // most lines end here, which keeps the map quick
+		return nil, false
+	}
 	if bytes.HasPrefix(line, []byte("func (")) {
 		_, rest, _ := bytes.Cut(line, []byte(") "))
 		name, _ = word(rest)

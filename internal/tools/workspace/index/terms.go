@@ -105,7 +105,7 @@ func (t *terms) in(text string) (starts, whole uint32) {
 	return starts, whole
 }
 
-func boundary(text string, at int) bool {
+func boundary[Text string | []byte](text Text, at int) bool {
 	if at == 0 || at == len(text) {
 		return true
 	}
