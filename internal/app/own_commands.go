@@ -9,14 +9,15 @@ import (
 
 // intercept comes before the hooks, so that they see a user's own command as the message that it is.
 func (a *App) intercept(run *rind.Run, e rind.Event) (rind.Event, error) {
-	if e.Type == rind.TypeUserCommand {
-		return a.expand(e), nil
-	}
-	return a.redactErrors(run, e)
+	return a.redactErrors(run, a.Expand(e))
 }
 
-// expand keeps the event's id, by which a front end knows the echo of what it sent.
-func (a *App) expand(e rind.Event) rind.Event {
+// Expand returns the message that an own command stands for, and any other event as it is.
+// It keeps the event's id, by which a front end knows the echo of what it sent.
+func (a *App) Expand(e rind.Event) rind.Event {
+	if e.Type != rind.TypeUserCommand {
+		return e
+	}
 	typed, err := rind.Decode[rind.UserCommand](e)
 	if err != nil {
 		return e // the handler reports it

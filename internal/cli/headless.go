@@ -14,6 +14,7 @@ import (
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/conversation/compose"
+	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/piped"
 	"github.com/rind/rind/internal/front/plain"
 )
@@ -60,10 +61,6 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 	if err != nil {
 		return err
 	}
-	input, err := e.headlessInput(ctx, text, p.Root)
-	if err != nil {
-		return err
-	}
 	console := e.headlessConsole()
 	a, err := e.openApp(p, func(o *app.Options) {
 		o.Unattended = console.Prompter == nil
@@ -77,7 +74,11 @@ func (e *env) headless(ctx context.Context, text string, adjust func(*app.Option
 		return err
 	}
 	defer a.Close()
-	if input.Type == rind.TypeUserText || a.Status("").BeginsTurn(input) {
+	input, err := e.headlessInput(ctx, a.Expand(draft.Event(text, p.Root)))
+	if err != nil {
+		return err
+	}
+	if input.Type == rind.TypeUserText {
 		if err := a.Ready(); err != nil {
 			return err
 		}

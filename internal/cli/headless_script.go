@@ -8,14 +8,12 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/base/shape"
-	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/piped"
 	"github.com/rind/rind/internal/front/plain"
 )
 
 // headlessInput returns the event to send, with stdin attached if --stdin asks for that.
-func (e *env) headlessInput(ctx context.Context, text, root string) (rind.Event, error) {
-	input := draft.Event(text, root)
+func (e *env) headlessInput(ctx context.Context, input rind.Event) (rind.Event, error) {
 	message, isMessage := input.Data.(rind.UserText)
 	switch {
 	case !isMessage && (e.flags.stdin || e.flags.outputSchema != ""):
