@@ -78,6 +78,8 @@ func (e *Event) decodeStandard() error {
 		return retype[AssistantText](e)
 	case TypeToolCall:
 		return retype[ToolCall](e)
+	case TypeToolOutput:
+		return retype[ToolOutput](e)
 	case TypeToolResult:
 		return retype[ToolResult](e)
 	case TypeApprovalRequest:

@@ -12,6 +12,7 @@ const (
 	TypeReasoningDelta   = "assistant:reasoning-delta"
 	TypeAssistantText    = "assistant:text"
 	TypeToolCall         = "tool:call"
+	TypeToolOutput       = "tool:output"
 	TypeToolResult       = "tool:result"
 	TypeApprovalRequest  = "approval:request"
 	TypeApprovalResponse = "approval:response"
@@ -234,3 +235,14 @@ func (d Usage) Event() Event { return Event{Type: TypeUsage, Data: d} }
 
 // Event wraps the data in an event of its type.
 func (d Notice) Event() Event { return Event{Type: TypeNotice, Data: d} }
+
+// ToolOutput is more of what a running call has written, in whole lines. It is
+// for watching: pieces may be left out, and a replay has none.
+type ToolOutput struct {
+	// ID is the call's.
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// Event wraps the data in an event.
+func (d ToolOutput) Event() Event { return Event{Type: TypeToolOutput, Data: d} }

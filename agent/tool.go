@@ -158,3 +158,10 @@ func (c *Call) Emit(e rind.Event) error {
 	}
 	return c.turn.storeAndShow(e)
 }
+
+// Output shows text that the call has written so far. It is redacted, and neither stored nor sent to the model.
+func (c *Call) Output(text string) {
+	if c.turn != nil {
+		c.turn.emit(rind.ToolOutput{ID: c.ID, Text: c.turn.Redact(text)}.Event())
+	}
+}

@@ -124,6 +124,7 @@ func Open(p *project.Project, options Options) (*App, error) {
 	config.Skill = options.Skill
 	config.Equip = a.equip
 	config.Intercept = a.intercept
+	config.JobEnded = a.signal
 	config.Hooks = a.hooksFor
 	config.ProjectWarnings = a.warnings
 	a.checkpoints = config.Checkpoints
@@ -201,6 +202,13 @@ func (a *App) Ready() error {
 
 // Policy returns the policy that the agent's calls pass.
 func (a *App) Policy() *policy.Policy { return a.policy }
+
+// CycleMode moves to the next mode for later calls, without saving it.
+func (a *App) CycleMode() error {
+	order := []policy.Mode{policy.Strict, policy.Auto, policy.Workspace, policy.Plan}
+	next := slices.Index(order, a.policy.Mode()) + 1
+	return a.policy.SetMode(order[next%len(order)])
+}
 
 // Run is [conversation.Set.Run].
 func (a *App) Run(ctx context.Context, input rind.Event, options ...rind.RunOption) iter.Seq2[rind.Event, error] {

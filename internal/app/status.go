@@ -20,6 +20,7 @@ func (a *App) Status(thread string) control.Status {
 		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.InstructionFiles, Git: a.git.String(),
 		OwnCommands: s.OwnCommands(),
 		Demo:        a.options.Demo != nil, ContextWindow: s.Facts(p.TextModel().String()).Window,
+		Jobs:   a.conversations.Jobs(thread),
 		Thread: c.ResumeID, Session: c.Session, SessionDir: c.SessionDir, Skill: c.Skill, Todo: c.Todo,
 		Usage: c.Bill.Usage, Unpriced: c.Bill.Unpriced, ContextUsed: c.Tokens, Space: a.spaces().InUse(cmp.Or(c.Space, a.options.Space)),
 	}

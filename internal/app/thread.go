@@ -7,6 +7,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/slash"
 	"github.com/rind/rind/internal/conversation"
 	"github.com/rind/rind/internal/conversation/compose"
@@ -35,6 +36,9 @@ func (a *App) newThread(c *conversation.Conversation) *thread {
 
 func (t *thread) handle(run *rind.Run, in rind.Event) error {
 	defer t.app.git.Expire()
+	if in.Type == control.TypeUserShell {
+		return t.runUserShell(run, in)
+	}
 	if in.Type == rind.TypeUserCommand {
 		return t.commands().Handle(run, in)
 	}

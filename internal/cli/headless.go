@@ -112,7 +112,9 @@ func (e *env) headlessConsole() *plain.Console {
 	if e.flags.outputSchema != "" {
 		answers = io.Discard // stdout gets only the answer that was checked
 	}
-	console := &plain.Console{Print: plain.NewPrinter(answers, e.err).Print}
+	printer := plain.NewPrinter(answers, e.err)
+	printer.OneRequest = true
+	console := &plain.Console{Print: printer.Print}
 	if plain.IsTerminal(e.in) && plain.IsTerminal(e.err) {
 		console.Prompter = plain.NewPrompter(e.in, e.err)
 	}

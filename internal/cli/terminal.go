@@ -16,6 +16,7 @@ import (
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/front/tui"
 	"github.com/rind/rind/internal/front/wizard"
@@ -121,7 +122,11 @@ func (e *env) converse(cmd *cobra.Command, p *project.Project, c chatOptions) (c
 	if err != nil {
 		return control.Status{}, err
 	}
-	thread, err = e.frontEnd(cmd, p).talk(cmd.Context(), tui.Options{Agent: a, Thread: thread, Suggestions: c.suggestions})
+	options := tui.Options{Agent: a, Thread: thread, Suggestions: c.suggestions, Traits: a.ToolTraits}
+	if !a.Status(thread).Demo {
+		options.History = draft.History{Path: p.InputHistoryPath(), Redact: a.Policy().Redact}
+	}
+	thread, err = e.frontEnd(cmd, p).talk(cmd.Context(), options)
 	return a.Status(thread), err
 }
 

@@ -39,6 +39,8 @@ type Conversation struct {
 	// inTurn says that the present run has worked on the newest turn.
 	inTurn   bool
 	warnings []string
+	// ran has the commands that the user ran since their last message, worded for the model.
+	ran []string
 	// told has the project's warnings that this conversation has had.
 	told map[string]bool
 }
@@ -65,6 +67,8 @@ func (s *Set) newConversation(id string) *Conversation {
 	}
 	c.handler = sync.OnceValue(func() rind.Handler {
 		c.recover()
+		c.shell.SaveOutputIn(c.Dir())
+		c.shell.JobEnded = s.config.JobEnded
 		return s.config.Equip(c)
 	})
 	return c

@@ -204,6 +204,7 @@ func (c *Conversation) Clear() error {
 	if err := c.History().Clear(); err != nil {
 		return err
 	}
+	c.ForgetUserCommands()
 	if err := c.forgetReading(); err != nil {
 		return err
 	}

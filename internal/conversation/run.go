@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/app/control"
 )
 
 // Run handles one input, and what is queued behind it, on the conversation
@@ -20,7 +21,8 @@ func (s *Set) Run(ctx context.Context, input rind.Event, options ...rind.RunOpti
 			runtime.Intercept(s.config.Intercept)
 		}
 		runtime.Intercept(v.runHooks).Intercept(v.conclude)
-		for _, eventType := range []string{rind.TypeUserText, rind.TypeUIAction, rind.TypeApprovalResponse, rind.TypeUserCommand} {
+		inputs := []string{rind.TypeUserText, rind.TypeUIAction, rind.TypeApprovalResponse, rind.TypeUserCommand, control.TypeUserShell}
+		for _, eventType := range inputs {
 			runtime.On(eventType, v.handle)
 		}
 		runtime.Run(ctx, input, options...)(yield)

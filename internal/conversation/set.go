@@ -22,6 +22,8 @@ const maxOpen = 64
 
 // Config is what a project's conversations share. Sessions, Checkpoints and Policy are required.
 type Config struct {
+	// JobEnded, if set, is called when a background job ends.
+	JobEnded    func()
 	Sessions    session.Store
 	Checkpoints *checkpoint.Store
 	Policy      *policy.Policy
@@ -204,7 +206,7 @@ func (s *Set) makeRoom() {
 	}
 	var oldest *Conversation
 	for _, c := range s.open {
-		needed := c.busy || c.resumed || c.shell.Running() > 0
+		needed := c.busy || c.resumed || c.shell.Running() > 0 || c.UserCommands() != ""
 		if !needed && (oldest == nil || c.used.Before(oldest.used)) {
 			oldest = c
 		}

@@ -165,6 +165,13 @@ func (p *Project) StateDir() string {
 	return filepath.Join(p.Home, "state", hex.EncodeToString(sum[:8]))
 }
 
+// InputHistoryPath is the file of what was typed in this project. It is in the
+// user's own folder, where a repository can neither supply nor commit it.
+func (p *Project) InputHistoryPath() string {
+	sum := sha256.Sum256([]byte(p.Root))
+	return filepath.Join(p.Home, "state", "input", hex.EncodeToString(sum[:8])+".json")
+}
+
 // OwnDirs lists the folders that only rind's own tools may change.
 func (p *Project) OwnDirs() []string {
 	return []string{filepath.Join(p.Root, ownFolder), filepath.Join(p.Root, openMelonFolder), p.Home}

@@ -34,6 +34,7 @@ func Commands() []Command {
 		{Name: "resume", Args: "[ID]", Help: "switch to another conversation"},
 		{Name: "compact", Args: "[SPACE]", Help: "summarise the conversation, or digest a space"},
 		{Name: "clear", Help: "forget the conversation"},
+		{Name: "jobs", Args: "[stop N]", Help: "list the background jobs, or stop one"},
 		{Name: "cost", Help: "show tokens and cost"},
 		{Name: "context", Help: "show what fills the prompt"},
 		{Name: "copy", Help: "copy the last reply"},

@@ -20,6 +20,8 @@ type Agent interface {
 	Replay(thread string) ([]rind.Event, error)
 	// Status answers at once, from what is already known.
 	Status(thread string) Status
+	// CycleMode does what "/mode next" does, at once, even while a thread is busy.
+	CycleMode() error
 	// Complete lists files and characters for what follows an @.
 	Complete(prefix string) []Choice
 	// Changed signals that Status may have changed outside a run, as when
@@ -55,6 +57,8 @@ type Status struct {
 	Todo          []rind.TodoItem `json:"todo,omitempty"`
 	// OwnCommands are the slash commands that the user and the project wrote.
 	OwnCommands []Command `json:"-"`
+	// Jobs are the conversation's background commands that are running.
+	Jobs []Job `json:"jobs,omitempty"`
 	// Demo is set when the model's replies are scripted, which the screen must say.
 	Demo bool `json:"demo,omitempty"`
 }

@@ -80,6 +80,8 @@ func (c Commands) perform(run *rind.Run, command rind.UserCommand) (rind.Event, 
 		return c.compact(run, command.Args)
 	case "clear":
 		return rind.Event{Type: control.TypeCleared}, c.Conversation.Clear()
+	case "jobs":
+		return c.jobs(command.Args)
 	case "cost":
 		return notice("%s", costReport(c.Conversation.History().Bills())), nil
 	case "context":

@@ -71,6 +71,8 @@ func (c Composer) Compose(ctx context.Context, in rind.UserText) (llm.Message, e
 		draft.Attachments = append(draft.Attachments, attached.name)
 	}
 	parts = append(parts, c.fileMap(ctx, in.Content, &draft.Notes), c.restoredFiles(), c.studioRecords(in.Content, &draft))
+	parts = append(parts, c.Conversation.UserCommands())
+	whenStored = append(whenStored, c.Conversation.ForgetUserCommands)
 
 	// A message that is queued into a turn leaves that turn's skill in force.
 	picked := c.Conversation.Skill()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/unidiff"
+	"github.com/rind/rind/internal/front/render/output"
 	"github.com/rind/rind/internal/front/render/review"
 )
 
@@ -24,6 +26,8 @@ type view struct {
 	send   func(sdk.SessionUpdate)
 	// open holds the title of each call that has been shown and has no result yet.
 	open map[sdk.ToolCallId]string
+	// written holds the newest lines of each running command.
+	written map[sdk.ToolCallId][]string
 	// spoken is set while the editor's last entry is the agent's text, to which it would join more.
 	spoken bool
 	// apart is set when that text was not a piece of the reply in progress.
@@ -34,6 +38,8 @@ func (v *view) show(e rind.Event) {
 	switch data := e.Data.(type) {
 	case rind.ToolCall:
 		v.start(e.Meta.Agent, data)
+	case rind.ToolOutput:
+		v.progress(data)
 	case rind.ToolResult:
 		v.finish(e.Meta.Agent, data)
 	case rind.ApprovalRequest:
@@ -115,6 +121,19 @@ func (v *view) start(worker string, call rind.ToolCall) {
 	v.send(sdk.StartToolCall(id, v.open[id], options...))
 }
 
+// progress shows the end of a running command's output. An update replaces the content, so it can't hold all of it.
+func (v *view) progress(piece rind.ToolOutput) {
+	const shown = 40
+	id := sdk.ToolCallId(piece.ID)
+	if v.written == nil {
+		v.written = map[sdk.ToolCallId][]string{}
+	}
+	lines := slices.Concat(v.written[id], output.Lines(piece.Text))
+	v.written[id] = lines[max(len(lines)-shown, 0):]
+	content := []sdk.ToolCallContent{textContent(fenced(strings.Join(v.written[id], "\n")))}
+	v.send(sdk.UpdateToolCall(id, sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress), sdk.WithUpdateContent(content)))
+}
+
 // question describes the call that a request is about, in full.
 func (v *view) question(worker string, request rind.ApprovalRequest) sdk.ToolCallUpdate {
 	call := rind.ToolCall{ID: cmp.Or(request.CallID, request.ID), Name: request.Tool}
@@ -144,6 +163,7 @@ func (v *view) finish(worker string, result rind.ToolResult) {
 	id := sdk.ToolCallId(result.ID)
 	title := v.open[id]
 	delete(v.open, id)
+	delete(v.written, id)
 	status, content := sdk.ToolCallStatusCompleted, changes(v.root, result.Diff)
 	if result.IsError {
 		status = sdk.ToolCallStatusFailed

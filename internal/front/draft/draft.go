@@ -24,11 +24,25 @@ func Event(text, root string) rind.Event {
 	return rind.UserText{Content: text, Attachments: Attachments(text, root)}.Event()
 }
 
+// Typed is [Event] for a person at a terminal, whose line may also be a command
+// of their own: one "!" and then the command.
+func Typed(text, root string) rind.Event {
+	rest, marked := strings.CutPrefix(text, "!")
+	command := strings.TrimSpace(rest)
+	isImage := strings.HasPrefix(rest, "[") && strings.Contains(rest, "](") // Markdown's ![name](path)
+	if !marked || command == "" || strings.HasPrefix(rest, "!") || isImage {
+		return Event(text, root)
+	}
+	return control.UserShell{Command: command}.Event()
+}
+
 // Text returns what would be typed to get an [Event], or "" for another kind.
 func Text(e rind.Event) string {
 	switch data := e.Data.(type) {
 	case rind.UserText:
 		return data.Content
+	case control.UserShell:
+		return "!" + data.Command
 	case rind.UserCommand:
 		return strings.TrimSpace("/" + data.Name + " " + data.Args)
 	}

@@ -164,12 +164,16 @@ func (c *Console) read(ctx context.Context, status control.Status, options *Chat
 				err = moreErr
 			}
 		}
+		literal := strings.HasPrefix(text, " ")
 		text = strings.TrimSpace(text)
 		if len(options.Suggestions) > 0 && (text == "" || text == options.Suggestions[0]) {
 			text, options.Suggestions = options.Suggestions[0], options.Suggestions[1:]
 		}
 		if control := c.offered(text); err == nil && control != nil {
 			return p.use(ctx, control)
+		}
+		if p.terminal != nil && !literal && text != "" {
+			return draft.Typed(text, status.Root), err
 		}
 		if err != nil || text != "" {
 			return draft.Event(text, status.Root), err

@@ -3,13 +3,17 @@ package plain
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/render/alert"
 	"github.com/rind/rind/internal/front/thread"
 )
 
@@ -50,7 +54,11 @@ type questions struct {
 func (c *Console) Turn(ctx context.Context, input rind.Event) (Outcome, error) {
 	var outcome Outcome
 	for {
+		began := time.Now()
 		asked, err := c.run(ctx, input, &outcome)
+		if time.Since(began) >= alert.After && outcome.Finished.Status != rind.Cancelled {
+			c.alert(asked)
+		}
 		if err != nil || outcome.Finished.Status == rind.Cancelled {
 			return outcome, err
 		}
@@ -63,6 +71,18 @@ func (c *Console) Turn(ctx context.Context, input rind.Event) (Outcome, error) {
 			return outcome, nil
 		}
 	}
+}
+
+// alert calls the user of a chat back to the terminal.
+func (c *Console) alert(asked questions) {
+	if !c.chatting || c.Prompter.terminal == nil || !IsTerminal(c.Prompter.out) {
+		return
+	}
+	message := alert.Ended
+	if len(asked.approvals) > 0 {
+		message = alert.Asks
+	}
+	fmt.Fprint(c.Prompter.out, alert.Sequence(os.Getenv, c.Agent.Status(c.Thread).Project, message))
 }
 
 func (c *Console) run(ctx context.Context, input rind.Event, outcome *Outcome) (asked questions, failure error) {
@@ -141,7 +161,7 @@ func (c *Console) queueTyping() (stop func()) {
 				}
 				c.Prompter.pending = nil
 				if strings.TrimSpace(line.text) != "" {
-					c.inbox.Send(draft.Event(line.text, root))
+					c.inbox.Send(draft.Typed(line.text, root))
 				}
 			}
 		}

@@ -28,6 +28,9 @@ const lineWidth = 160
 // reply once it is whole, so a retry can't double it, and only the replies that
 // end a turn: what the model says between tool calls is progress.
 type Printer struct {
+	// OneRequest says that rind exits after the turn, so hints name its shell commands.
+	OneRequest bool
+
 	answer, progress io.Writer
 	theme            highlight.Theme
 	streams          bool
@@ -40,6 +43,10 @@ type Printer struct {
 	// calls holds a short name for each call that has no result yet.
 	calls    map[string]string
 	lastCall string
+	// streamed has the calls whose output was printed as it came.
+	streamed map[string]bool
+	// ownCommand is set while the user's own command runs.
+	ownCommand bool
 	// changes waits for its turn's closing words, to be printed after them.
 	changes *control.TurnChanges
 }
@@ -48,7 +55,7 @@ type Printer struct {
 func NewPrinter(answer, progress io.Writer) *Printer {
 	return &Printer{
 		answer: answer, progress: progress, theme: highlight.For(progress),
-		streams: IsTerminal(answer), calls: map[string]string{},
+		streams: IsTerminal(answer), calls: map[string]string{}, streamed: map[string]bool{},
 	}
 }
 
@@ -70,6 +77,12 @@ func (p *Printer) Print(e rind.Event) {
 		p.endReply(p.answer)
 		p.printChanges()
 		p.command = true
+	case control.UserShell:
+		p.endReply(p.answer)
+		p.printChanges()
+		p.command, p.ownCommand = true, true
+	case rind.ToolOutput:
+		p.stream(data)
 	case rind.TextDelta:
 		if worker == "" {
 			p.say(data.Delta)
@@ -162,6 +175,7 @@ func (p *Printer) call(worker string, call rind.ToolCall) {
 }
 
 func (p *Printer) result(result rind.ToolResult) {
+	p.printOutput(result)
 	// Calls overlap, so a result that doesn't follow its own call names it.
 	text := caption.Result(result, lineWidth)
 	if call, ok := p.calls[result.ID]; ok && p.lastCall != result.ID {

@@ -96,7 +96,11 @@ func (p *Printer) printChanges() {
 	if p.changes == nil {
 		return
 	}
-	p.line(p.theme.Accent.Paint("± ") + review.TurnLine(*p.changes, cmp.Or(terminalWidth(p.progress), lineWidth)-2))
+	word := review.TurnLine
+	if p.OneRequest {
+		word = review.ShellTurnLine
+	}
+	p.line(p.theme.Accent.Paint("± ") + word(*p.changes, cmp.Or(terminalWidth(p.progress), lineWidth)-2))
 	for _, sentence := range p.changes.LeftOut {
 		p.note(p.theme.Muted, "  "+plaintext.Reveal(sentence))
 	}

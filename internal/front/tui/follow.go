@@ -10,7 +10,7 @@ import (
 func (m *model) load(history []rind.Event) {
 	m.leaveForm()
 	m.transcript.reset()
-	m.requests, m.input.history, m.input.back = nil, nil, 0
+	m.requests, m.input.history, m.input.back = nil, m.options.History.Load(), 0
 	for _, e := range history {
 		m.apply(e)
 		if e.Meta.Agent == "" {

@@ -2,10 +2,12 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/render/cells"
@@ -80,7 +82,8 @@ func (in *input) take() string {
 }
 
 func (in *input) remember(text string) {
-	if strings.TrimSpace(text) != "" && (len(in.history) == 0 || in.history[len(in.history)-1] != text) {
+	if strings.TrimSpace(text) != "" {
+		in.history = slices.DeleteFunc(in.history, func(entry string) bool { return entry == text })
 		in.history = append(in.history, text)
 	}
 }
@@ -126,7 +129,16 @@ func (in *input) key(msg tea.KeyPressMsg) {
 			}
 		}
 	}
-	in.editor.key(msg)
+	if in.editor.key(msg) || in.back == 0 {
+		return
+	}
+	// Past the edge of a recalled entry, the arrows go on through the history.
+	switch keyName(msg) {
+	case "up":
+		in.recall(1)
+	case "down":
+		in.recall(-1)
+	}
 }
 
 // draw returns the box, with at most height lines of text, and the caret's place.
@@ -144,4 +156,9 @@ func (in *input) draw(border highlight.Style, title, placeholder string, width, 
 	}
 	lines = cells.Hang((in.Accent + in.Bold).Paint("❯ "), "  ", lines)
 	return in.Frame(border, title, lines, width), tea.Position{X: caret.X + cells.FrameInset + prompt, Y: caret.Y + 1}
+}
+
+// isCommand reports whether the box shows a command of the user's own. A folded paste never starts one.
+func (in *input) isCommand() bool {
+	return strings.HasPrefix(in.text, "!") && draft.Typed(in.text, "").Type == control.TypeUserShell
 }

@@ -42,6 +42,8 @@ func (m *model) key(msg tea.KeyPressMsg) tea.Cmd {
 		return m.send(rind.UserCommand{Name: "rewind"}.Event())
 	case name == "ctrl+g" && m.underReview().Diff != "":
 		m.review = newReviewScreen(m.underReview())
+	case name == "shift+tab" && m.picker == nil && m.search == nil && m.focused() == nil && len(m.completer.rows) == 0:
+		return m.cycleMode()
 	case name == "ctrl+o":
 		m.transcript.expanded = !m.transcript.expanded
 		m.transcript.redraw()
@@ -230,7 +232,7 @@ func (m *model) toApproval(name string) (cmd tea.Cmd, done bool) {
 	case name == "enter" && text != "":
 		return m.submit(), true
 	case name == "enter", name == "esc", name == "ctrl+y", name == "ctrl+n":
-	case m.input.empty() && (name == "up" || name == "left" || name == "shift+tab"):
+	case m.input.empty() && (name == "up" || name == "left"):
 		a.choose(-1)
 	case m.input.empty() && (name == "down" || name == "right" || name == "tab"):
 		a.choose(1)
@@ -262,6 +264,8 @@ func (m *model) toInput(key tea.KeyPressMsg, name string) tea.Cmd {
 		m.search = &search{query: editor{Look: &m.term.Look}}
 	case name == "ctrl+v":
 		return m.clipboard.pasteImage(m.ctx)
+	case name == "up" && empty && m.transcript.blank():
+		m.input.recall(1)
 	case name == "up" && empty:
 		m.scroll(-1, false)
 	case name == "down" && empty:
@@ -292,14 +296,19 @@ func (m *model) submit() tea.Cmd {
 	if m.input.empty() {
 		m.input.set(m.suggestion())
 	}
+	event := draft.Typed
+	if !m.input.isCommand() {
+		event = draft.Event
+	}
 	text := m.input.take()
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
+	_ = m.options.History.Add(text) // a history that can't be saved must not stop a message
 	if len(m.options.Suggestions) > 0 && strings.TrimSpace(text) == m.options.Suggestions[0] {
 		m.options.Suggestions = m.options.Suggestions[1:]
 	}
-	cmd := m.send(draft.Event(text, m.status.Root))
+	cmd := m.send(event(text, m.status.Root))
 	if m.approval != nil {
 		return tea.Batch(cmd, m.approval.disarm()) // a second Enter must not say yes
 	}

@@ -104,11 +104,7 @@ func (m *model) dock(width, height int) ([]string, tea.Position) {
 	case m.search != nil:
 		box, caret = m.search.draw(width)
 	default:
-		border := t.Faint
-		if m.status.Mode == "trusted" {
-			border = t.Warn
-		}
-		box, caret = m.input.draw(border, m.inputTitle(), m.placeholder(), width, min(height/3, 12))
+		box, caret = m.input.draw(m.modeStyle(), m.inputTitle(), m.placeholder(), width, min(height/3, 12))
 	}
 	box = append(box, m.footer(width))
 
@@ -155,6 +151,9 @@ func (m *model) queue(width int) []string {
 
 func (m *model) inputTitle() string {
 	var parts []string
+	if m.input.isCommand() && m.approval == nil {
+		return m.term.Warn.Paint("your own command: runs unasked, outside the sandbox")
+	}
 	if m.status.Space != "" {
 		parts = append(parts, "space "+m.status.Space)
 	}
@@ -183,12 +182,16 @@ func (m *model) footer(width int) string {
 	switch {
 	case m.transcript.scrolled:
 		right = t.Warn.Paint("↓ more below")
-	case !m.sidebarShown():
-		right = m.status.Mode
-		if m.status.Usage.Cost != nil {
-			right += " · " + cost(m.status)
+	case m.sidebarShown():
+		right = m.modeLabel() + t.Muted.Paint(" · shift+tab")
+	default:
+		right = m.modeLabel()
+		if len(m.status.Jobs) > 0 {
+			right += t.Muted.Paint(" · " + plaintext.Count(len(m.status.Jobs), "job"))
 		}
-		right = t.Muted.Paint(plaintext.Line(right, 40))
+		if m.status.Usage.Cost != nil {
+			right += t.Muted.Paint(" · " + cost(m.status))
+		}
 	}
 	return t.Spread("  "+t.hints(width-t.Width(right)-5, m.hints()...), right, width-1)
 }

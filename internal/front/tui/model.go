@@ -12,6 +12,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/front/draft"
+	"github.com/rind/rind/internal/front/render/alert"
 	"github.com/rind/rind/internal/front/render/review"
 	"github.com/rind/rind/internal/front/thread"
 )
@@ -69,6 +70,7 @@ func newModel(ctx context.Context, options Options, term *terminal, history []ri
 	m.status = options.Agent.Status(options.Thread)
 	pictures := &gallery{term: term, root: m.status.Root, drawn: map[string]map[image.Point][]string{}}
 	m.transcript = newTranscript(canvas{terminal: term, gallery: pictures})
+	m.transcript.traits = options.Traits
 	m.load(history)
 	m.frame = term.view(nil, nil)
 	return m
@@ -180,7 +182,7 @@ func (m *model) receive(msg eventsMsg) tea.Cmd {
 	for _, e := range m.runner.current.take() {
 		cmds = append(cmds, m.apply(e))
 		m.move = thread.Watch(m.move, m.runner.thread, e)
-		statusMayDiffer = statusMayDiffer || e.Type != rind.TypeTextDelta && e.Type != rind.TypeReasoningDelta
+		statusMayDiffer = statusMayDiffer || e.Type != rind.TypeTextDelta && e.Type != rind.TypeReasoningDelta && e.Type != rind.TypeToolOutput
 	}
 	if statusMayDiffer {
 		m.status = m.options.Agent.Status(m.runner.thread)
@@ -189,7 +191,19 @@ func (m *model) receive(msg eventsMsg) tea.Cmd {
 		return tea.Batch(append(cmds, m.runner.current.next)...)
 	}
 	m.runner.current = nil
-	return tea.Batch(append(cmds, m.afterRun())...)
+	return tea.Batch(append(cmds, m.alert(), m.afterRun())...)
+}
+
+// alert calls the user back when a long run has ended.
+func (m *model) alert() tea.Cmd {
+	if m.now().Sub(m.activity.began) < alert.After || m.activity.cancelling {
+		return nil
+	}
+	message := alert.Ended
+	if m.ended == rind.Suspended {
+		message = alert.Asks
+	}
+	return tea.Raw(alert.Sequence(m.term.getenv, m.status.Project, message))
 }
 
 func (m *model) apply(e rind.Event) tea.Cmd {

@@ -48,6 +48,14 @@ func drawSidebar(look *cells.Look, status control.Status) []string {
 	s.fact("space", status.Space)
 	s.fact("skill", status.Skill)
 
+	if len(status.Jobs) > 0 {
+		s.section("Jobs")
+	}
+	for _, job := range status.Jobs {
+		line := s.Accent.Paint(fmt.Sprintf("%d ", job.ID)) + plaintext.Line(job.Command, sidebarColumns)
+		s.lines = append(s.lines, s.Clip(line, sidebarColumns))
+	}
+
 	if len(status.Instructions) > 0 {
 		s.section("Instructions")
 	}

@@ -23,10 +23,11 @@ type terminal struct {
 	kitty bool
 	// shiftEnter is set once the terminal says it can report that key.
 	shiftEnter bool
+	getenv     func(string) string
 }
 
 func detect(getenv func(string) string, environ []string) *terminal {
-	t := &terminal{profile: colorprofile.Env(environ)}
+	t := &terminal{profile: colorprofile.Env(environ), getenv: getenv}
 	multiplexed := getenv("TMUX") != "" || getenv("STY") != "" || getenv("ZELLIJ") != ""
 	if getenv("TMUX") != "" && t.profile == colorprofile.ANSI256 {
 		t.profile = colorprofile.TrueColor // tmux converts for the terminal outside

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/front/draft"
@@ -28,6 +29,9 @@ type transcript struct {
 	command   bool
 	// changes waits for its turn's closing words, to be drawn after them.
 	changes *turnChanges
+	traits  func(tool string) agent.Traits
+	// ownCommand says that the next call is the user's own.
+	ownCommand bool
 }
 
 func newTranscript(c canvas) transcript {
@@ -57,8 +61,18 @@ func (t *transcript) apply(e rind.Event) {
 		}
 	case rind.UserCommand:
 		t.settle("")
-		t.add(&message{text: draft.Text(e)})
+		if data != nextModeCommand() {
+			t.add(&message{text: draft.Text(e)})
+		}
 		t.command = true
+	case control.UserShell:
+		t.settle("")
+		t.add(&message{text: draft.Text(e)})
+		t.command, t.ownCommand = true, true
+	case rind.ToolOutput:
+		if call := t.calls[[2]string{agent, data.ID}]; call != nil {
+			call.edit().(*toolCall).wrote(data.Text)
+		}
 	case rind.TextDelta:
 		t.stream(agent, false, data.Delta)
 	case rind.ReasoningDelta:
@@ -134,7 +148,11 @@ func (t *transcript) call(agent string, call rind.ToolCall) *entry {
 	if known := t.calls[key]; known != nil && known.block.(*toolCall).state != stopped {
 		known.edit().(*toolCall).state = running
 	} else {
-		t.calls[key] = t.add(&toolCall{agent: agent, call: call})
+		t.calls[key] = t.add(&toolCall{agent: agent, call: call, own: t.ownCommand})
+		t.ownCommand = false
+		if t.traits != nil && t.traits(call.Name).OnlyLooks() {
+			t.joinLooks(t.calls[key], t.traits(call.Name).Kind)
+		}
 	}
 	return t.calls[key]
 }
@@ -146,7 +164,8 @@ func (t *transcript) result(agent string, result rind.ToolResult) {
 		known = t.call(agent, rind.ToolCall{ID: result.ID, Name: result.Name})
 	}
 	call := known.edit().(*toolCall)
-	call.state, call.result = answered, result
+	call.state, call.result, call.live = answered, result, nil
+	call.looks.changed()
 	t.gallery.forget(result.Images)
 	delete(t.calls, key)
 }
@@ -167,6 +186,7 @@ func (t *transcript) addChanges() {
 
 func (t *transcript) finish(finished rind.RunFinished) {
 	defer t.addChanges()
+	t.ownCommand = false
 	for agent := range t.partial {
 		t.settle(agent)
 	}

@@ -12,7 +12,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/front/draft"
 )
 
 // Options say what to show.
@@ -21,6 +23,9 @@ type Options struct {
 	Thread string
 	// Suggestions are offered in order; Enter on an empty input sends the one on offer.
 	Suggestions []string
+	// Traits, if set, looks a tool up, so that a run of reads can be folded.
+	Traits  func(tool string) agent.Traits
+	History draft.History
 }
 
 // Run takes over the terminal until the user leaves or ctx ends. It then waits

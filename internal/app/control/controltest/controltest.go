@@ -67,3 +67,9 @@ func (a *Agent) Complete(prefix string) []control.Choice {
 
 // Changed never signals.
 func (a *Agent) Changed() <-chan struct{} { return nil }
+
+// CycleMode changes the State's mode to auto.
+func (a *Agent) CycleMode() error {
+	a.State.Mode = "auto"
+	return nil
+}

@@ -20,7 +20,15 @@ const NoChanges = "No files differ."
 
 // TurnLine sums up a turn on one line, naming as many files as fit in width cells.
 func TurnLine(changes control.TurnChanges, width int) string {
-	const commands = " · /diff · /undo"
+	return turnLine(changes, width, " · /diff · /undo")
+}
+
+// ShellTurnLine is [TurnLine] for a user who is back at their shell.
+func ShellTurnLine(changes control.TurnChanges, width int) string {
+	return turnLine(changes, width, " · rind diff · rind undo")
+}
+
+func turnLine(changes control.TurnChanges, width int, commands string) string {
 	if len(changes.Files) == 0 {
 		return fmt.Sprintf("Turn %d changed nothing that can be undone", changes.Turn)
 	}

@@ -60,3 +60,10 @@ func (e *echo) pass(length int) {
 	_, _ = io.WriteString(e.to, e.redact(clean(string(e.held[:length])))) // the result has the output too
 	e.held = e.held[:copy(e.held, e.held[length:])]
 }
+
+// discard drops what is held, which may be half a secret.
+func (e *echo) discard() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.held = nil
+}

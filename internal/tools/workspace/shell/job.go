@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rind/rind/internal/base/child"
@@ -24,7 +25,15 @@ const (
 
 // A job is a shell and all the processes that it starts.
 type job struct {
-	output output
+	command string
+	began   time.Time
+	output  output
+	spool   spool
+	live    live
+	// left is set once a call has returned with the job still running.
+	left atomic.Bool
+	// sandbox is the mode whose sandbox holds the job, if that is workspace or plan.
+	sandbox atomic.Pointer[policy.Mode]
 	// exited is closed when the shell has exited and code is set; gone, when no process is left.
 	exited, gone chan struct{}
 	code         int
@@ -79,37 +88,46 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 		return nil, fmt.Errorf("start %s: %w", cmd.Path, err)
 	}
 	j := &job{exited: make(chan struct{}), gone: make(chan struct{}), stopping: make(chan struct{})}
+	j.command, j.began = command, time.Now()
+	j.spool.dir = s.outputDir
 	drained := make(chan struct{})
 	waited := make(chan struct{})
-	lines := &echo{to: s.Echo, redact: s.policy.Redact}
+	readers := []io.Writer{&j.spool, &j.live}
+	if s.Echo != nil {
+		readers = append(readers, s.Echo)
+	}
+	lines := &echo{to: io.MultiWriter(readers...), redact: s.policy.Redact}
 	go func() {
 		defer close(drained)
-		var to io.Writer = &j.output
-		if s.Echo != nil {
-			to = io.MultiWriter(to, lines)
-		}
-		_, _ = io.Copy(to, reader)
+		cleaned := &feed{lines: lines, spool: &j.spool, live: &j.live, endless: s.Echo != nil}
+		_, _ = io.Copy(io.MultiWriter(&j.output, cleaned), reader)
 	}()
 	go func() {
 		defer close(waited)
 		_ = cmd.Wait()
 		j.code = exitCode(cmd.ProcessState)
 	}()
-	go j.supervise(g, limit, waited, func(last bool) {
+	drain := func(last bool) {
 		wait := drainWait
 		if last { // only a daemon that left the session can still hold the pipe
 			wait = daemonWait
 			defer lines.flush()
 			defer reader.Close()
 		}
-		for waiting := true; waiting; waiting = lines.writing.Load() {
+		for waiting := true; waiting; waiting = (last || s.Echo != nil) && lines.writing.Load() {
 			select {
 			case <-drained:
 				return
 			case <-time.After(wait):
 			}
 		}
-	})
+	}
+	go func() {
+		j.supervise(g, limit, waited, drain)
+		if j.left.Load() && s.JobEnded != nil {
+			s.JobEnded()
+		}
+	}()
 	return j, nil
 }
 

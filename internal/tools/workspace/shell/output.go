@@ -38,7 +38,7 @@ func (o *output) Write(p []byte) (int, error) {
 }
 
 // take returns clean text. Unless it is the last, half a character stays for next time.
-func (o *output) take(last bool) string {
+func (o *output) take(last bool) (text string, cut bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	head, tail, dropped := o.head, o.tail, o.dropped
@@ -53,7 +53,7 @@ func (o *output) take(last bool) string {
 		tail = tail[:whole]
 	}
 	if dropped == 0 {
-		return clean(string(tail))
+		return clean(string(tail)), false
 	}
 	end := wholeCharacters(head)
 	start := 0
@@ -68,7 +68,8 @@ func (o *output) take(last bool) string {
 			start = i + 1
 		}
 	}
-	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", clean(string(head[:end])), dropped+len(head)-end+start, clean(string(tail[start:])))
+	dropped += len(head) - end + start
+	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", clean(string(head[:end])), dropped, clean(string(tail[start:]))), true
 }
 
 // wholeCharacters returns the length of data without a character that it cuts short.

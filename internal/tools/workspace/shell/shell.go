@@ -34,7 +34,11 @@ type Shell struct {
 	// Echo, if set before the first call, gets all output as it comes, in clean and redacted lines.
 	Echo io.Writer
 
-	policy *policy.Policy
+	// JobEnded, if set before the first call, is called when a background job ends.
+	JobEnded func()
+
+	policy    *policy.Policy
+	outputDir string
 
 	mu     sync.Mutex
 	jobs   map[int]*job
@@ -132,11 +136,13 @@ func (s *Shell) plan(_ context.Context, call *agent.Call, args Arguments) (agent
 		Effect:  args.effect(),
 		Command: args.Command,
 		Summary: plaintext.Line(cmp.Or(args.Description, "Run a command"), 120),
-		Do:      func(ctx context.Context) (agent.Result, error) { return s.run(ctx, call.Verdict, args) },
+		Do:      func(ctx context.Context) (agent.Result, error) { return s.run(ctx, call, args) },
 	}, nil
 }
 
-func (s *Shell) run(ctx context.Context, verdict agent.Verdict, args Arguments) (agent.Result, error) {
+func (s *Shell) run(ctx context.Context, call *agent.Call, args Arguments) (agent.Result, error) {
+	verdict := call.Verdict
+	mode := s.policy.Mode()
 	limit := time.Duration(args.TimeoutSeconds * float64(time.Second))
 	if limit == 0 && !args.Background {
 		limit = defaultSeconds * time.Second
@@ -154,22 +160,27 @@ func (s *Shell) run(ctx context.Context, verdict agent.Verdict, args Arguments) 
 	if args.Background {
 		patience = time.After(startWait)
 	}
+	stopFollowing := j.live.follow(call.Output)
 	select {
 	case <-j.exited:
 	case <-patience:
 	case <-ctx.Done():
 		j.end("interrupted")
 	}
-	outcome := s.report(id, j)
+	stopFollowing()
+	outcome, notes := s.report(id, j)
 	outcome.ApprovedVia = verdict.Reason
 	if verdict.Ruling != agent.Allow {
 		outcome.ApprovedVia = ViaUser
 	}
-	if verdict.Confined && outcome.Error == "" && metRefusal(outcome) {
+	if verdict.Confined && (mode == policy.Workspace || mode == policy.Plan) {
+		j.sandbox.Store(&mode)
+		notes = append(notes, sandboxNotes(mode, outcome)...)
+	} else if verdict.Confined && outcome.Error == "" && metRefusal(outcome) {
 		s.policy.Unconfine(args.Command)
 		outcome.Error = Sandboxed
 	}
-	return result(outcome)
+	return result(outcome, notes)
 }
 
 // metRefusal guesses whether the sandbox got in a command's way. An exit code
@@ -214,26 +225,34 @@ func (s *Shell) makeRoom() error {
 	return fmt.Errorf("%d jobs are running, which is the limit; stop one of %v with bash_job", maxJobs, ids)
 }
 
-// report takes the job's new output, and forgets a job that is over.
-func (s *Shell) report(id int, j *job) Outcome {
+// report takes the job's new output, and forgets a job that is over. The notes are for the model.
+func (s *Shell) report(id int, j *job) (outcome Outcome, notes []string) {
+	j.left.Store(true)
 	over := happened(j.gone)
-	var outcome Outcome
 	if happened(j.exited) {
 		outcome.ExitCode = &j.code
 		outcome.Error = j.failure()
 	}
-	outcome.Stdout = s.policy.Redact(j.output.take(over))
+	text, cut := j.output.take(over)
+	outcome.Stdout = s.policy.Redact(text)
+	if cut {
+		path, note := j.spool.save()
+		if path != "" {
+			s.policy.Attach(path)
+		}
+		notes = append(notes, note)
+	}
 	if !over {
 		outcome.Job = id
-		return outcome
+		return outcome, notes
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.jobs, id)
-	return outcome
+	return outcome, notes
 }
 
-func result(o Outcome) (agent.Result, error) {
+func result(o Outcome, notes []string) (agent.Result, error) {
 	summary := fmt.Sprintf("running as job %d", o.Job)
 	if o.ExitCode != nil {
 		summary = fmt.Sprintf("exit %d", *o.ExitCode)
@@ -243,6 +262,7 @@ func result(o Outcome) (agent.Result, error) {
 		summary += ": " + plaintext.Line(last, 160)
 	}
 	r, err := agent.JSON(o, summary)
+	r.ForModel = wording(o, notes)
 	r.IsError = o.Error != "" || o.ExitCode != nil && *o.ExitCode != 0
 	return r, err
 }
@@ -253,7 +273,7 @@ type jobArguments struct {
 	Stop        bool    `json:"stop,omitempty"`
 }
 
-func (s *Shell) inspect(ctx context.Context, _ *agent.Call, args jobArguments) (agent.Result, error) {
+func (s *Shell) inspect(ctx context.Context, call *agent.Call, args jobArguments) (agent.Result, error) {
 	s.mu.Lock()
 	j := s.jobs[args.Job]
 	ids := slices.Sorted(maps.Keys(s.jobs))
@@ -262,6 +282,7 @@ func (s *Shell) inspect(ctx context.Context, _ *agent.Call, args jobArguments) (
 		return agent.Result{}, fmt.Errorf("there is no job %d (jobs: %v); "+
 			"a job is forgotten once its end is reported, and ends when rind does", args.Job, ids)
 	}
+	stopFollowing := j.live.follow(call.Output)
 	select {
 	case <-j.gone:
 	case <-ctx.Done():
@@ -270,7 +291,12 @@ func (s *Shell) inspect(ctx context.Context, _ *agent.Call, args jobArguments) (
 	if args.Stop {
 		j.stop()
 	}
-	r, err := result(s.report(args.Job, j))
+	stopFollowing()
+	outcome, notes := s.report(args.Job, j)
+	if mode := j.sandbox.Load(); mode != nil && !args.Stop {
+		notes = append(notes, sandboxNotes(*mode, outcome)...)
+	}
+	r, err := result(outcome, notes)
 	r.IsError = r.IsError && !args.Stop
 	return r, err
 }
