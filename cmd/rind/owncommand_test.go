@@ -40,7 +40,7 @@ func TestOnlyATerminalRunsACommandUnasked(t *testing.T) {
 	s := b.serve()
 	defer s.kill()
 	wantParts(t, spoken(s.Say("one", "!touch ran.txt").Rest()), "A message.")
-	wantParts(t, s.Send("one", control.UserShell{Command: "touch ran.txt"}.Event()).Text(), "only a person")
+	wantParts(t, s.Send("one", control.UserShell{Command: "touch ran.txt"}.Event()).Text(), "clients can't send")
 	if _, err := os.Stat(b.path("ran.txt")); err == nil {
 		t.Error("the command ran")
 	}
@@ -58,7 +58,8 @@ func TestOutputStreamsInRedactedLines(t *testing.T) {
 			pieces = append(pieces, piece.Text)
 		}
 	}
-	if all := strings.Join(pieces, ""); !strings.HasPrefix(all, "early ") || !strings.HasSuffix(all, "\nlate\n") || strings.Contains(all, fakeKey) {
+	all := strings.Join(pieces, "")
+	if !strings.HasPrefix(all, "early ") || !strings.HasSuffix(all, "\nlate\n") || strings.Contains(all, fakeKey) {
 		t.Errorf("streamed %q", pieces)
 	}
 }

@@ -23,7 +23,8 @@ func TestHistoryIsBoundedAndRedacted(t *testing.T) {
 }
 
 func TestOnlyOneMarkAtTheStartIsACommand(t *testing.T) {
-	for text, want := range map[string]bool{"!ls": true, "! ls": true, "![ -f a ]": true, "!!ls": false, " !ls": false, "!": false, "![a](b)": false} {
+	cases := map[string]bool{"!ls": true, "! ls": true, "![ -f a ]": true, "!!ls": false, " !ls": false, "!": false, "![a](b)": false}
+	for text, want := range cases {
 		if got := draft.Typed(text, "").Type == control.TypeUserShell; got != want || draft.Event(text, "").Type == control.TypeUserShell {
 			t.Errorf("%q: command is %v", text, got)
 		}

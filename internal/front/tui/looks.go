@@ -67,7 +67,8 @@ func (l *looks) draw(c *canvas, call *toolCall) (lines []string, folded bool) {
 		}
 	}
 	hint := c.Muted.Paint(" (ctrl+o)")
-	line := c.Good.Paint("⏺ ") + c.tag(call.agent) + c.Bold.Paint(countLooks(len(calls)-searches, searches)) + "  " + strings.Join(subjects, " · ")
+	line := c.Good.Paint("⏺ ") + c.tag(call.agent) + c.Bold.Paint(countLooks(len(calls)-searches, searches))
+	line += "  " + strings.Join(subjects, " · ")
 	return []string{c.Clip(c.Clip(line, max(c.columns-c.Width(hint), 1))+hint, c.columns)}, true
 }
 

@@ -89,7 +89,8 @@ func reportsFailure(line string) bool {
 	}
 	lower := strings.ToLower(line)
 	signs := []string{
-		"error:", "error[", "error ts", "npm err", "exception:", "panic:", "panicked", "fatal:", "assert", " failed", "not found", "undefined:", "***",
+		"error:", "error[", "error ts", "npm err", "exception:", "panic:", "panicked", "fatal:",
+		"assert", " failed", "not found", "undefined:", "***",
 	}
 	return namesPlace(line) && !strings.Contains(lower, "warning") ||
 		slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(lower, sign) })
