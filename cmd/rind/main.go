@@ -6,9 +6,13 @@ import (
 	"os"
 
 	"github.com/rind/rind/internal/cli"
+	"github.com/rind/rind/internal/policy/sandbox"
 )
 
 // version is set by release builds.
 var version string
 
-func main() { os.Exit(cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	sandbox.Serve()
+	os.Exit(cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

@@ -17,9 +17,19 @@ import (
 // maxSurvey bounds the search for protected files. Folders past it stay closed.
 const maxSurvey = 500_000
 
-// Confine starts cmd, which runs command, in the sandbox. It can read the
-// system's programs and the project, less the protected files.
+// Confine starts cmd, which runs command, in the mode's sandbox. Call [Policy.AfterConfined] when it has ended.
 func (p *Policy) Confine(ctx context.Context, cmd *exec.Cmd, command string) error {
+	switch mode := p.Mode(); {
+	case mode == Workspace && !p.config.ReadOnly:
+		return p.enclose(ctx, cmd, sandbox.Writable)
+	case mode == Workspace || mode == Plan:
+		return p.enclose(ctx, cmd, sandbox.Readable)
+	}
+	return p.confineReading(ctx, cmd, command)
+}
+
+// confineReading lets cmd read the system's programs and the project, less the protected files.
+func (p *Policy) confineReading(ctx context.Context, cmd *exec.Cmd, command string) error {
 	parsed, err := p.analyze(ctx, command, false)
 	if err != nil {
 		return err

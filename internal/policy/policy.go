@@ -86,6 +86,7 @@ type Policy struct {
 	attached   sync.Map     // the set of attached paths, links resolved
 	judged     sync.Map     // the judge's ruling on each command
 	unconfined sync.Map     // the set of commands that the sandbox stopped
+	enclosure  enclosure
 }
 
 // New checks the configuration. Its error names the malformed rule or pattern.

@@ -126,7 +126,7 @@ func restrict(abi, ruleset int) error {
 	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(ruleset), 0, 0); errno != 0 {
 		return os.NewSyscallError("landlock_restrict_self", errno)
 	}
-	return os.NewSyscallError("seccomp", installFilter(abi))
+	return os.NewSyscallError("seccomp", install(readOnlyFilter(abi)))
 }
 
 // dropCapabilities leaves root only its right to read other users' files, which Landlock still bounds.
