@@ -13,12 +13,14 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/rind/rind"
+	"github.com/rind/rind/internal/policy/sandbox"
 	"github.com/rind/rind/internal/tools/mcpclient/mcptest"
 	"github.com/rind/rind/llm/llmtest"
 )
 
 // TestMain puts this package's main on PATH as rind, and an MCP server as mcptest.
 func TestMain(m *testing.M) {
+	sandbox.Serve()
 	testscript.Main(m, map[string]func(){"rind": main, "mcptest": func() { mcptest.Main(os.Args[1:]) }})
 }
 

@@ -41,22 +41,33 @@ func (p *Policy) confineReading(ctx context.Context, cmd *exec.Cmd, command stri
 		s.allowSystem(dir)
 	}
 	places := slices.Concat([]string{"/etc", p.root, cmd.Path}, parsed.Files)
-	for _, name := range []string{".gitconfig", ".config/git/config", ".config/git/ignore", ".config/git/attributes"} {
-		if slices.ContainsFunc(parsed.Files, func(file string) bool { return filepath.Base(file) == "git" }) {
+	w := &watch{}
+	if slices.ContainsFunc(parsed.Files, func(file string) bool { return filepath.Base(file) == "git" }) {
+		for name := range strings.FieldsSeq(gitSettings) {
 			places = append(places, filepath.Join(p.home, name))
 		}
+		if repo := p.repository(); repo.top != "" {
+			places = append(places, repo.top, repo.dir, repo.common)
+			if !p.mayEnterAnotherRepository(ctx, command, repo) {
+				w.index = p.maskedIndex(ctx, repo)
+			}
+		}
+	}
+	if w.index != "" {
+		s.rules.Read = append(s.rules.Read, w.index)
+		cmd.Env = append(cmd.Environ(), "GIT_INDEX_FILE="+w.index)
 	}
 	p.attached.Range(func(path, _ any) bool {
 		places = append(places, path.(string))
 		return true
 	})
-	for _, place := range slices.Compact(places) {
+	for _, place := range slices.Compact(slices.Sorted(slices.Values(places))) {
 		s.allowUnprotected(place)
 	}
 	if err := ctx.Err(); err != nil {
-		return err
+		return p.watched(cmd, w, err)
 	}
-	return sandbox.Start(cmd, s.rules)
+	return p.watched(cmd, w, sandbox.Start(cmd, s.rules))
 }
 
 // Unconfine records that the sandbox stopped a command, so that the gate asks

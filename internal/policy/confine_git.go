@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rind/rind/internal/base/child"
@@ -95,4 +96,14 @@ func (p *Policy) onIndex(ctx context.Context, repo repository, index, input stri
 	cmd.Env = append(p.Environ(), "GIT_INDEX_FILE="+index)
 	cmd.Stdin = strings.NewReader(input)
 	return cmd.Output()
+}
+
+// mayEnterAnotherRepository reports whether git may run where an index named in the environment would be the wrong one.
+func (p *Policy) mayEnterAnotherRepository(ctx context.Context, command string, repo repository) bool {
+	moves := slices.ContainsFunc([]string{"cd ", "pushd ", "-C", "--git-dir", "-execdir"}, func(word string) bool {
+		return strings.Contains(command, word)
+	})
+	return moves && slices.ContainsFunc(p.takeCensus(ctx, p.root).frozen, func(path string) bool {
+		return filepath.Base(path) == ".git" && filepath.Dir(path) != repo.top
+	})
 }

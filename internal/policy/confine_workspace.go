@@ -21,6 +21,7 @@ type enclosure struct {
 
 	mu      sync.Mutex
 	scratch string
+	holders int
 	// running holds a *watch for each *exec.Cmd that AfterConfined has yet to see.
 	running sync.Map
 }
@@ -130,15 +131,20 @@ func (p *Policy) scratch() (string, error) {
 	return e.scratch, err
 }
 
-// RemoveScratch deletes the sandbox's scratch space, unless a command still uses it.
-func (p *Policy) RemoveScratch() {
+// HoldScratch keeps the sandbox's scratch space until the matching [Policy.ReleaseScratch].
+func (p *Policy) HoldScratch() {
+	p.enclosure.mu.Lock()
+	defer p.enclosure.mu.Unlock()
+	p.enclosure.holders++
+}
+
+// ReleaseScratch deletes the scratch space if no one else holds it.
+func (p *Policy) ReleaseScratch() {
 	e := &p.enclosure
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for range e.running.Range {
-		return
-	}
-	if e.scratch == "" {
+	e.holders--
+	if e.holders > 0 || e.scratch == "" {
 		return
 	}
 	// Some tools leave folders that can't be written, and so can't be emptied.

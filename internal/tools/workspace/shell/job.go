@@ -37,6 +37,8 @@ type job struct {
 	// exited is closed when the shell has exited and code is set; gone, when no process is left.
 	exited, gone chan struct{}
 	code         int
+	// note, set before gone is closed, says what the sandbox undid.
+	note string
 
 	once     sync.Once
 	stopping chan struct{}
@@ -81,6 +83,7 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 		if err != nil {
 			_ = child.Kill(cmd)
 			_ = cmd.Wait()
+			s.policy.AfterConfined(cmd)
 		}
 	}
 	if err != nil {
@@ -113,6 +116,7 @@ func (s *Shell) start(ctx context.Context, command string, confined bool, limit 
 			wait = daemonWait
 			defer lines.flush()
 			defer reader.Close()
+			defer func() { j.note = s.policy.AfterConfined(cmd) }()
 		}
 		for waiting := true; waiting; waiting = (last || s.Echo != nil) && lines.writing.Load() {
 			select {

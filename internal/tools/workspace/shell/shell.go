@@ -47,7 +47,10 @@ type Shell struct {
 }
 
 // New returns a Shell. The caller must Close it.
-func New(p *policy.Policy) *Shell { return &Shell{policy: p, jobs: map[int]*job{}} }
+func New(p *policy.Policy) *Shell {
+	p.HoldScratch()
+	return &Shell{policy: p, jobs: map[int]*job{}}
+}
 
 // Tools returns bash and bash_job.
 func (s *Shell) Tools() []agent.Tool {
@@ -75,6 +78,9 @@ func (s *Shell) Running() (count int) {
 // Close ends every command that is still running.
 func (s *Shell) Close() error {
 	s.mu.Lock()
+	if !s.closed {
+		defer s.policy.ReleaseScratch()
+	}
 	s.closed = true
 	jobs := slices.Collect(maps.Values(s.jobs))
 	s.mu.Unlock()
@@ -245,6 +251,9 @@ func (s *Shell) report(id int, j *job) (outcome Outcome, notes []string) {
 	if !over {
 		outcome.Job = id
 		return outcome, notes
+	}
+	if j.note != "" {
+		outcome.Error = strings.TrimPrefix(outcome.Error+"; "+j.note, "; ")
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -20,6 +20,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/policy/sandbox"
 	"github.com/rind/rind/internal/tools/workspace/git"
 	"github.com/rind/rind/internal/tools/workspace/shell"
 	"github.com/rind/rind/internal/tools/workspace/todo"
@@ -27,6 +28,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	sandbox.Serve()
 	if root := os.Getenv("SHELL_TEST_HOST"); root != "" {
 		p, _ := policy.New(policy.Config{Root: root})
 		_, _ = shell.New(p).Tools()[0].Call(context.Background(), `{"command":"sleep 0.2; `+spawn+`; wait"}`)
