@@ -163,7 +163,7 @@ func TestWorkspaceKeepsSettings(t *testing.T) {
 	s := newSite(t, policy.Workspace, "app", append(files, "home/go/bin/x")...)
 	s.host("ln -s shared/gemini app/.gemini; cp -a app before")
 	for _, name := range guarded {
-		s.refuses(fmt.Sprintf("echo a >>%[1]s || rm %[1]s || mv %[1]s moved || ln %[1]s linked", name))
+		s.refuses(fmt.Sprintf(`echo a >>%[1]s || rm %[1]s || perl -e "rename(q(%[1]s), q(moved)) or die" || ln %[1]s linked`, name))
 	}
 	s.refuses("touch .git/hooks/post-merge", "mv .git x", "mv a x", "mv a/b a/x", "mv tree x", "rm .gemini", "mv shared x", "mv $PWD $PWD.x",
 		"mount -o remount,rw,bind .git; touch .git/x", "touch ~/.profile", "touch ~/go/bin/x", "test -w /usr", "test -w /proc/sys/kernel/hostname")
