@@ -134,7 +134,7 @@ func (p *Policy) SetMode(mode Mode) error {
 	switch mode {
 	case "":
 		mode = Strict
-	case Strict, Auto, Trusted:
+	case Strict, Auto, Plan, Workspace, Trusted:
 	default:
 		return fmt.Errorf("there is no mode %q; choose strict, auto or trusted", mode)
 	}
