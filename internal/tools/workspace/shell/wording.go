@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/policy"
+	"github.com/rind/rind/internal/policy/sandbox"
 )
 
 // wording is a result as the model reads it: the status, the output, and then notes in brackets.
@@ -33,6 +34,11 @@ func sandboxNotes(mode policy.Mode, o Outcome) (notes []string) {
 	advice := "If that is needed, call again with unsandboxed: true, and the user will be asked."
 	if mode == policy.Plan {
 		advice = "Plan mode runs nothing outside the sandbox; put that step in the plan."
+	}
+	if o.ExitCode != nil {
+		if reason := sandbox.Stopped(o.Stdout, *o.ExitCode); reason != "" {
+			notes = append(notes, "The sandbox may have stopped this: "+strings.TrimSuffix(reason, ".")+". "+advice)
+		}
 	}
 	if o.Job != 0 {
 		notes = append(notes, "This runs in the sandbox, so the user can't reach a server that it starts. "+advice)
