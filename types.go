@@ -120,6 +120,8 @@ type ApprovalResponse struct {
 	ID       string   `json:"id"`
 	Decision Decision `json:"decision"`
 	Note     string   `json:"note,omitempty"`
+	// Save asks that [Always] outlast the conversation, where the agent has a place to keep it.
+	Save bool `json:"save,omitempty"`
 }
 
 // Retry says that a request failed and will be sent again after a wait.

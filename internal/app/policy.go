@@ -35,6 +35,7 @@ func policyConfig(p *project.Project, allow []string) (config policy.Config, ign
 	config = policy.Config{Root: p.Root, OwnDirs: p.OwnDirs(), Mode: policy.Mode(p.Get(project.Mode).Value), Secrets: p.Secrets()}
 	config.Traits = builtinTraits()
 	config.Places = places.Find(p.Root, p.Home, p.Trusted)
+	config.SavedGrants = p.GrantsPath()
 	config.Allow = append(config.Allow, allow...)
 	for _, path := range p.TeamPaths("policy.json") {
 		team, err := policy.LoadTeam(path, config.Traits)

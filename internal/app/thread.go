@@ -11,6 +11,7 @@ import (
 	"github.com/rind/rind/internal/app/slash"
 	"github.com/rind/rind/internal/conversation"
 	"github.com/rind/rind/internal/conversation/compose"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/llm"
 )
@@ -46,7 +47,14 @@ func (t *thread) handle(run *rind.Run, in rind.Event) error {
 	if err != nil {
 		return err
 	}
-	return a.Handle(run, in)
+	if err := a.Handle(run, in); err != nil || t.app.policy.Mode() != policy.Plan || t.app.options.ReadOnly {
+		return err
+	}
+	if t.app.options.Unattended {
+		advice := `To carry the plan out: rind -p "Carry out the plan" --mode workspace --resume ` + t.conversation.ID()
+		return run.Emit(rind.Notice{Message: advice}.Event())
+	}
+	return run.Emit(slash.PlanOffer())
 }
 
 func (t *thread) commands() slash.Commands {

@@ -31,7 +31,7 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 	f, set := &e.flags, cmd.Flags()
 	set.StringVar(&f.model, "model", "", "text model, as `PROVIDER:MODEL`")
 	set.StringVar(&f.imageModel, "image-model", "", "image model, as `PROVIDER:MODEL`, or none")
-	set.StringVar(&f.mode, "mode", "", "what runs unasked: `strict`, auto or trusted")
+	set.StringVar(&f.mode, "mode", "", "what runs unasked: `strict`, auto, plan, workspace or trusted")
 	set.StringArrayVar(&f.options.Allow, "allow", nil, "let `RULE` run unasked, such as write_file or 'bash(go test *)'; repeatable")
 	set.StringVar(&f.resume, "resume", "", "continue the conversation or session `ID`, or last")
 	set.StringVar(&f.options.Skill, "skill", "", "use the skill `NAME` for the first message")

@@ -51,7 +51,7 @@ The exit status is the command's; 1 if it was blocked, 3 if it got no consent, 1
 		},
 	}
 	set := cmd.Flags()
-	set.StringVar(&e.flags.mode, "mode", "", "what runs unasked: `strict`, auto or trusted")
+	set.StringVar(&e.flags.mode, "mode", "", "what runs unasked: `strict`, auto, plan, workspace or trusted")
 	set.StringArrayVar(&e.flags.options.Allow, "allow", nil, "let `RULE` run unasked, such as 'bash(go test *)'; repeatable")
 	set.StringVar(&e.flags.model, "model", "", "the judge of unknown programs, as `PROVIDER:MODEL`")
 	set.Var(&limit, "timeout", "stop the command after `SECONDS`, or a time such as 5m")

@@ -43,8 +43,8 @@ func (c *Conversation) watchPlan(tool agent.Tool) func(context.Context, *agent.C
 		checkpoints.Warm() // while the gate, or the user, looks at the call
 		do := action.Do
 		action.Do = func(ctx context.Context) (result agent.Result, err error) {
-			if call.Verdict.Confined {
-				return do(ctx) // the sandbox lets it write nothing
+			if c.set.config.Policy.WritesNothing(call.Verdict) {
+				return do(ctx)
 			}
 			span := checkpoints.Watch(ctx, c.TurnID(), action.Command)
 			defer func() {

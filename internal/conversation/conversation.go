@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,6 +26,9 @@ type Conversation struct {
 	handler func() rind.Handler
 	// opening is a notice that ends a replay, until the conversation has gone on.
 	opening string
+
+	// saveGrants says that the last approval's grants are for the whole project.
+	saveGrants atomic.Bool
 
 	// The set's lock guards these. A conversation that the user named stays open.
 	busy, resumed bool

@@ -83,6 +83,11 @@ func (s *stored) apply(e session.Entry) {
 type journal struct{ c *Conversation }
 
 func (j journal) Append(e agent.Entry) error {
+	if len(e.Grants) > 0 && j.c.saveGrants.Swap(false) {
+		if err := j.c.set.config.Policy.Save(e.Grants); err != nil {
+			j.c.Warn("That holds for this conversation only, since it couldn't be saved: " + err.Error())
+		}
+	}
 	// The agent's own notes are in the user's role too, but have no content.
 	if e.Task == "" && e.Message != nil && e.Message.Role == llm.RoleUser && e.Message.Content != "" {
 		if draft := j.c.takeDraft(); draft != nil {

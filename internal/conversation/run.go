@@ -45,6 +45,8 @@ func (v *visit) handle(run *rind.Run, in rind.Event) error {
 	answer := c.handler()
 	switch in.Type {
 	case rind.TypeApprovalResponse:
+		response, _ := rind.Decode[rind.ApprovalResponse](in) // the agent reports one that is malformed
+		c.saveGrants.Store(response.Save)
 		c.setInTurn(c.InTurn() || len(c.History().Pending()) > 0)
 	case rind.TypeUserText, rind.TypeUIAction:
 		if !c.InTurn() {

@@ -42,10 +42,11 @@ func (p *Policy) analyze(ctx context.Context, command string, skipSlowChecks boo
 	})
 }
 
-func (p *Policy) gateCommand(ctx context.Context, call *agent.Call, command string) agent.Verdict {
+func (p *Policy) gateCommand(ctx context.Context, call *agent.Call, action agent.Action) agent.Verdict {
 	mode := p.Mode()
-	command = strings.Trim(command, " \t\n")
-	parsed, err := p.analyze(ctx, command, mode == Trusted && !p.config.ReadOnly)
+	command := strings.Trim(action.Command, " \t\n")
+	sandboxed := mode == Workspace || mode == Plan
+	parsed, err := p.analyze(ctx, command, (mode == Trusted || sandboxed) && !p.config.ReadOnly)
 	if err != nil {
 		return block(err.Error())
 	}
@@ -54,13 +55,16 @@ func (p *Policy) gateCommand(ctx context.Context, call *agent.Call, command stri
 	if i := slices.IndexFunc(denials, func(r rule) bool { return r.denies(command, parsed) }); i >= 0 {
 		return deniedBy(denials[i])
 	}
+	mayHideDenied := len(denials) > 0 && isOpaque(parsed)
 	switch {
 	case worst.Class == script.System:
 		return block("system commands are blocked in every mode: " + worst.Reason + "; the user can run it themselves")
 	case p.config.ReadOnly && worst.Class > script.ReadOnly:
 		return block(readOnlyReason)
-	case mode == Trusted && !p.config.ReadOnly && (len(denials) == 0 || !isOpaque(parsed)):
+	case mode == Trusted && !p.config.ReadOnly && !mayHideDenied:
 		return agent.Verdict{Ruling: agent.Allow, Reason: ViaMode}
+	case sandboxed && !p.config.ReadOnly:
+		return p.gateSandboxed(ctx, request{call, command, parsed, action.Effect == Unsandboxed, mayHideDenied}, mode)
 	case worst.Class == script.Destructive && mode == Auto:
 		return block("auto mode blocks destructive commands: " + worst.Reason + "; find a gentler way, or ask the user to run it")
 	case worst.Class == script.Destructive:
@@ -108,7 +112,9 @@ func (p *Policy) commandConsent(ctx context.Context, call *agent.Call, command s
 			return agent.Verdict{Ruling: agent.Allow, Reason: ViaRule}
 		}
 	}
-	if slices.ContainsFunc(uncovered, func(part script.Part) bool { return part.Class == script.Unknown || part.Class == script.Code }) {
+	unclassed := func(part script.Part) bool { return part.Class == script.Unknown || part.Class == script.Code }
+	// In strict mode the judge could clear nothing, and would only keep the user from the question.
+	if mode != Strict && slices.ContainsFunc(uncovered, unclassed) {
 		switch answer := p.judge(ctx, call, command); {
 		case answer == agent.Block:
 			return block("the judge model found the command harmful; find another way, or ask the user to run it")

@@ -18,7 +18,7 @@ func (p *Policy) Gate(ctx context.Context, call *agent.Call, action agent.Action
 		return p.gateHost(call, action.Host)
 	}
 	if action.Effect == Command || action.Effect == Unsandboxed {
-		return p.gateCommand(ctx, call, action.Command)
+		return p.gateCommand(ctx, call, action)
 	}
 	paths, err := p.resolveAll(action)
 	if err != nil {
@@ -30,6 +30,10 @@ func (p *Policy) Gate(ctx context.Context, call *agent.Call, action agent.Action
 	switch {
 	case p.config.ReadOnly && action.Effect != "" && action.Effect != Read:
 		return block(readOnlyReason)
+	case p.Mode() == Plan && !fitsPlan(call, action.Effect):
+		return block(planReason)
+	case p.Mode() == Workspace && action.Effect == Write && !slices.ContainsFunc(paths, func(path Path) bool { return !ordinary(path) }):
+		return agent.Verdict{Ruling: agent.Allow}
 	case action.Effect == "" || p.Mode() == Trusted:
 		return agent.Verdict{Ruling: agent.Allow}
 	}
@@ -86,7 +90,7 @@ func (p *Policy) bothWritePaths(call *agent.Call, other string) bool {
 // allowRules returns the rules and grants that name the call's tool.
 func (p *Policy) allowRules(call *agent.Call) []rule {
 	rules := slices.Clone(p.allow)
-	for _, grant := range call.Grants {
+	for _, grant := range slices.Concat(call.Grants, p.Saved()) {
 		text, readOnly := strings.CutSuffix(grant, readOnlyGrant)
 		text, anywhere := strings.CutSuffix(text, anywhereGrant)
 		if r, err := p.parseRule(text); err == nil {
@@ -97,8 +101,11 @@ func (p *Policy) allowRules(call *agent.Call) []rule {
 	return slices.DeleteFunc(rules, func(r rule) bool { return !r.names(call.Name) })
 }
 
-// consent rules on a call that is not a command, in strict or auto mode.
+// consent rules on a call that is not a command, and that the mode alone doesn't allow.
 func (p *Policy) consent(call *agent.Call, effect agent.Effect, paths []Path) agent.Verdict {
+	if effect == Read && !slices.ContainsFunc(paths, func(path Path) bool { return path.Outside }) {
+		return agent.Verdict{Ruling: agent.Allow}
+	}
 	rules := p.allowRules(call)
 	wholeTool := slices.ContainsFunc(rules, func(r rule) bool { return r.pattern == "" })
 	needsTool := effect != Read && !wholeTool && len(paths) == 0

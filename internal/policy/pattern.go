@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -85,4 +86,22 @@ func escape(text, special string) string {
 		escaped.WriteByte(text[i])
 	}
 	return escaped.String()
+}
+
+// withSlashes reads restrictions that are written with Windows' separator, which
+// would otherwise guard nothing. Where a backslash may be an escape, as in
+// `data\*`, both readings hold. A rule for commands stays as it is.
+func withSlashes(restrictions []string) (all []string) {
+	for _, text := range restrictions {
+		tool, _, isRule := strings.Cut(strings.ToLower(text), "(")
+		forCommands := isRule && slices.Contains([]string{shellTool, "run_command"}, strings.TrimSpace(tool))
+		endsInOne := strings.HasSuffix(strings.TrimRight(text, ") "), `\`)
+		if forCommands || !endsInOne {
+			all = append(all, text)
+		}
+		if !forCommands && strings.Contains(text, `\`) {
+			all = append(all, strings.ReplaceAll(text, `\`, "/"))
+		}
+	}
+	return all
 }

@@ -63,6 +63,8 @@ type Config struct {
 	Protect []string
 	// Places are where the set-up comes from. Without them, the folder is not trusted.
 	Places places.Places
+	// SavedGrants is the file of grants that outlast a conversation.
+	SavedGrants string
 	// Secrets are provider keys, to redact.
 	Secrets []string
 	// ReadOnly blocks every call that changes anything, whatever the mode.
@@ -87,6 +89,8 @@ type Policy struct {
 	judged     sync.Map     // the judge's ruling on each command
 	unconfined sync.Map     // the set of commands that the sandbox stopped
 	enclosure  enclosure
+
+	toldOfNoSandbox atomic.Bool
 }
 
 // New checks the configuration. Its error names the malformed rule or pattern.
@@ -115,11 +119,17 @@ func New(config Config) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.deny, err = p.parseRules("deny", config.Deny)
+	p.deny, err = p.parseRules("deny", withSlashes(config.Deny))
 	if err != nil {
 		return nil, err
 	}
-	for _, text := range config.Protect {
+	// What may not be read may not be searched, indexed or shown by a command either.
+	for _, r := range p.deny {
+		if r.pattern != "" && r.tool != shellTool && p.readsFiles(r.tool) {
+			p.protect = append(p.protect, r.path.folded())
+		}
+	}
+	for _, text := range withSlashes(config.Protect) {
 		pattern, err := p.parsePathPattern(text)
 		if err != nil {
 			return nil, fmt.Errorf("protect %q: %w", text, err)
@@ -136,7 +146,7 @@ func (p *Policy) SetMode(mode Mode) error {
 		mode = Strict
 	case Strict, Auto, Plan, Workspace, Trusted:
 	default:
-		return fmt.Errorf("there is no mode %q; choose strict, auto or trusted", mode)
+		return fmt.Errorf("there is no mode %q; choose strict, auto, plan, workspace or trusted", mode)
 	}
 	p.mode.Store(mode)
 	return nil
@@ -147,3 +157,8 @@ func (p *Policy) Mode() Mode { return p.mode.Load().(Mode) }
 
 // Root returns the project's folder, with links resolved.
 func (p *Policy) Root() string { return p.root }
+
+func (p *Policy) readsFiles(tool string) bool {
+	traits, _ := p.config.Traits(tool)
+	return traits.OnlyLooks() && traits.Kind == agent.KindRead
+}

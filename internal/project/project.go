@@ -161,8 +161,16 @@ func (p *Project) StateDir() string {
 	if p.Dir != "" {
 		return filepath.Join(p.Dir, "state")
 	}
+	return filepath.Join(p.Home, "state", p.rootID())
+}
+
+// GrantsPath names the file of what the user always allows here. It is in the
+// user's folder, so that it can neither be committed nor arrive with a clone.
+func (p *Project) GrantsPath() string { return filepath.Join(p.Home, "allowed", p.rootID()+".json") }
+
+func (p *Project) rootID() string {
 	sum := sha256.Sum256([]byte(p.Root))
-	return filepath.Join(p.Home, "state", hex.EncodeToString(sum[:8]))
+	return hex.EncodeToString(sum[:8])
 }
 
 // InputHistoryPath is the file of what was typed in this project. It is in the

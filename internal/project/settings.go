@@ -43,7 +43,7 @@ func Keys() []Key {
 func (k Key) Choices() []string {
 	switch k {
 	case Mode:
-		return []string{"strict", "auto", "trusted"} // from tight to loose
+		return []string{"strict", "auto", "plan", "workspace", "trusted"} // from tight to loose
 	case UI:
 		return []string{"auto", "rich", "plain"}
 	case Watch, ImageReview:

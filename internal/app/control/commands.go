@@ -25,7 +25,10 @@ func Commands() []Command {
 		{Name: "skill", Args: "[NAME|off]", Help: "pick a skill for the next message"},
 		{Name: "model", Args: "[PROVIDER:MODEL]", Help: "change the text model"},
 		{Name: "model-image", Args: "[PROVIDER:MODEL|none]", Help: "change the image model"},
-		{Name: "settings", Args: "[strict|auto|trusted]", Help: "change what may run unasked", Aliases: []string{"config"}},
+		{Name: "mode", Args: "[MODE|next]", Help: "change what may run unasked, until rind ends"},
+		{Name: "settings", Args: "[MODE]", Help: "change the mode, and save it in the project", Aliases: []string{"config"}},
+		{Name: "proceed", Help: "leave plan mode, and carry the plan out"},
+		{Name: "allowed", Args: "[forget]", Help: "list or withdraw what is always allowed in this project"},
 		{Name: "space", Args: "[ID|off]", Help: "work in a space"},
 		{Name: "diff", Args: "[TURN]", Help: "review what the conversation changed, or one turn"},
 		{Name: "undo", Help: "take back the last turn's file changes"},
@@ -74,6 +77,8 @@ func Modes() []Choice {
 	return []Choice{
 		{Value: "strict", Detail: "ask before every edit and command"},
 		{Value: "auto", Detail: "run read-only commands; ask before edits and the rest"},
+		{Value: "plan", Detail: "read, and run commands that can't write; end with a plan"},
+		{Value: "workspace", Detail: "run edits, and commands in a sandbox; ask for the rest"},
 		{Value: "trusted", Detail: "run everything but system commands"},
 	}
 }

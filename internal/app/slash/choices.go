@@ -12,7 +12,6 @@ import (
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/catalog"
-	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/space"
 )
@@ -94,21 +93,6 @@ func served(ctx context.Context, p *project.Project) (options []control.Choice) 
 		options = append(options, control.Choice{Value: name + ":" + model})
 	}
 	return options
-}
-
-func (c Commands) chooseMode(command rind.UserCommand) (rind.Event, error) {
-	if command.Args == "" {
-		return offer(command, "What may run unasked", string(c.Policy.Mode()), false, control.Modes()), nil
-	}
-	mode, err := project.Mode.Normalise(command.Args)
-	if err != nil {
-		return rind.Event{}, err
-	}
-	path, err := c.Settings.Save(project.Values{project.Mode: mode})
-	if err != nil {
-		return rind.Event{}, err
-	}
-	return notice("The mode is now %s (saved in %s).", mode, path), c.Policy.SetMode(policy.Mode(mode))
 }
 
 func (c Commands) chooseSkill(ctx context.Context, command rind.UserCommand) (rind.Event, error) {

@@ -62,8 +62,12 @@ func (c Commands) perform(run *rind.Run, command rind.UserCommand) (rind.Event, 
 		return c.chooseModel(ctx, command, project.Provider, project.Model)
 	case "model-image":
 		return c.chooseModel(ctx, command, project.ImageProvider, project.ImageModel)
-	case "settings":
+	case "settings", "mode":
 		return c.chooseMode(command)
+	case "proceed":
+		return c.proceed(run, command)
+	case "allowed":
+		return c.allowed(command.Args)
 	case "skill":
 		return c.chooseSkill(ctx, command)
 	case "space":

@@ -22,6 +22,8 @@ func Answer(text string, request rind.ApprovalRequest) (rind.ApprovalResponse, b
 		response.Decision = rind.Yes
 	case note == "" && (word == "a" || word == "always") && OffersAlways(request):
 		response.Decision = rind.Always
+	case note == "" && (word == "p" || word == "project") && OffersAlways(request):
+		response.Decision, response.Save = rind.Always, true
 	case word == "n" || word == "no":
 		response.Decision = rind.No
 	}

@@ -30,7 +30,7 @@ func (p *Prompter) Approve(ctx context.Context, worker string, request rind.Appr
 	}
 	question := "[y]es, [n]o and an optional note"
 	if draft.OffersAlways(request) {
-		question = "[y]es, [a]lways (" + plaintext.Reveal(request.Always) + "), [n]o and an optional note"
+		question = "[y]es, [a]lways (" + plaintext.Reveal(request.Always) + "), always in this [p]roject, [n]o and an optional note"
 	}
 	for {
 		text, err := p.Ask(ctx, question, "")

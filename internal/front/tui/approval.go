@@ -35,6 +35,9 @@ type approval struct {
 	body scroller
 }
 
+// alwaysHere is the row that answers [rind.Always], and saves that for the project.
+const alwaysHere rind.Decision = "always, in this project"
+
 type armMsg struct {
 	dialog *approval
 	guard  int
@@ -45,7 +48,7 @@ func newApproval(requests []rind.Event) *approval {
 	a.ApprovalRequest, _ = requests[0].Data.(rind.ApprovalRequest)
 	a.decisions = []rind.Decision{rind.Yes, rind.No}
 	if draft.OffersAlways(a.ApprovalRequest) {
-		a.decisions = []rind.Decision{rind.Yes, rind.Always, rind.No}
+		a.decisions = []rind.Decision{rind.Yes, rind.Always, alwaysHere, rind.No}
 	}
 	if a.Dangerous {
 		a.selected = len(a.decisions) - 1
@@ -74,6 +77,9 @@ func (a *approval) answer(key, text string) (rind.ApprovalResponse, bool) {
 		}
 	case key == "enter" && text == "":
 		response.Decision = a.decisions[a.selected]
+		if response.Decision == alwaysHere {
+			response.Decision, response.Save = rind.Always, true
+		}
 	case key == "enter" && a.fresh:
 		if spelt, ok := draft.Answer(text, a.ApprovalRequest); ok && (spelt.Note == "" || spelt.Decision != rind.No) {
 			return spelt, true
@@ -134,6 +140,8 @@ func (a *approval) draw(c *canvas, width, height int) []string {
 		switch decision {
 		case rind.Always:
 			label, key = "Always, this session: "+plaintext.Line(plaintext.Reveal(a.Always), 400), ""
+		case alwaysHere:
+			label, key = "Always, in this project", ""
 		case rind.No:
 			label, key = "No", "ctrl+n"
 		}

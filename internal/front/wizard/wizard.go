@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -54,6 +55,31 @@ func (w *Wizard) FirstRun(ctx context.Context, ready func(*project.Project) bool
 		return err
 	}
 	w.Say(fmt.Sprintf("✓ Made the project %s in %s, with a .gitignore for keys and sessions", made.Info.Name, made.Short(made.Dir)))
+	if err := w.reload(); err != nil {
+		return err
+	}
+	return w.pickMode(ctx)
+}
+
+// pickMode asks a new project's mode, unless a flag or the user's own settings have one.
+func (w *Wizard) pickMode(ctx context.Context) error {
+	if w.Project.Get(project.Mode).Source != project.FromDefault {
+		return nil
+	}
+	mode, err := w.Choose(ctx, control.Choices{Title: "What may run unasked?", Options: []control.Choice{
+		{Value: "workspace", Detail: "recommended: edits, and commands in a sandbox; /undo takes a turn back", Current: true},
+		{Value: "strict", Detail: "nothing: ask before every edit and command"},
+	}})
+	if errors.Is(err, io.EOF) || err == nil && mode == "" {
+		return nil // the default stays
+	}
+	if err != nil {
+		return err
+	}
+	if err := w.Project.SetIn(w.Project.FilePath(), project.Values{project.Mode: mode}); err != nil {
+		return err
+	}
+	w.Say("✓ " + mode + " mode; Shift+Tab or /mode changes it")
 	return w.reload()
 }
 

@@ -127,37 +127,3 @@ func opensToAll(mode word) bool {
 	}
 	return false
 }
-
-func gitDanger(part *Part, sub string, args []word) {
-	switch sub {
-	case "push":
-		forced := slices.ContainsFunc(args, func(w word) bool { return strings.HasPrefix(w.value, "+") || strings.HasPrefix(w.value, ":") })
-		if forced || hasOption(args, "fd", "force", "force-with-lease", "mirror", "delete", "prune") {
-			part.raise(Destructive, "it overwrites or deletes remote history")
-		}
-		mayHideOptions(part, args)
-	case "reset":
-		if hasOption(args, "", "hard") {
-			part.raise(Destructive, "it discards uncommitted work")
-		}
-		mayHideOptions(part, args)
-	case "clean":
-		dry := hasWord(args[:min(1, len(args))], "-n --dry-run -nd -fn -nf -fdn -ndf -nfd") && !hasOption(args, "", "no-dry-run")
-		if hasOption(args, "f", "force") && !dry {
-			part.raise(Destructive, "it is a forced delete of untracked files")
-		}
-		mayHideOptions(part, args)
-	}
-	for _, arg := range args {
-		one := []word{arg}
-		switch {
-		case oneOf(sub, "checkout switch") && (hasOption(one, "f", "force", "discard-changes") || oneOf(arg.value, "-- .")),
-			sub == "restore" && arg.value == "." && (!hasOption(args, "S", "staged") || hasOption(args, "W", "worktree")),
-			sub == "branch" && hasOption(one, "DM"), sub == "stash" && oneOf(arg.value, "drop clear"):
-			part.exceed(arg.source, "it discards work")
-		case len(arg.value) > 4 && hasOption(one, "", "upload-pack", "receive-pack", "exec", "extcmd"),
-			sub == "rebase" && hasOption(one, "x"):
-			part.exceed(arg.source, arg.value+" runs another program")
-		}
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/policy/safegit"
 )
 
@@ -56,7 +57,7 @@ func (a *analyzer) git(part *Part, args []word) {
 		part.raise(Other, "git "+args[0].value+" can change the repository")
 		a.mentions(part, args[1:])
 	}
-	gitDanger(part, args[0].value, args[1:])
+	a.gitDanger(part, args[0], args[1:])
 	i := slices.IndexFunc(args, func(w word) bool { return oneOf(w.value, "foreach run") })
 	if i > 0 && oneOf(args[0].value, "submodule bisect") {
 		part.exceed(args[i].source, "it runs another command")
@@ -199,9 +200,8 @@ func (a *analyzer) repository(part *Part, dir string, read gitRead) {
 	} else if risk != "" {
 		part.raise(Other, "this repository can start a program through "+risk)
 	}
-	if a.Locate(repo.Top).Outside {
-		part.raise(Other, "the repository reaches outside the project")
-	}
+	// In a monorepo's subfolder, history and names may be read, but no other folder's content.
+	inSubfolder := a.Locate(repo.Top).Outside
 	files, err := shownFiles(ctx, repo, dir, read)
 	if err != nil {
 		part.raise(Other, err.Error())
@@ -210,6 +210,9 @@ func (a *analyzer) repository(part *Part, dir string, read gitRead) {
 		if a.Protected(file) {
 			part.exceed(a.show(file), "it would show "+a.show(file)+", which is protected")
 			return
+		}
+		if inSubfolder && !disk.Within(a.Root, file) {
+			part.raise(Other, "it would show "+file+", which is outside the project")
 		}
 	}
 }
