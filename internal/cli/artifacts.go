@@ -177,7 +177,8 @@ func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) er
 	}
 	p := g.project
 	if e.flags.imageModel == "" {
-		if p, err = p.With(project.Values{project.ImageProvider: a.Provenance.Provider, project.ImageModel: a.Provenance.Model}); err != nil {
+		p, err = p.With(project.Values{project.ImageProvider: a.Provenance.Provider, project.ImageModel: a.Provenance.Model})
+		if err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,8 @@ func (e *env) sessionCommands() []*cobra.Command {
 	}
 	events.Flags().IntVarP(&count, "limit", "n", count, "print the last `N` events")
 	e.withJSON(events)
-	return []*cobra.Command{resume, group("session", "Look into a session", "  rind resume    # lists them\n  rind session events last", events)}
+	const example = "  rind resume    # lists them\n  rind session events last"
+	return []*cobra.Command{resume, group("session", "Look into a session", example, events)}
 }
 
 // sessions returns the working folder's, or the current project's if it has none.

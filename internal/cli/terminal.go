@@ -43,7 +43,8 @@ func (e *env) setupCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = e.frontEnd(cmd, p).interview(cmd.Context(), p, func(ctx context.Context, w *wizard.Wizard) error { return w.Setup(ctx) })
+			steps := func(ctx context.Context, w *wizard.Wizard) error { return w.Setup(ctx) }
+			_, err = e.frontEnd(cmd, p).interview(cmd.Context(), p, steps)
 			return err
 		},
 	}
@@ -88,7 +89,8 @@ func (e *env) chat(cmd *cobra.Command) error {
 	}
 	// Piped lines are messages, and must not be taken for a wizard's answers.
 	if plain.IsTerminal(e.in) && (!p.Trusted || !ready(p)) {
-		p, err = e.frontEnd(cmd, p).interview(cmd.Context(), p, func(ctx context.Context, w *wizard.Wizard) error { return w.FirstRun(ctx, ready) })
+		steps := func(ctx context.Context, w *wizard.Wizard) error { return w.FirstRun(ctx, ready) }
+		p, err = e.frontEnd(cmd, p).interview(cmd.Context(), p, steps)
 		if err != nil {
 			return err
 		}
@@ -110,7 +112,8 @@ type chatOptions struct {
 // and returns the status at its end.
 func (e *env) converse(cmd *cobra.Command, p *project.Project, c chatOptions) (control.Status, error) {
 	a, err := e.openApp(p, func(o *app.Options) {
-		if o.ShowUI = true; c.adjust != nil {
+		o.ShowUI = true
+		if c.adjust != nil {
 			c.adjust(o)
 		}
 	})
@@ -131,7 +134,9 @@ func (e *env) converse(cmd *cobra.Command, p *project.Project, c chatOptions) (c
 }
 
 // interview runs the wizard, and returns the project as it leaves it.
-func (f frontEnd) interview(ctx context.Context, p *project.Project, steps func(context.Context, *wizard.Wizard) error) (*project.Project, error) {
+func (f frontEnd) interview(
+	ctx context.Context, p *project.Project, steps func(context.Context, *wizard.Wizard) error,
+) (*project.Project, error) {
 	w := &wizard.Wizard{Asker: f.prompter, Project: p, Models: provider.Models}
 	var err error
 	if f.prompter != nil {

@@ -123,7 +123,8 @@ func (c *Conversation) Turn(number int) (Turn, error) {
 		return Turn{}, fmt.Errorf("there is no turn %d: the conversation has no message yet", number)
 	}
 	if number < 1 || number > len(turns) {
-		return Turn{}, fmt.Errorf("there is no turn %d: the conversation has %s, counted from 1", number, plaintext.Count(len(turns), "turn"))
+		count := plaintext.Count(len(turns), "turn")
+		return Turn{}, fmt.Errorf("there is no turn %d: the conversation has %s, counted from 1", number, count)
 	}
 	return turns[number-1], nil
 }

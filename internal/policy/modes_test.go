@@ -28,8 +28,12 @@ func outcome(v agent.Verdict) string {
 func TestWorkspaceAndPlanModes(t *testing.T) {
 	root := newProject(t)
 	p := newPolicy(t, policy.Config{Root: root, Allow: []string{"bash(npm install *)"}, Deny: []string{"bash(git push *)"}})
-	command := func(effect agent.Effect, line string) agent.Action { return agent.Action{Effect: effect, Command: line} }
-	on := func(effect agent.Effect, paths ...string) agent.Action { return agent.Action{Effect: effect, Paths: paths} }
+	command := func(effect agent.Effect, line string) agent.Action {
+		return agent.Action{Effect: effect, Command: line}
+	}
+	on := func(effect agent.Effect, paths ...string) agent.Action {
+		return agent.Action{Effect: effect, Paths: paths}
+	}
 	looks, edits := agent.Traits{Writes: agent.WritesNothing, Kind: agent.KindRead}, agent.Traits{Writes: agent.WritesPaths}
 	runs := agent.Traits{Kind: agent.KindExecute}
 	// Where the kernel offers no sandbox, commands ask.

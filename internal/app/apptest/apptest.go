@@ -33,7 +33,8 @@ func Open(t *testing.T) *Agent {
 	t.Setenv("OPENAI_BASE_URL", fake.URL+"/v1")
 	p, err := project.Init(t.TempDir(), project.Info{ID: "orchard", Name: "Orchard"})
 	must(t, err)
-	p, err = project.Load(p.Root, project.Values{project.Model: "openai:fake", project.ImageModel: "openai:gpt-image-1", project.Mode: "trusted"})
+	values := project.Values{project.Model: "openai:fake", project.ImageModel: "openai:gpt-image-1", project.Mode: "trusted"}
+	p, err = project.Load(p.Root, values)
 	must(t, err)
 	a, err := app.Open(p, app.Options{})
 	must(t, err)

@@ -71,7 +71,8 @@ func (c Commands) rewind(run *rind.Run, command rind.UserCommand) (rind.Event, e
 	}
 	// The command line's flags work here too.
 	part := conversation.Part(strings.TrimSuffix(strings.TrimPrefix(words[1], "--"), "-only"))
-	if len(words) > 2 || !slices.Contains([]conversation.Part{conversation.Both, conversation.FilesOnly, conversation.ConversationOnly}, part) {
+	parts := []conversation.Part{conversation.Both, conversation.FilesOnly, conversation.ConversationOnly}
+	if len(words) > 2 || !slices.Contains(parts, part) {
 		return rind.Event{}, fmt.Errorf("say what to rewind: /rewind %d both, files or conversation", turn.Number)
 	}
 	done, err := c.Conversation.Rewind(turn, part)

@@ -24,7 +24,8 @@ func Make(oldName, newName, before, after string) Diff {
 	write := func(mark byte, text string) (lines int) {
 		for line := range strings.Lines(text) {
 			hunk.WriteByte(mark)
-			if hunk.WriteString(line); !strings.HasSuffix(line, "\n") {
+			hunk.WriteString(line)
+			if !strings.HasSuffix(line, "\n") {
 				hunk.WriteString("\n\\ No newline at end of file\n")
 			}
 			lines++

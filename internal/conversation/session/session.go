@@ -62,7 +62,8 @@ func (s *Session) SetModel(provider, model string) {
 func (s *Session) Newest() (id, dir string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if id = cmp.Or(s.meta.ID, s.meta.ResumedFrom); id == "" {
+	id = cmp.Or(s.meta.ID, s.meta.ResumedFrom)
+	if id == "" {
 		return "", ""
 	}
 	return id, filepath.Join(s.store.Dir, id)

@@ -128,7 +128,8 @@ func callEvent(kind, status string, call llm.ToolCall, chars int) Event {
 		SpaceID string `json:"space_id"`
 	}
 	_ = json.Unmarshal(call.Arguments, &args) // most calls name no space
-	return Event{Type: kind, Tool: call.Name, SpaceID: args.SpaceID, Status: status, Detail: Detail{ToolCallID: call.ID, ContentChars: chars}}
+	detail := Detail{ToolCallID: call.ID, ContentChars: chars}
+	return Event{Type: kind, Tool: call.Name, SpaceID: args.SpaceID, Status: status, Detail: detail}
 }
 
 func (s *Session) note(e Event) {

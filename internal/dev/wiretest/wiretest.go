@@ -139,7 +139,8 @@ func (r *Response) Until(eventType string) Events {
 		if !ok {
 			r.t.Fatalf("no %s event in: %s", eventType, events)
 		}
-		if events = append(events, e); e.Type == eventType {
+		events = append(events, e)
+		if e.Type == eventType {
 			return events
 		}
 	}

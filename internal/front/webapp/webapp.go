@@ -49,8 +49,8 @@ type Site struct {
 func New(c Config) *Site {
 	s := &Site{config: c}
 	threads := &sessionStore{
-		Store: server.NewFileStore(filepath.Join(c.Project.StateDir(), "threads")), sessions: app.Sessions(c.Project), replay: c.Agent.Replay,
-		prepare: c.Project.KeepPrivate,
+		Store:    server.NewFileStore(filepath.Join(c.Project.StateDir(), "threads")),
+		sessions: app.Sessions(c.Project), replay: c.Agent.Replay, prepare: c.Project.KeepPrivate,
 	}
 	s.chat = server.New(c.Agent, server.WithStore(threads), server.WithLogger(c.Log),
 		server.WithLimits(server.Limits{Body: maxBody, Runs: maxRuns}),

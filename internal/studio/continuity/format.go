@@ -133,7 +133,8 @@ func (s Studio) setFormat(args struct {
 	Cast     string `json:"cast,omitempty"`
 }) (agent.Result, error) {
 	format, err := s.SetFormat(args.SpaceID, FormatChange{
-		Size: given(args.Size), Layout: given(args.Layout), Font: given(args.Font), Language: given(args.Language), Cast: givenCast(args.Cast),
+		Size: given(args.Size), Layout: given(args.Layout), Font: given(args.Font),
+		Language: given(args.Language), Cast: givenCast(args.Cast),
 	})
 	return reply(format, err, "Set the format of "+args.SpaceID)
 }

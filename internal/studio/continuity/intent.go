@@ -10,12 +10,12 @@ import (
 
 // Phrases that tell what a message is about, parted by commas.
 const (
-	seriesPhrases = "episode,episodes,ep,comic,comics,storyboard,series,canon,draw,redraw,illustrate,caption,hashtags,chapter,manga,webtoon," +
-		"next post,new post,a post,next one,next strip,panels,instalment,installment,episodio,folge," +
+	seriesPhrases = "episode,episodes,ep,comic,comics,storyboard,series,canon,draw,redraw,illustrate,caption,hashtags," +
+		"chapter,manga,webtoon,next post,new post,a post,next one,next strip,panels,instalment,installment,episodio,folge," +
 		"一集,一期,一话,一話,一篇,上集,下集,本集,续集,上期,下期,漫画,漫畫,连载,連載,系列,分镜,画一,四格,文案,次回,続き,エピソード,다음 화,만화"
 	codePhrases = "build,test,tests,bug,bugs,code,compile,compiler,refactor,lint,function,method,commit,merge,rebase,git,diff,deploy,ci," +
-		"api,endpoint,server,database,sql,dependency,dependencies,error,exception,crash,panic,debug,implement,fix,readme,repo,package,module," +
-		"golang,py,js,ts,rs,json,yaml,代码,编译,构建,测试,报错,修复,函数,重构,部署,接口"
+		"api,endpoint,server,database,sql,dependency,dependencies,error,exception,crash,panic,debug,implement,fix," +
+		"readme,repo,package,module,golang,py,js,ts,rs,json,yaml,代码,编译,构建,测试,报错,修复,函数,重构,部署,接口"
 	newSeriesPhrases = "new series,new space,another series,different series,second series,separate series,a series,spin off,spinoff," +
 		"new comic series,new webcomic,start a comic,start a new comic,a weekly,a daily,a monthly,new weekly,new daily," +
 		"新系列,新的系列,另一个系列,一个系列,新连载,新的连载,新栏目,新しいシリーズ"

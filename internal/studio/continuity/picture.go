@@ -16,7 +16,8 @@ func (s Studio) Picture(last *space.Recap) ([]llm.Image, error) {
 	}
 	path := s.spaces.Abs(last.Picture)
 	if s.outside(path) {
-		return nil, fmt.Errorf("the picture %s of the episode %s isn't shown, since it is missing or outside the project", last.Picture, last.ID)
+		return nil, fmt.Errorf("the picture %s of the episode %s isn't shown, since it is missing or outside the project",
+			last.Picture, last.ID)
 	}
 	data, err := picture.ReadFile(path)
 	if err != nil {

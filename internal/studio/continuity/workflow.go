@@ -49,7 +49,8 @@ func (s Studio) planWorkflow(args struct {
 		plan.NeedsConfirmation = false
 		plan.Steps = []step{
 			load,
-			{"storyboard", "Write every shot with its lines, and the caption and summary", "write_storyboard", "it makes the episode and draws"},
+			{"storyboard", "Write every shot with its lines, and the caption and summary", "write_storyboard",
+				"it makes the episode and draws"},
 			{"fix", "Change a shot, only if it came out wrong", "edit_shot", "the other shots are kept"},
 			{"export", "Export the episode", "export_episode", "it writes the post"},
 		}

@@ -37,7 +37,8 @@ func (s *Studio) editScene(args editArgs, spaceID string, cast []string) (*scene
 		return nil, errors.New("the prompt is empty; say what to change")
 	}
 	sc := &scene{Studio: s, editing: true, label: cmp.Or(args.Label, "edit"), asked: args.Prompt}
-	sc.prompt = "Edit image 1. " + sentences(args.Prompt) + "\nKeep everything else as it is: subject, setting, light, framing and style. " +
+	sc.prompt = "Edit image 1. " + sentences(args.Prompt) +
+		"\nKeep everything else as it is: subject, setting, light, framing and style. " +
 		"The rest of this text is there to keep the picture true, and never overrides that change."
 	if err := sc.attach(attachment{path: args.ImagePath, role: "the image to edit"}); err != nil {
 		return nil, err

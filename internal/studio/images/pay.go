@@ -23,7 +23,9 @@ type payer struct {
 }
 
 // draw completes a record with what only the reply tells, and has keep store the drawing.
-func (p payer) draw(ctx context.Context, request llm.ImageRequest, record artifact.Provenance, keep func(*drawing) error) (*drawing, error) {
+func (p payer) draw(
+	ctx context.Context, request llm.ImageRequest, record artifact.Provenance, keep func(*drawing) error,
+) (*drawing, error) {
 	var d *drawing
 	var keepErr error
 	charge := agent.Charge{Model: p.model.Name(), Purpose: "image", Price: p.price, Estimate: p.estimate(request)}
@@ -39,7 +41,8 @@ func (p payer) draw(ctx context.Context, request llm.ImageRequest, record artifa
 		record.Settings = artifact.Settings{AspectRatio: request.AspectRatio, Size: request.Size, Sent: reply.Settings}
 		record.Cost = p.price.Cost(reply.Usage)
 		d = &drawing{data: reply.Image.Data, sidecar: sidecar{Provenance: record}}
-		if keepErr = d.makePreview(); keepErr == nil {
+		keepErr = d.makePreview()
+		if keepErr == nil {
 			keepErr = keep(d)
 		}
 		return reply.Usage, nil

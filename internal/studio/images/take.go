@@ -52,7 +52,8 @@ func (s *Studio) shotScene(b Brief) (*scene, error) {
 	if b.Shot.Scene == "" {
 		return nil, errors.New("scene: it is empty; describe the picture")
 	}
-	sc := &scene{Studio: s, asked: b.Shot.Scene, space: b.Space, ratio: ratioOf(b.Shape), size: s.Size, skill: optional(s.ImageSkill).Name()}
+	sc := &scene{Studio: s, asked: b.Shot.Scene, space: b.Space, ratio: ratioOf(b.Shape), size: s.Size}
+	sc.skill = optional(s.ImageSkill).Name()
 	if err := sc.addCast(b.Shot.Characters, b.Shot.Scene); err != nil {
 		return nil, fmt.Errorf("characters: %w", err)
 	}

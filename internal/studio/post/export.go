@@ -151,7 +151,8 @@ func sourceHash(board storyboard.Board, takes []take) string {
 func (x Exporter) outputs(name string, e space.Episode, o Options) (Export, error) {
 	if o.composes() {
 		path := x.artifacts().Short(storyboard.Store{Home: x.Home}.Path(filepath.Dir(name), e.ID))
-		return Export{}, fmt.Errorf("a size, a layout or a PDF needs a storyboard, and %s has none; leave them out, or write %s", name, path)
+		return Export{}, fmt.Errorf("a size, a layout or a PDF needs a storyboard, and %s has none; leave them out, or write %s",
+			name, path)
 	}
 	gathered, err := x.artifacts().PostOfEpisode(e)
 	if err != nil {

@@ -89,7 +89,8 @@ func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take
 	}
 	data, err := picture.ReadFile(found.Abs)
 	if errors.Is(err, fs.ErrNotExist) {
-		return take{}, fmt.Errorf("there is no file %s; give its path from the project's root, or redraw the shot with `rind draw`", shot.Image)
+		return take{}, fmt.Errorf("there is no file %s; give its path from the project's root, or redraw the shot with `rind draw`",
+			shot.Image)
 	}
 	if err != nil {
 		return take{}, fmt.Errorf("%s: %w", shot.Image, disk.Cause(err))

@@ -25,7 +25,8 @@ func UnknownSpeakers(home shelf.Home, shots []storyboard.Shot) (notes []string) 
 				continue
 			}
 			told = append(told, line.Speaker)
-			notes = append(notes, fmt.Sprintf("shot %s: the speaker %q is no character of the library; check the spelling", shot.ID, line.Speaker))
+			const unknown = "shot %s: the speaker %q is no character of the library; check the spelling"
+			notes = append(notes, fmt.Sprintf(unknown, shot.ID, line.Speaker))
 		}
 	}
 	return notes
@@ -35,7 +36,8 @@ func UnknownSpeakers(home shelf.Home, shots []storyboard.Shot) (notes []string) 
 func outdatedTakes(home shelf.Home, shots []storyboard.Shot, episode string) (notes []string) {
 	for _, shot := range shots {
 		if kept, _ := (artifact.Store{Home: home}).At(home.Abs(shot.Image)); kept.Outdated(shot) {
-			notes = append(notes, fmt.Sprintf("shot %s has changed since its picture was drawn; `rind draw %s %[1]s` draws it again", shot.ID, episode))
+			const changed = "shot %s has changed since its picture was drawn; `rind draw %s %[1]s` draws it again"
+			notes = append(notes, fmt.Sprintf(changed, shot.ID, episode))
 		}
 	}
 	return notes

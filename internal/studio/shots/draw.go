@@ -81,7 +81,8 @@ func (e Episode) Check(board storyboard.Board, orders []Order) (paths []string, 
 		}
 		// A fault in the series' own files would be the same for every shot.
 		cause := errors.Unwrap(err)
-		if cause == nil || !slices.ContainsFunc(faults, func(known error) bool { return fmt.Sprint(errors.Unwrap(known)) == cause.Error() }) {
+		sameCause := func(known error) bool { return fmt.Sprint(errors.Unwrap(known)) == cause.Error() }
+		if cause == nil || !slices.ContainsFunc(faults, sameCause) {
 			faults = append(faults, err)
 		}
 	}

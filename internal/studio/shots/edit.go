@@ -74,7 +74,8 @@ func (s *Studio) planEdit(_ context.Context, call *agent.Call, args editArgs) (a
 }
 
 func (c *change) editShot(shot *storyboard.Shot, args editArgs) (err error) {
-	ways := slices.DeleteFunc([]bool{args.Redraw, args.Edit != "", args.Take != 0, args.Image != ""}, func(given bool) bool { return !given })
+	ways := []bool{args.Redraw, args.Edit != "", args.Take != 0, args.Image != ""}
+	ways = slices.DeleteFunc(ways, func(given bool) bool { return !given })
 	if len(ways) > 1 {
 		return errors.New("give only one of redraw, edit, take and image")
 	}
@@ -112,7 +113,8 @@ func (c *change) pickTake(shot *storyboard.Shot, number int) error {
 	}
 	take := takes[number-1]
 	shot.Image = take.Path
-	shot.Scene, shot.Characters, shot.References = take.Provenance.Shot.Scene, take.Provenance.Shot.Characters, take.Provenance.Shot.References
+	then := take.Provenance.Shot
+	shot.Scene, shot.Characters, shot.References = then.Scene, then.Characters, then.References
 	return nil
 }
 

@@ -115,7 +115,8 @@ func (c *change) describe(shot storyboard.Shot) shotView {
 	takes := c.Takes(shot.ID)
 	v := shotView{ID: shot.ID, Picture: "kept", Takes: len(takes)}
 	v.Take = slices.IndexFunc(takes, func(take artifact.Artifact) bool { return take.Path == shot.Image }) + 1
-	if _, drawn := c.drawnTake(shot); shot.Image == "" {
+	_, drawn := c.drawnTake(shot)
+	if shot.Image == "" {
 		v.Picture = "none"
 	} else if !drawn {
 		v.Picture = "own"
@@ -176,7 +177,7 @@ func (c *change) worthShowing(shot storyboard.Shot) bool {
 		return shot.Image != "" && shot.ID == c.only
 	}
 	at, err := c.before.Index(shot.ID)
-	return err != nil || encode(storyboard.Board{Shots: c.before.Shots[at : at+1]}) != encode(storyboard.Board{Shots: []storyboard.Shot{shot}})
+	return err != nil || encode(c.before.Shots[at]) != encode(shot)
 }
 
 // attachPage shows a page to the model, and keeps it with the session for front ends to show.

@@ -181,8 +181,8 @@ func (e Episode) refuseUnseen(board storyboard.Board) error {
 		"keep their changes, and call again. It is now: %s", now)
 }
 
-func encode(board storyboard.Board) string {
-	text, _ := json.Marshal(board) // it holds only texts and checked numbers
+func encode[T storyboard.Board | storyboard.Shot](value T) string {
+	text, _ := json.Marshal(value) // it holds only texts and checked numbers
 	return string(text)
 }
 

@@ -102,7 +102,8 @@ func (s Store) Locate(typed, inUse string) (Space, Episode, error) {
 		all, err := s.List()
 		all = slices.DeleteFunc(all, func(in Space) bool { return !disk.Exists(filepath.Join(s.Folder(in.ID), "episodes", episodeID)) })
 		if err != nil || len(all) != 1 {
-			return Space{}, Episode{}, cmp.Or(err, fmt.Errorf("%d spaces have an episode %q; give it as SPACE/EPISODE", len(all), episodeID))
+			unclear := fmt.Errorf("%d spaces have an episode %q; give it as SPACE/EPISODE", len(all), episodeID)
+			return Space{}, Episode{}, cmp.Or(err, unclear)
 		}
 		spaceName = all[0].ID
 	}

@@ -64,7 +64,8 @@ func recap(e Episode, board storyboard.Board) *Recap {
 	}
 	for _, shot := range board.Shots {
 		r.Picture = cmp.Or(shot.Image, r.Picture)
-		r.Shots = append(r.Shots, ShotRecap{shot.ID, clip(words.Line(shot.Scene), sceneLimit), shot.Characters, shot.References, shot.Script()})
+		scene := clip(words.Line(shot.Scene), sceneLimit)
+		r.Shots = append(r.Shots, ShotRecap{shot.ID, scene, shot.Characters, shot.References, shot.Script()})
 	}
 	if len(board.Shots) == 0 {
 		for _, scene := range e.Shots {

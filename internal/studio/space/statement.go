@@ -16,14 +16,14 @@ type Statement struct {
 func Statements(markdown string) []Statement {
 	var all []Statement
 	var headings [7]string
-	continues, titled := false, false
+	continues := false
 	for line := range strings.Lines(withoutPlaceholders(markdown)) {
 		trimmed := strings.TrimSpace(line)
 		text, isItem := cutBullet(trimmed)
 		level := headingLevel(line)
 		switch {
-		case level == 1 && !titled && len(all) == 0 && slices.Contains([]string{"canon", "设定"}, strings.ToLower(strings.Trim(trimmed, "# "))):
-			titled = true
+		case level == 1 && (sameTitle(line, "Canon") || sameTitle(line, "设定")):
+			// The document's title says nothing of what is under it.
 		case level > 0:
 			clear(headings[level:])
 			headings[level] = strings.Trim(trimmed, "# ")

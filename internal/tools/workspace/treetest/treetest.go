@@ -71,7 +71,8 @@ func (tree *Tree) Write(name, text string) {
 func (tree *Tree) Expect(name, want string) {
 	tree.t.Helper()
 	data, err := os.ReadFile(tree.Path(name))
-	if tree.Must(err); string(data) != want {
+	tree.Must(err)
+	if string(data) != want {
 		tree.t.Fatalf("%s holds %q, want %q", name, data, want)
 	}
 }
@@ -176,7 +177,9 @@ func Growth[T any](b *testing.B, small, large T, job func(T)) {
 	for b.Loop() {
 		smallTime, smallMemory := measure(small)
 		largeTime, largeMemory := measure(large)
-		times, memory, largeTimes = append(times, largeTime/smallTime), append(memory, largeMemory/smallMemory), append(largeTimes, largeTime)
+		times = append(times, largeTime/smallTime)
+		memory = append(memory, largeMemory/smallMemory)
+		largeTimes = append(largeTimes, largeTime)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(Median(times), "time-growth")
