@@ -91,8 +91,8 @@ func TestJudge(t *testing.T) {
 		{policy.Auto, "cloc src", "", "ask", 1},
 		{policy.Auto, "cloc src", "fail", "ask", 2}, // a failure is not remembered
 		{policy.Auto, "cloc src", "BLOCK", "block", 1},
-		{policy.Strict, "cloc src", "AUTO", "ask", 1},
-		{policy.Strict, "cloc src", "BLOCK", "block", 1},
+		{policy.Strict, "cloc src", "AUTO", "ask", 0},
+		{policy.Strict, "cloc src", "BLOCK", "ask", 0},
 		{policy.Auto, "cloc src; touch a", "AUTO", "ask", 1},
 		{policy.Auto, "python3.12 x.py", "AUTO", "ask", 1},
 		{policy.Auto, "timeout 5 cloc", "AUTO", "ask", 1},

@@ -28,6 +28,7 @@ func TestApprovalAnswers(t *testing.T) {
 		enter:                  {Decision: rind.Yes},
 		"y" + enter:            {Decision: rind.Yes},
 		down + enter:           {Decision: rind.Always},
+		down + down + enter:    {Decision: rind.Always, Save: true},
 		ctrl('n'):              {Decision: rind.No},
 		esc:                    {Decision: rind.No},
 		"a five, then" + enter: {Decision: rind.No, Note: "a five, then"},

@@ -200,8 +200,11 @@ func (a *analyzer) repository(part *Part, dir string, read gitRead) {
 	} else if risk != "" {
 		part.raise(Other, "this repository can start a program through "+risk)
 	}
-	// In a monorepo's subfolder, history and names may be read, but no other folder's content.
+	// In a monorepo's subfolder, history may be read, but not the other folders' files.
 	inSubfolder := a.Locate(repo.Top).Outside
+	if inSubfolder && oneOf(read.sub, "status diff grep ls-files") {
+		part.raise(Other, "the repository reaches outside the project")
+	}
 	files, err := shownFiles(ctx, repo, dir, read)
 	if err != nil {
 		part.raise(Other, err.Error())
