@@ -29,6 +29,7 @@ func TestTheWizardLeadsToAFirstReply(t *testing.T) {
 	}
 	term.press("fake" + keyEnter)
 	term.answer("Image model", keyEnter)
+	term.answer("What may run unasked?", keyEnter)
 	term.answer(inputHint, "Hello"+keyEnter)
 	term.see("and welcome.")
 	term.leave("/exit" + keyEnter)

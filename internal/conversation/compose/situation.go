@@ -38,5 +38,14 @@ func describeRepository(state git.State) string {
 
 // describeMode is all that a message says of the mode.
 func describeMode(mode policy.Mode) string {
-	return "Permission mode: " + string(mode) + "."
+	text := "Permission mode: " + string(mode) + "."
+	switch mode {
+	case policy.Workspace:
+		text += " Edits and commands run unasked. Commands are sandboxed: they can write the project, but not .git, and have no network." +
+			" Commit with git_commit. Pass unsandboxed only for what needs more, such as an install or a server for the user."
+	case policy.Plan:
+		text += " Change nothing: read, and run commands that don't write the project." +
+			" Then answer with a short, concrete plan; rind offers the user to carry it out."
+	}
+	return text
 }

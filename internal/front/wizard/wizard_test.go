@@ -130,3 +130,10 @@ func TestSetupKeepsOtherKeysAndBeatsTheProjectsModel(t *testing.T) {
 		t.Errorf("%v: %v %v\n%s", err, p.TextModel(), p.ImageModel(), out)
 	}
 }
+
+func TestANewProjectIsRecommendedWorkspaceMode(t *testing.T) {
+	p, out, err := answer(t, folder(t), false, "", "", goodKey, "", "", "")
+	if mode := p.Get(project.Mode); err != nil || mode.Value != "workspace" || mode.Source != p.FilePath() {
+		t.Errorf("%v: %+v\n%s", err, mode, out)
+	}
+}
