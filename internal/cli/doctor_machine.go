@@ -50,8 +50,22 @@ func checkShell() finding {
 	return sound("shell", path)
 }
 
-// checkSandbox starts a confined program, since a container may refuse what the kernel offers.
+// checkSandbox tries both sandboxes, since a container may refuse what the kernel offers.
 func checkSandbox() finding {
+	found := checkReadingSandbox()
+	err := sandbox.Probe(policy.Shell())
+	if err == nil {
+		found.Detail = "works in workspace and plan modes; in strict and auto: " + found.Detail
+		return found
+	}
+	if found == sound("sandbox", found.Detail) {
+		found = doubt("sandbox", found.Detail, "or use strict or auto mode")
+	}
+	found.Detail = "in strict and auto: " + found.Detail + "; none in workspace and plan modes, where commands ask: " + err.Error()
+	return found
+}
+
+func checkReadingSandbox() finding {
 	kind, err := sandbox.Status()
 	if err != nil {
 		return doubt("sandbox", "none: "+err.Error()+"; only the parser can clear a command",

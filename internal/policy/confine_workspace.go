@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rind/rind/internal/policy/sandbox"
@@ -56,7 +57,7 @@ func (p *Policy) enclose(ctx context.Context, cmd *exec.Cmd, project sandbox.Kin
 		return fmt.Errorf("make the sandbox's scratch space: %w; check TMPDIR", err)
 	}
 	repo := p.repository()
-	layout := sandbox.Layout{Places: p.places(cmd.Path, scratch, repo)}
+	layout := sandbox.Layout{Places: p.places(cmd.Path, scratch, repo), Names: strings.Fields(agentSettings)}
 	layout.Places = append(layout.Places, sandbox.Place{Kind: project, Path: p.root, Source: p.root, Guarded: true})
 	found := p.takeCensus(ctx, p.root)
 	around := p.takeCensus(ctx, p.surroundings(layout.Places, repo)...)

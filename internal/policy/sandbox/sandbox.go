@@ -21,7 +21,7 @@ type Layout struct {
 	// Frozen are paths in the places that can't be changed.
 	Frozen []string
 	// Names are those that can't be made in a place that is Guarded, where the
-	// system can forbid that. Each is a regular expression for one name in lower case.
+	// system can forbid that. They are constants, in lower case.
 	Names []string
 }
 
