@@ -73,6 +73,14 @@ func TestAWorkspaceTurnOwnsItsSandboxedCommands(t *testing.T) {
 	b.fake.Add(bashStep("sed -i s/one/two/ a.txt"))
 	b.run("--mode", "workspace", "-p", "Change it")
 	wantParts(t, b.run("diff"), "+two")
+	b.write("migrations/1.sql", "kept\n")
+	b.write(".rind/policy.json", `{"deny": ["write_file(migrations/**)"]}`)
+	b.try("run", "--mode", "workspace", "echo changed > migrations/1.sql; touch migrations/2.sql ran")
+	b.awaitFile("ran")
+	b.absent("migrations/2.sql")
+	if b.read("migrations/1.sql") != "kept\n" {
+		t.Error("a command changed what a rule denies to the file tools")
+	}
 	b.fake.Add(llmtest.Use("bash", `{"command":"touch b.txt","unsandboxed":true}`))
 	if _, stderr, status := b.try("--mode", "workspace", "-p", "Leave the sandbox"); status != 3 {
 		t.Errorf("exit %d: %s", status, stderr)

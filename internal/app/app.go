@@ -204,11 +204,7 @@ func (a *App) Ready() error {
 func (a *App) Policy() *policy.Policy { return a.policy }
 
 // CycleMode moves to the next mode for later calls, without saving it.
-func (a *App) CycleMode() error {
-	order := []policy.Mode{policy.Strict, policy.Auto, policy.Workspace, policy.Plan}
-	next := slices.Index(order, a.policy.Mode()) + 1
-	return a.policy.SetMode(order[next%len(order)])
-}
+func (a *App) CycleMode() error { return a.policy.SetMode(a.policy.Mode().Next()) }
 
 // Run is [conversation.Set.Run].
 func (a *App) Run(ctx context.Context, input rind.Event, options ...rind.RunOption) iter.Seq2[rind.Event, error] {

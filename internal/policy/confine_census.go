@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rind/rind/agent"
 )
 
 // agentSettings are the names under which git, rind and other agents keep what they will run or obey.
@@ -20,8 +22,10 @@ type census struct {
 	*Policy
 	ctx      context.Context
 	settings []string
-	entries  int
-	err      error
+	// unwritable are the rules that deny a path to the file tools. A command mustn't be the way round them.
+	unwritable []rule
+	entries    int
+	err        error
 
 	// hidden are protected, frozen are settings, and closed are folders that couldn't be searched.
 	hidden, frozen, closed, sockets []string
@@ -31,6 +35,14 @@ type census struct {
 
 func (p *Policy) takeCensus(ctx context.Context, paths ...string) *census {
 	c := &census{Policy: p, ctx: ctx, settings: strings.Fields(agentSettings)}
+	for _, r := range p.deny {
+		if r.pattern == "" || r.tool == shellTool {
+			continue
+		}
+		if traits, _ := p.config.Traits(r.tool); traits.Writes == agent.WritesPaths {
+			c.unwritable = append(c.unwritable, r)
+		}
+	}
 	for _, path := range paths {
 		info, err := os.Lstat(path)
 		switch {
@@ -73,7 +85,7 @@ func (c *census) search(dir string, vendored bool) {
 func (c *census) visit(path string, mode fs.FileMode, vendored bool) {
 	name := canonicalName(filepath.Base(path))
 	isSetting := slices.Contains(c.settings, name) || slices.Contains(c.ownDirs, path)
-	if isSetting {
+	if isSetting || c.isDenied(path, mode) && !c.isDenied(filepath.Dir(path), fs.ModeDir) {
 		c.freeze(path, mode)
 	}
 	switch {
@@ -89,6 +101,17 @@ func (c *census) visit(path string, mode fs.FileMode, vendored bool) {
 	case !c.holdsDependencies(path, name):
 		c.search(path, vendored || name == "vendor" || name == "pods" || name == ".venv" || name == "venv")
 	}
+}
+
+// isDenied reports whether a deny rule covers a file, or all that a folder holds.
+func (c *census) isDenied(path string, mode fs.FileMode) bool {
+	if len(c.unwritable) == 0 {
+		return false
+	}
+	if mode.IsDir() {
+		path += separator + "\x01"
+	}
+	return slices.ContainsFunc(c.unwritable, func(r rule) bool { return r.covers(c.locate(path), true) })
 }
 
 func (c *census) freeze(path string, mode fs.FileMode) {
