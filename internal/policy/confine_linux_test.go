@@ -166,7 +166,8 @@ func TestWorkspaceKeepsSettings(t *testing.T) {
 		s.refuses(fmt.Sprintf(`echo a >>%[1]s || rm %[1]s || perl -e "rename(q(%[1]s), q(moved)) or die" || ln %[1]s linked`, name))
 	}
 	s.refuses("touch .git/hooks/post-merge", "mv .git x", "mv a x", "mv a/b a/x", "mv tree x", "rm .gemini", "mv shared x", "mv $PWD $PWD.x",
-		"mount -o remount,rw,bind .git; touch .git/x", "touch ~/.profile", "touch ~/go/bin/x", "test -w /usr", "test -w /proc/sys/kernel/hostname")
+		"mount -o remount,rw,bind .git; touch .git/x", "touch ~/.profile", "touch ~/go/bin/x",
+		"test -w /usr", "test -w /proc/sys/kernel/hostname")
 	s.host("diff -r before app")
 }
 

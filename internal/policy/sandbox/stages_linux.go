@@ -91,7 +91,8 @@ func keep() (int, error) {
 		return 0, err
 	}
 	// In a group of its own, the program can't signal the relay.
-	attr := &syscall.ProcAttr{Dir: work.Dir, Env: os.Environ(), Files: []uintptr{uintptr(null), 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true}}
+	attr := &syscall.ProcAttr{Dir: work.Dir, Env: os.Environ(), Files: []uintptr{uintptr(null), 1, 2}}
+	attr.Sys = &syscall.SysProcAttr{Setpgid: true}
 	program, err := syscall.ForkExec(work.Path, work.Args, attr)
 	if err != nil {
 		return 0, fmt.Errorf("start %s: %w", work.Path, err)
