@@ -30,5 +30,5 @@ func Example() {
 	// Output:
 	// user:text {Ada []}
 	// assistant:text {Hello, Ada}
-	// run:finished {completed   []}
+	// run:finished {completed   [] <nil>}
 }

@@ -159,7 +159,7 @@ func TestEditorsModeHoldsAtOnceAndOnlyForItsSession(t *testing.T) {
 	b.run("init")
 	e := b.editor().open()
 	turn := e.begin("Write", `"completed"`)
-	e.refused("session/set_mode", e.about(`"modeId":"wild"`), -32602, "strict, auto or trusted")
+	e.refused("session/set_mode", e.about(`"modeId":"wild"`), -32602, "strict, auto, plan, workspace or trusted")
 	e.call("session/set_mode", e.about(`"modeId":"trusted"`))
 	close(release)
 	inOrder(t, string(e.answer(turn).Result), "end_turn")

@@ -116,6 +116,14 @@ func (b *box) killAfter(s shift, events int, delay time.Duration) []rind.ToolRes
 	return dataOf[rind.ToolResult](b.events(seen.String()))
 }
 
+// asTheModelReads words a shift's result. Its one command succeeds and prints nothing.
+func asTheModelReads(result rind.ToolResult) string {
+	if result.Name == "bash" && !result.IsError {
+		return "exit 0\n[no output]"
+	}
+	return result.Content
+}
+
 func TestCrashes(t *testing.T) {
 	const perProject = 8
 	for first := 0; first < *crashes; first += perProject {
@@ -131,7 +139,7 @@ func TestCrashes(t *testing.T) {
 				if len(results) > 0 || b.run("resume", "--json") != before {
 					for _, history := range b.resumeEverywhere(b.newestSession()) {
 						for _, result := range results {
-							if !slices.Contains(toolResults(history), result.Content) {
+							if !slices.Contains(toolResults(history), asTheModelReads(result)) {
 								t.Errorf("the resumed history lacks the result of %s", result.Name)
 							}
 						}

@@ -147,10 +147,10 @@ func TestEscTwiceRewindsAndResumeSwitches(t *testing.T) {
 	term := b.terminal(100, 30, "--mode", "trusted")
 	term.answer(inputHint, "Spoil it"+keyEnter)
 	term.see("Turn 1 changed 1 file")
-	term.await("the list of turns", func(screen string) bool { return strings.Contains(screen, "Go back to just before") }, func() {
-		term.press(keyEsc)
-	})
-	term.press(keyEnter)
+	term.await("the end of the run", func(screen string) bool { return !strings.Contains(screen, "esc to") }, nil)
+	term.press(keyEsc)
+	term.answer("Press esc again to rewind", keyEsc)
+	term.answer("Go back to just before", keyEnter)
 	wantParts(t, term.see("Files and conversation"), "- wrong", "+ right")
 	term.press(keyEnter)
 	if screen := term.see("back before turn 1"); strings.Count(screen, "Spoil it") != 1 || b.read("a.txt") != "right\n" {

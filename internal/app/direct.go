@@ -48,23 +48,33 @@ func (a *App) Drawing() *images.Studio {
 	return images.New(config)
 }
 
-// Spend lends work a call, so that what it pays for is under the budget and retried as a
-// tool's would be. What it changes is a turn of its own, for undo.
-func (a *App) Spend(ctx context.Context, name string, work func(context.Context, *agent.Call) error) error {
+// PaidWork is a command of the user's that calls a model.
+type PaidWork struct {
+	Name string
+	// Undoable makes what it changes a turn of its own.
+	Undoable bool
+	Do       func(context.Context, *agent.Call) error
+}
+
+// Spend lends work a call, so that what it pays for is under the budget and retried as a tool's would be.
+func (a *App) Spend(ctx context.Context, work PaidWork) error {
 	t := a.directThread()
 	ran := false
 	var failure error
 	config := t.config()
 	config.Conversation = nil
-	tool := agent.NewTool(name, "", func(ctx context.Context, call *agent.Call, _ struct{}) (agent.Result, error) {
-		ran, failure = true, work(ctx, call)
+	tool := agent.NewTool(work.Name, "", func(ctx context.Context, call *agent.Call, _ struct{}) (agent.Result, error) {
+		ran, failure = true, work.Do(ctx, call)
 		return agent.Result{IsError: failure != nil}, nil
 	})
-	config.Tools = t.conversation.Watch([]agent.Tool{tool})
+	config.Tools = []agent.Tool{tool}
+	if work.Undoable {
+		config.Tools = t.conversation.Watch(config.Tools)
+	}
 	if err := a.project.KeepPrivate(); err != nil {
 		return err
 	}
-	result, err := t.invoke(ctx, config, name, json.RawMessage("{}"))
+	result, err := t.invoke(ctx, config, work.Name, json.RawMessage("{}"))
 	if err == nil && !ran {
 		return errors.New(result.Content) // a hook or a rule refused it
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/plaintext"
@@ -189,10 +190,11 @@ func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) er
 	defer opened.Close()
 	fmt.Fprintf(e.err, "Sending the request again, with %s…\n", plaintext.Count(len(request.References), "reference"))
 	var made artifact.Artifact
-	err = opened.Spend(cmd.Context(), "reproduce", func(ctx context.Context, call *agent.Call) (err error) {
+	work := func(ctx context.Context, call *agent.Call) (err error) {
 		made, err = opened.Drawing().Reproduce(ctx, call, a)
 		return err
-	})
+	}
+	err = opened.Spend(cmd.Context(), app.PaidWork{Name: "reproduce", Do: work})
 	if err != nil {
 		return err
 	}

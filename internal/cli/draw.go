@@ -144,7 +144,7 @@ func (d drawRun) draw(ctx context.Context) error {
 		return fmt.Errorf("%w\nNothing was drawn", err)
 	}
 	var outcomes []shots.Outcome
-	err = d.app.Spend(ctx, "draw", func(ctx context.Context, call *agent.Call) (err error) {
+	work := func(ctx context.Context, call *agent.Call) (err error) {
 		if len(d.named) == 0 {
 			outcomes, err = d.episode.Draw(ctx, call, orders)
 			return err
@@ -155,7 +155,8 @@ func (d drawRun) draw(ctx context.Context) error {
 		}
 		outcomes, err = d.episode.Redraw(ctx, call, ids)
 		return err
-	})
+	}
+	err = d.app.Spend(ctx, app.PaidWork{Name: "draw", Undoable: true, Do: work})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package slash
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -40,6 +41,9 @@ func (c Commands) Handle(run *rind.Run, in rind.Event) error {
 	}
 	command, _ := control.ParseCommand("/" + strings.TrimPrefix(typed.Name, "/") + " " + typed.Args)
 	answer, err := c.perform(run, command)
+	if errors.Is(err, rind.ErrSuspended) {
+		return err // the command ran a turn, which has put its own questions
+	}
 	if err == nil && answer.Type != "" {
 		err = run.Emit(answer)
 	}

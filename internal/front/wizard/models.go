@@ -16,7 +16,7 @@ const noImages = "none"
 func (w *Wizard) pickText(ctx context.Context, provider catalog.Provider, served []string) error {
 	names := provider.TextModels
 	if len(served) > 0 && (len(names) == 0 || w.Project.Account(provider.Name).BaseURL != "") {
-		names = served
+		names = servedForText(provider, served)
 	}
 	choices := control.Choices{Title: "Text model", Custom: true}
 	usual := max(slices.Index(names, w.Project.TextModel().Model), 0)
@@ -37,6 +37,15 @@ func (w *Wizard) pickText(ctx context.Context, provider catalog.Provider, served
 	}
 	w.Say("✓ Text model " + ref.String())
 	return w.saveModel(project.Provider, project.Model, ref)
+}
+
+// servedForText leaves out the models that are known to draw, unless those are all there is.
+func servedForText(provider catalog.Provider, served []string) []string {
+	names := slices.DeleteFunc(slices.Clone(served), func(name string) bool { return slices.Contains(provider.ImageModels, name) })
+	if len(names) == 0 {
+		return served
+	}
+	return names
 }
 
 // pickImage offers the provider's presets and the first of each other's, whose

@@ -67,7 +67,7 @@ func (w *Wizard) pickMode(ctx context.Context) error {
 		return nil
 	}
 	mode, err := w.Choose(ctx, control.Choices{Title: "What may run unasked?", Options: []control.Choice{
-		{Value: "workspace", Detail: "recommended: edits, and commands in a sandbox; /undo takes a turn back", Current: true},
+		{Value: "workspace", Detail: "recommended: edits, and sandboxed commands", Current: true},
 		{Value: "strict", Detail: "nothing: ask before every edit and command"},
 	}})
 	if errors.Is(err, io.EOF) || err == nil && mode == "" {

@@ -32,7 +32,7 @@ func Lines(text string) []string {
 }
 
 // Telling picks at most limit lines of a failed command's output: the last, which
-// is usually the summary, then failures and what follows them, then the end.
+// is usually the summary, then failed tests, other failures and what follows them, then the end.
 // A line between the picks counts what was passed over.
 func Telling(lines []string, limit int) []string {
 	picked := map[int]bool{}
@@ -46,6 +46,11 @@ func Telling(lines []string, limit int) []string {
 	for i, line := range lines {
 		if reportsFailure(line) {
 			failures = append(failures, i)
+		}
+	}
+	for _, i := range failures {
+		if namesFailedTest(lines[i]) && len(picked) <= limit/2 {
+			pick(i)
 		}
 	}
 	for _, offset := range []int{0, 1, 2} {
@@ -74,6 +79,11 @@ func Telling(lines []string, limit int) []string {
 		}
 	}
 	return shown
+}
+
+// namesFailedTest reports whether a line is a test runner's verdict on one test.
+func namesFailedTest(line string) bool {
+	return strings.HasPrefix(line, "FAILED ") || strings.HasPrefix(line, "--- FAIL") || strings.HasPrefix(line, "not ok")
 }
 
 func reportsFailure(line string) bool {

@@ -27,3 +27,11 @@ func TestTellingFallsBackOnTheEnd(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTellingNamesTheFailedTestAfterManyAssertions(t *testing.T) {
+	text := strings.Repeat("E       assert 3 == 4\n", 20) + "FAILED test_shop.py::test_price\n1 failed in 0.1s\n"
+	got := strings.Join(output.Telling(output.Lines(text), 6), "\n")
+	if !strings.HasSuffix(got, "… 16 lines\nFAILED test_shop.py::test_price\n1 failed in 0.1s") {
+		t.Error(got)
+	}
+}

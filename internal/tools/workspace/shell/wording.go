@@ -14,7 +14,7 @@ func wording(o Outcome, notes []string) string {
 	var status string
 	switch {
 	case o.ExitCode == nil:
-		status = fmt.Sprintf("running as job %d; bash_job reads or stops it", o.Job)
+		status = fmt.Sprintf("running as job %d; bash_job reads or stops it, and the user has /jobs", o.Job)
 	case o.Job != 0:
 		status = fmt.Sprintf("exit %d; what it started runs on as job %d", *o.ExitCode, o.Job)
 	default:
