@@ -109,7 +109,11 @@ func (t *turn) pay(ctx context.Context, charge Charge, request func() (llm.Usage
 	t.run.Report(func(r *rind.RunFinished) { r.Usage = addUsage(r.Usage, bill) })
 	t.emit(bill.Event())
 	if bill.Cost == nil && t.Budget.firstUnpriced() {
-		t.warn("No price is known for " + charge.Model + ", so the budget can't count it.")
+		cause := "No price is known for " + charge.Model
+		if charge.Price != nil {
+			cause = charge.Model + " reported no usage"
+		}
+		t.warn(cause + ", so the budget can't count it.")
 	}
 	return bill.Cost, nil
 }

@@ -23,10 +23,13 @@ type Price struct {
 }
 
 // Cost returns the charge that the service reported, else the charge at this
-// price. It returns nil if there is neither: p may be nil.
+// price. It returns nil if there is neither: p may be nil, and a service may not report usage.
 func (p *Price) Cost(u Usage) *float64 {
 	if u.Cost != nil || p == nil {
 		return u.Cost
+	}
+	if u == (Usage{}) && p.Input+p.Output > 0 {
+		return nil
 	}
 	return new((float64(u.Input)*p.Input + float64(u.CacheRead)*p.CacheRead +
 		float64(u.CacheWrite)*p.CacheWrite + float64(u.Output)*p.Output) / 1e6)

@@ -50,12 +50,12 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 		return llm.ImageReply{}, m.Classify(0, nil, body)
 	}
 	reply := llm.ImageReply{Settings: wire.Settings("aspectRatio", config.AspectRatio, "imageSize", config.ImageSize), Usage: r.usage()}
-	reply.Image, err = m.picture(r)
+	reply.Image, err = m.picture(ctx, r)
 	return reply, err
 }
 
 // picture takes the last image that isn't a draft, else the last draft.
-func (m imageModel) picture(r response) (llm.Image, error) {
+func (m imageModel) picture(ctx context.Context, r response) (llm.Image, error) {
 	var final, draft *blob
 	c, words := r.candidate(), ""
 	for _, p := range c.Content.Parts {
@@ -65,6 +65,13 @@ func (m imageModel) picture(r response) (llm.Image, error) {
 			final = cmp.Or(p.Image, final)
 			words += p.text()
 		}
+	}
+	if source := wire.PictureInText(words); final == nil && source != "" {
+		data, err := m.FetchPicture(ctx, source)
+		if err != nil {
+			return llm.Image{}, err
+		}
+		return m.Picture(data)
 	}
 	if image := cmp.Or(final, draft); image != nil {
 		return m.Picture(image.Data)

@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"mime/multipart"
-	"net/http"
 	"net/textproto"
 	"strings"
 	"unicode/utf8"
@@ -23,7 +19,6 @@ const (
 	maxPrompt = 32000
 	// The bounds of a free size, whose sides are multiples of 16.
 	minPixels, maxPixels, maxEdge, maxRatio = 655_360, 8_294_400, 3840, 3
-	maxDownload                             = 64 << 20
 )
 
 // NewImage returns a model that draws through OpenAI's image API: generations
@@ -164,12 +159,13 @@ func readPicture(ctx context.Context, e *wire.Endpoint, body []byte, settings ma
 			source = image.ImageURL.URL // The last is the finished picture; any before it are drafts.
 		}
 	}
+	source = cmp.Or(source, wire.PictureInText(words))
 	if source == "" {
 		return llm.ImageReply{}, e.NoPicture(reason, words)
 	}
-	data, err := fetch(ctx, e, source)
+	data, err := e.FetchPicture(ctx, source)
 	if err != nil {
-		return llm.ImageReply{}, e.Failure(ctx, e.BrokeOff("the picture can't be read: %v", err))
+		return llm.ImageReply{}, err
 	}
 	u := response.Usage
 	reply := llm.ImageReply{Settings: settings, Usage: u.neutral()}
@@ -178,26 +174,4 @@ func readPicture(ctx context.Context, e *wire.Endpoint, body []byte, settings ma
 	}
 	reply.Image, err = e.Picture(data)
 	return reply, err
-}
-
-// fetch reads base64, a data URL, or the link that some gateways give. The key is not sent to a link.
-func fetch(ctx context.Context, e *wire.Endpoint, source string) ([]byte, error) {
-	if !strings.HasPrefix(source, "http://") && !strings.HasPrefix(source, "https://") {
-		return base64.StdEncoding.DecodeString(source[strings.IndexByte(source, ',')+1:])
-	}
-	ctx, cancel := context.WithTimeout(ctx, e.IdleTimeout)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
-	if err != nil {
-		return nil, err
-	}
-	res, err := cmp.Or(e.HTTPClient, http.DefaultClient).Do(req)
-	if err != nil {
-		return nil, err
-	}
-	defer res.Body.Close()
-	if res.StatusCode != http.StatusOK {
-		return nil, errors.New("its link answers " + res.Status)
-	}
-	return io.ReadAll(http.MaxBytesReader(nil, res.Body, maxDownload))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/rind/rind/agent"
@@ -34,6 +35,7 @@ func (p payer) draw(
 		if err != nil {
 			return reply.Usage, err
 		}
+		reply.Usage = p.billed(reply.Usage, request)
 		fresh := artifact.NewProvenance(p.model.Name())
 		record.Version, record.CreatedAt = fresh.Version, fresh.CreatedAt
 		record.Provider, record.Model = fresh.Provider, fresh.Model
@@ -64,19 +66,39 @@ func (d *drawing) makePreview() (err error) {
 	return err
 }
 
+// tokensAnImage is a guess, for references and for models that the table lacks.
+const tokensAnImage = 1500
+
+// usual returns the tokens that a request is likely to take, and whether the table knows the model.
+func (p payer) usual(request llm.ImageRequest) (usage llm.Usage, listed bool) {
+	usage = llm.Usage{Input: len(request.Prompt)/4 + tokensAnImage*len(request.References), Output: tokensAnImage}
+	provider, model, _ := strings.Cut(p.model.Name(), ":")
+	price, each := catalog.ImageCost(provider, model)
+	if each == 0 {
+		return usage, false
+	}
+	usage.Output = int(math.Round(each / price.Output * 1e6))
+	return usage, true
+}
+
 // estimate is what the budget holds back while an image is drawn.
 func (p payer) estimate(request llm.ImageRequest) float64 {
-	const tokensAnImage = 1500
-	usage := llm.Usage{Input: len(request.Prompt)/4 + tokensAnImage*len(request.References)}
-	provider, model, _ := strings.Cut(p.model.Name(), ":")
-	_, typical := catalog.ImageCost(provider, model)
-	if typical == 0 {
-		usage.Output = tokensAnImage
+	usage, _ := p.usual(request)
+	return *cmp.Or(p.lastCost.Load(), p.price.Cost(usage), new(0.0))
+}
+
+// billed keeps a picture whose tokens weren't reported from passing for free:
+// it costs what the table says, or else its cost is unknown.
+func (p payer) billed(reported llm.Usage, request llm.ImageRequest) llm.Usage {
+	if reported.Cost != nil || reported.Output > 0 {
+		return reported
 	}
-	if guess := p.price.Cost(usage); guess != nil {
-		typical += *guess
+	usage, listed := p.usual(request)
+	if !listed {
+		return llm.Usage{}
 	}
-	return *cmp.Or(p.lastCost.Load(), &typical)
+	reported.Cost = p.price.Cost(usage)
+	return reported
 }
 
 // sum is unknown if either cost is.

@@ -1,0 +1,41 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rind/rind/llm/llmtest"
+)
+
+func drawsWithoutUsage() llmtest.Script {
+	return llmtest.Script{Images: []llmtest.Step{{Usage: &llmtest.Usage{}, Times: -1}}}
+}
+
+func TestPicturesWithNoUsageCountAtTheTablesPrice(t *testing.T) {
+	t.Parallel()
+	b := newStudio(t, drawsWithoutUsage())
+	w := b.studioClient("--budget", "0.30")
+	for drawn := range 40 {
+		answer := w.use("generate_image", fmt.Sprintf(`{"prompt":"Stall %d"}`, drawn))
+		if strings.HasPrefix(answer, "failed: ") {
+			wantParts(t, answer, "budget")
+			if drawn == 0 {
+				t.Error("nothing was drawn")
+			}
+			return
+		}
+	}
+	t.Error("40 pictures were drawn for 30 cents")
+}
+
+func TestAnUnlistedModelWithNoUsageIsNotFree(t *testing.T) {
+	t.Parallel()
+	b := newStudio(t, drawsWithoutUsage())
+	b.write(b.home+"/.rind/config.json", `{"models": {"openai:mine": {"price": {"input": 5, "output": 40}}}}`)
+	w := b.studioClient("--budget", "0.30", "--image-model", "openai:mine")
+	w.use("generate_image", `{"prompt":"A stall"}`)
+	wantParts(t, w.hangUp(), "openai:mine reported no usage")
+}
