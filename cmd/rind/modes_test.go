@@ -37,6 +37,17 @@ func TestAPlanIsOfferedAndCarriedOutWithTheCacheKept(t *testing.T) {
 	wantParts(t, requests[2].Messages[len(requests[2].Messages)-1].Text(), "workspace")
 }
 
+func TestAPlanCarriedOutStepByStepAsksOnce(t *testing.T) {
+	t.Parallel()
+	b := echoBox(t)
+	b.fake.Add(llmtest.Say("The plan: write a.txt."), writeStep("a.txt", "x"), llmtest.Say("Written."))
+	out := b.typeLines("Plan it\n2\ny\n", "--mode", "plan")
+	inOrder(t, out, "Carry the plan out?", "a.txt", "Written.")
+	if strings.Contains(out, "suspended") || b.read("a.txt") != "x" {
+		t.Errorf("a.txt holds %q after:\n%s", b.read("a.txt"), out)
+	}
+}
+
 func TestAlwaysCanBeSavedForTheProject(t *testing.T) {
 	t.Parallel()
 	b := echoBox(t)
