@@ -32,8 +32,8 @@ func nearest(text, old string) string {
 	agree := sort.Search(len(old), func(n int) bool { return !strings.Contains(window, old[:n+1]) })
 	agree = len(plaintext.Head(old, agree))
 	at := strings.Index(window, old[:agree]) + agree
-	hint := ""
-	if at < len(window) && agree < len(old) {
+	hint := indentHint(window, old, first+1)
+	if hint == "" && at < len(window) && agree < len(old) {
 		has, _ := utf8.DecodeRuneInString(window[at:])
 		given, _ := utf8.DecodeRuneInString(old[agree:])
 		hint = fmt.Sprintf(" On line %d, the file has %q (%U) where old_text has %q (%U).",
