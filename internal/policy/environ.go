@@ -24,6 +24,8 @@ func (p *Policy) holdsKey(name, value string) bool {
 	case "OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
 		"GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENROUTER_API_KEY":
 		return true
+	case "PATH", "HOME": // commands need these, and a folder's name is no secret
+		return false
 	}
 	for _, secret := range p.secrets {
 		if strings.Contains(value, secret) {

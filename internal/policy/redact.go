@@ -9,11 +9,8 @@ import (
 // The placeholder says what it is, so that a model doesn't take it for the file's text.
 const placeholder = "[rind:" + "redacted]"
 
-// Shorter keys are stand-ins, such as "ollama", and would match ordinary words.
-const minSecret = 8
-
 func worthRedacting(secrets []string) []string {
-	kept := slices.DeleteFunc(slices.Clone(secrets), func(s string) bool { return len(s) < minSecret })
+	kept := slices.DeleteFunc(slices.Clone(secrets), isStandIn)
 	slices.SortFunc(kept, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return kept
 }
