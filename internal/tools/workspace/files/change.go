@@ -19,7 +19,8 @@ type source struct {
 	path    policy.Path
 	version Version
 	// read is set if the model has read the file, not only edited it.
-	read bool
+	read   bool
+	unread spans
 }
 
 // A revision is a file's next text, as one of the tools works it out.
@@ -74,7 +75,7 @@ func (t *tools) prepare(path policy.Path, revise reviser) (c change, err error) 
 		return c, fmt.Errorf("%s can't be changed: %w", path.Rel, err)
 	}
 	known := t.seen.get(path.Rel)
-	c.read = known.read
+	c.read, c.unread = known.read, known.unread
 	switch {
 	case c.version.ReadOnly():
 		return c, fmt.Errorf("%s is read-only; ask the user whether to make it writable", path.Rel)
@@ -145,8 +146,12 @@ func (t *tools) apply(c change, revise reviser) (agent.Result, error) {
 	if err != nil {
 		return agent.Result{}, fmt.Errorf("write %s: %w", c.path.Rel, err)
 	}
+	known := entry{hash: Version{Exists: true, Data: c.data}.Hash(), read: c.read || c.whole}
+	if !c.whole {
+		known.unread = c.unread.moved(c.source.raw, c.raw)
+	}
 	// If this is lost, the next change asks for a fresh read.
-	_ = t.seen.put(c.path.Rel, entry{hash: Version{Exists: true, Data: c.data}.Hash(), read: c.read || c.whole})
+	_ = t.seen.put(c.path.Rel, known)
 	result := agent.Result{Content: c.detail, Summary: fmt.Sprintf("+%d -%d", c.diff.Added, c.diff.Removed)}
 	if c.warning != "" {
 		result.Content += "\nWarning: " + c.warning +

@@ -24,7 +24,7 @@ type tools struct {
 	seen   ledger
 	nested instructions.Nested
 
-	// changing lets one change finish before the next looks at the file.
+	// changing lets one change, or one record of a read, finish before the next begins.
 	changing sync.Mutex
 }
 

@@ -3,10 +3,12 @@ package files
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // A ledger holds the hash of each file as the model last knew it, in a small
@@ -19,6 +21,8 @@ type entry struct {
 	hash string
 	// read is unset if the model has only edited the file.
 	read bool
+	// unread is what its reads have left out.
+	unread spans
 }
 
 func (l ledger) file(rel string) string {
@@ -31,11 +35,16 @@ func (l ledger) get(rel string) entry {
 	if len(data) == 0 {
 		return entry{}
 	}
-	return entry{hash: string(data[1:]), read: data[0] == 'r'}
+	hash, unread, partial := strings.Cut(string(data[1:]), " ")
+	e := entry{hash: hash, read: data[0] == 'r'}
+	if partial && json.Unmarshal([]byte(unread), &e.unread) != nil {
+		return entry{hash: hash}
+	}
+	return e
 }
 
 func (l ledger) put(rel string, e entry) error {
-	// Entries have one length, so there is no need to truncate, which is slow.
+	// Emptying a file is slow, so the entry is written over the last and then cut to size.
 	file, err := os.OpenFile(l.file(rel), os.O_WRONLY|os.O_CREATE, 0o600)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(l.dir, 0o755)
@@ -50,8 +59,13 @@ func (l ledger) put(rel string, e entry) error {
 	if e.read {
 		kind = "r"
 	}
-	_, err = file.WriteString(kind + e.hash)
-	return errors.Join(err, file.Close())
+	text := kind + e.hash
+	if len(e.unread) > 0 {
+		unread, _ := json.Marshal(e.unread) // numbers always encode
+		text += " " + string(unread)
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Truncate(int64(len(text))), file.Close())
 }
 
 func (l ledger) forget(rel string) { _ = os.Remove(l.file(rel)) }

@@ -14,8 +14,8 @@ func Peek(p *policy.Policy, conversationDir, name string) (result agent.Result, 
 	if err != nil {
 		return agent.Result{}, markRead, err
 	}
-	result, err = t.read(path, readArgs{}, func(path policy.Path, hash string) (string, error) {
-		markRead = func() { _, _ = t.noteRead(path, hash) } // a lost record only makes the model read again
+	result, err = t.read(path, readArgs{}, func(path policy.Path, seen reading) (string, error) {
+		markRead = func() { _, _ = t.noteRead(path, seen) } // a lost record only makes the model read again
 		return t.nested.Peek(path), nil
 	})
 	return result, markRead, err

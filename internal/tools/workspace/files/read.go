@@ -33,6 +33,14 @@ type readResult struct {
 	Content      string `json:"content"`
 	Note         string `json:"note,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
+	// whole is the lines that Content has in full.
+	whole span
+}
+
+// A reading is what one read showed of one version of a file.
+type reading struct {
+	hash       string
+	all, shown span
 }
 
 func (t *tools) planRead(_ context.Context, _ *agent.Call, args readArgs) (agent.Action, error) {
@@ -49,12 +57,19 @@ func (t *tools) planRead(_ context.Context, _ *agent.Call, args readArgs) (agent
 	}, nil
 }
 
-// noteRead records that the model has a text file, and returns the instructions that are new with it.
-func (t *tools) noteRead(path policy.Path, hash string) (instructions string, err error) {
-	return t.nested.For(path), t.seen.put(path.Rel, entry{hash: hash, read: true})
+// noteRead records that the model has some of a text file, and returns the instructions that are new with it.
+func (t *tools) noteRead(path policy.Path, seen reading) (instructions string, err error) {
+	t.changing.Lock()
+	defer t.changing.Unlock()
+	known := t.seen.get(path.Rel)
+	if known.hash != seen.hash || !known.read {
+		known = entry{hash: seen.hash, read: true, unread: spans{seen.all}}
+	}
+	known.unread = known.unread.without(seen.shown)
+	return t.nested.For(path), t.seen.put(path.Rel, known)
 }
 
-func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, string) (string, error)) (agent.Result, error) {
+func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, reading) (string, error)) (agent.Result, error) {
 	if err := content.Unmoved(t.policy, path); err != nil {
 		return agent.Result{}, err
 	}
@@ -82,7 +97,8 @@ func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, str
 		result.Content = strings.ToValidUTF8(result.Content, "\uFFFD")
 		result.Note += " Not UTF-8: \uFFFD stands for bytes of another encoding, which edits must leave alone."
 	}
-	result.Instructions, err = note(path, Version{Exists: true, Data: data}.Hash())
+	seen := reading{hash: digest(data), all: span{1, plaintext.CountLines(doc.view)}, shown: result.whole}
+	result.Instructions, err = note(path, seen)
 	if err != nil {
 		result.Note += fmt.Sprintf(" This read could not be recorded (%v), so changes to the file may be refused.", disk.Cause(err))
 	}
@@ -102,17 +118,23 @@ func page(text string, first, limit int) (result readResult, summary string, err
 		limit = maxReadLines
 	}
 	part := plaintext.FirstLines(text[len(plaintext.FirstLines(text, first-1)):], min(limit, maxReadLines))
+	cut := false
 	if len(part) > maxReadBytes {
 		if end := strings.LastIndexByte(part[:maxReadBytes], '\n'); end >= 0 {
 			part = part[:end+1]
 		} else {
 			result.Note = fmt.Sprintf("Line %d has %d bytes and is cut short; search_files shows the part around a match. ",
 				first, len(plaintext.FirstLines(part, 1)))
+			cut = part[maxReadBytes] != '\n'
 			part = plaintext.Head(part, maxReadBytes)
 		}
 	}
 	result.Content = part
 	last := first + plaintext.CountLines(part) - 1
+	result.whole = span{first, last}
+	if cut {
+		result.whole.Last--
+	}
 	if first == 1 && last == total {
 		return result, plaintext.Count(total, "line"), nil
 	}

@@ -23,9 +23,8 @@ func (t *tools) planWrite(_ context.Context, _ *agent.Call, args writeArgs) (age
 }
 
 func (t *tools) rewrite(s source, text string) (revision, error) {
-	if s.view != "" && !s.read {
-		return revision{}, fmt.Errorf("%s exists and you have not read it, so its %s would be lost; read it first, or use edit_file",
-			s.path.Rel, plaintext.Count(plaintext.CountLines(s.view), "line"))
+	if err := s.checkRead(); err != nil {
+		return revision{}, err
 	}
 	old := s.view
 	if policy.HasPlaceholder(text) && t.policy.Redact(old) != old {
