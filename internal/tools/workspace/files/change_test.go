@@ -52,7 +52,7 @@ func TestEditRefusals(t *testing.T) {
 		"no difference":    {"x", "x", "x", []string{"the same"}},
 		"curly quotes":     {"one\nsay(“hi”)\n", `say("hi")`, "z", []string{"line 2", "U+201C", "U+0022", "say(“hi”)"}},
 		"full width":       {"一\n你好，ＡＢ（世界）\n", "你好,AB(世界)", "z", []string{"U+FF0C", "你好，ＡＢ（世界）"}},
-		"indentation":      {numbered(30) + "if a {\n\treturn b\n}\n", "if a {\n    return b\n}", "z", []string{"from line 31", "On line 32", `'\t'`}},
+		"indentation":      {numbered(30) + "if a {\n\treturn b\n}\n", "if a {\n    return b\n}", "z", []string{"from line 31", "On line 32", "1 tab where old_text has 4 spaces"}},
 		"misremembered":    {numbered(30) + "func parseHeader(r Reader) error {\n", "func parseHeaders(r *Reader) {", "z", []string{"from line 31", "func parseHeader(r Reader)"}},
 		"in a long line":   {strings.Repeat("filler ", 9000) + "var total=compute(1);", "var total = compute(1)", "z", []string{"total=compute"}},
 		"nothing like it":  {"alpha\n", "zzzzzz", "z", []string{"Nothing like it"}},
