@@ -1,11 +1,12 @@
 package checkpoint
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"runtime"
 	"strings"
+
+	"github.com/rind/rind/internal/base/gitindex"
 )
 
 // A gitIndex is what a repository tracks. Paths are from its top, with slashes.
@@ -30,50 +31,17 @@ func (e indexEntry) describes(file, index stat) bool {
 	return sameChange && e.modified == file.modified && int64(e.size) == file.size && file.changed < index.modified
 }
 
-// parseIndex reads versions 2 to 4 of git's index. It stops at what it doesn't
-// understand: a file that it misses counts as untracked, and is copied.
+// parseIndex reads git's index. A file that it misses counts as untracked, and is copied.
 func parseIndex(data []byte, idSize int) gitIndex {
-	const headerSize, statSize, extendedFlag = 12, 40, 0x4000
-	if len(data) < headerSize || string(data[:4]) != "DIRC" {
-		return gitIndex{}
-	}
 	number := binary.BigEndian.Uint32
 	moment := func(at []byte) int64 { return int64(number(at))*1e9 + int64(number(at[4:])) }
-	version, count := number(data[4:]), min(number(data[8:]), uint32(len(data)/statSize))
-	index := gitIndex{files: make(map[string]indexEntry, count), folders: map[string]bool{}}
-	rest, path := data[headerSize:], ""
-	for range count {
-		fixed := statSize + idSize + 2
-		if len(rest) < fixed+2 {
-			break
-		}
-		entry := indexEntry{changed: moment(rest), modified: moment(rest[8:]), size: number(rest[36:]), id: objectID(rest[statSize:])}
-		if binary.BigEndian.Uint16(rest[fixed-2:])&extendedFlag != 0 {
-			fixed += 2
-		}
-		shared := ""
-		if version == 4 {
-			dropped, size := offsetVarint(rest[fixed:])
-			if dropped > len(path) {
-				break
-			}
-			shared = path[:len(path)-dropped]
-			fixed += size
-		}
-		name, _, ended := bytes.Cut(rest[fixed:], []byte{0})
-		size := fixed + len(name) + 1
-		if version != 4 {
-			size = (size + 7) &^ 7
-		}
-		if !ended || size > len(rest) {
-			break
-		}
-		path = shared + string(name)
-		for _, part := range [][]byte{[]byte(path), rest[24:28], rest[statSize : statSize+idSize]} { // its name, mode and id
+	index := gitIndex{files: make(map[string]indexEntry, gitindex.Count(data)), folders: map[string]bool{}}
+	for path, fields := range gitindex.Entries(data, idSize) {
+		id := fields[gitindex.StatSize:]
+		for _, part := range [][]byte{[]byte(path), fields[24:28], id} { // its name, mode and id
 			index.sum = crc32.Update(index.sum, crc32.IEEETable, part)
 		}
-		rest = rest[size:]
-		index.add(path, entry)
+		index.add(path, indexEntry{changed: moment(fields), modified: moment(fields[8:]), size: number(fields[36:]), id: objectID(id)})
 	}
 	return index
 }
@@ -88,17 +56,4 @@ func (index gitIndex) add(path string, entry indexEntry) {
 		path = path[:slash]
 		index.folders[path] = true
 	}
-}
-
-// offsetVarint reads git's number of variable length, of at most three bytes.
-func offsetVarint(data []byte) (value, size int) {
-	for _, b := range data[:min(len(data), 3)] {
-		size++
-		value = value<<7 | int(b&0x7f)
-		if b&0x80 == 0 {
-			break
-		}
-		value++
-	}
-	return value, size
 }

@@ -44,7 +44,7 @@ func (t tools) walk(ctx context.Context, s scope, visit func(context.Context, wa
 	limited, stop := context.WithTimeout(ctx, timeLimit)
 	defer stop()
 	var count atomic.Int64
-	err = walk.Tree(limited, t.policy, s.start.Abs, 0, func(folder walk.Folder) []string {
+	err = walk.Named(limited, t.policy, s.start.Abs, 0, func(folder walk.Folder) []string {
 		folder.Files = slices.DeleteFunc(folder.Files, func(file fs.DirEntry) bool {
 			return s.glob != "" && !s.covers(folder.Prefix+file.Name())
 		})

@@ -17,7 +17,10 @@ const ignoreFile = ".gitignore"
 type rules struct {
 	lists []ignoreList
 	// fold is git's core.ignoreCase.
-	fold bool
+	fold    bool
+	tracked tracked
+	// hidden is set inside an ignored folder, which is entered only for its tracked files.
+	hidden bool
 }
 
 type ignoreList struct {
@@ -66,6 +69,9 @@ func (r rules) withFolder(dir string) rules {
 }
 
 func (r rules) ignores(abs string, isFolder bool) bool {
+	if r.hidden {
+		return true
+	}
 	for _, list := range slices.Backward(r.lists) {
 		matcher := list.files
 		rel := filepath.ToSlash(abs[list.base:])
@@ -82,9 +88,16 @@ func (r rules) ignores(abs string, isFolder bool) bool {
 	return false
 }
 
+// ignoresAllIn reports whether the rules hide a folder's content whatever its names, as "build/*" does.
+func (r rules) ignoresAllIn(dir string) bool {
+	unnamed := Folder{Abs: dir}.Path("\x01")
+	return r.ignores(unnamed, false) && r.ignores(unnamed, true)
+}
+
 // inherited returns the rules that reach start from above: from the top of its
-// repository or, if there is none, from the project's root.
-func inherited(root, start string) rules {
+// repository or, if there is none, from the project's root. What hides the
+// project itself doesn't count, nor what hides a start that is named.
+func inherited(root, start string, named bool) rules {
 	var r rules
 	top := ""
 	for dir := start; ; dir = filepath.Dir(dir) {
@@ -109,8 +122,12 @@ func inherited(root, start string) rules {
 	for name := range strings.SplitSeq(start[len(Folder{Abs: top}.Path("")):], string(filepath.Separator)) {
 		r = r.withFolder(dir)
 		dir = filepath.Join(dir, name)
-		if r.ignores(dir, true) {
-			r.lists = nil // it was asked for by name, so what hides it doesn't count
+		switch {
+		case !r.ignores(dir, true):
+		case named || len(dir) <= len(root):
+			r.lists = nil
+		default:
+			r.hidden = true
 		}
 	}
 	return r
@@ -120,9 +137,10 @@ func inherited(root, start string) rules {
 // reads git's files, since starting git would cost more than a small walk.
 func repositoryRules(top string) rules {
 	gitDir := filepath.Join(top, ".git")
+	ownDir := gitDir // a worktree has its own index, and shares the rest
 	if target, linked := strings.CutPrefix(readOrEmpty(gitDir), "gitdir:"); linked {
-		gitDir = from(top, strings.TrimSpace(target))
-		gitDir = from(gitDir, strings.TrimSpace(readOrEmpty(filepath.Join(gitDir, "commondir"))))
+		ownDir = from(top, strings.TrimSpace(target))
+		gitDir = from(ownDir, strings.TrimSpace(readOrEmpty(filepath.Join(ownDir, "commondir"))))
 	}
 	home, _ := os.UserHomeDir()
 	userDir := filepath.Join(home, ".config", "git")
@@ -140,7 +158,7 @@ func repositoryRules(top string) rules {
 	if rest, ok := strings.CutPrefix(settings.excludesFile, "~/"); ok {
 		settings.excludesFile = filepath.Join(home, rest)
 	}
-	return rules{fold: settings.ignoreCase}.
+	return rules{fold: settings.ignoreCase, tracked: trackedIn(top, ownDir, settings.objectFormat)}.
 		with(top, readOrEmpty(from(top, settings.excludesFile))).
 		with(top, readOrEmpty(filepath.Join(gitDir, "info", "exclude")))
 }
@@ -148,6 +166,7 @@ func repositoryRules(top string) rules {
 type coreSettings struct {
 	excludesFile string
 	ignoreCase   bool
+	objectFormat string
 }
 
 func (s *coreSettings) read(config string) {
@@ -170,6 +189,8 @@ func (s *coreSettings) read(config string) {
 		switch {
 		case inCore && key == "excludesfile":
 			s.excludesFile = strings.ReplaceAll(value, `\\`, `\`)
+		case key == "objectformat":
+			s.objectFormat = value
 		case inCore && key == "ignorecase":
 			s.ignoreCase = slices.Contains([]string{"", "true", "yes", "on", "1"}, strings.ToLower(value))
 		}

@@ -4,7 +4,7 @@ package walk
 type Rules struct{ rules rules }
 
 // RulesAbove returns the rules that reach a project's root from the folders above it.
-func RulesAbove(root string) Rules { return Rules{inherited(root, root)} }
+func RulesAbove(root string) Rules { return Rules{inherited(root, root, true)} }
 
 // RepositoryRules returns the rules that a repository starts with, before any .gitignore.
 func RepositoryRules(top string) Rules { return Rules{repositoryRules(top)} }

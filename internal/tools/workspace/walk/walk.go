@@ -40,16 +40,28 @@ type Visitor func(Folder) (enter []string)
 type pendingFolder struct {
 	abs, prefix string
 	rules       rules
+	// named is set on a folder that was asked for, so that rules which hide all of it don't count.
+	named bool
 }
 
-// Tree walks the folder start, a resolved path, shallow folders first. An
-// ignored start is walked all the same. Subfolders that can't be read are
-// passed over. With workers at 0, every processor is used.
+// Tree walks the folder start, a resolved path, shallow folders first. A file that
+// git tracks is never ignored. Subfolders that can't be read are passed over.
+// With workers at 0, every processor is used.
 func Tree(ctx context.Context, p *policy.Policy, start string, workers int, visit Visitor) error {
+	return pendingFolder{abs: start, rules: inherited(p.Root(), start, false)}.walk(ctx, p, workers, visit)
+}
+
+// Named is [Tree] for a folder that was asked for by name. It is walked though it, or all that it holds, is ignored.
+func Named(ctx context.Context, p *policy.Policy, start string, workers int, visit Visitor) error {
+	first := pendingFolder{abs: start, rules: inherited(p.Root(), start, true), named: start != p.Root()}
+	return first.walk(ctx, p, workers, visit)
+}
+
+func (f pendingFolder) walk(ctx context.Context, p *policy.Policy, workers int, visit Visitor) error {
 	if workers == 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	pending, err := pendingFolder{abs: start, rules: inherited(p.Root(), start)}.run(p, visit)
+	pending, err := f.run(p, visit)
 	if err != nil {
 		return err
 	}
@@ -86,12 +98,15 @@ func (f pendingFolder) run(p *policy.Policy, visit Visitor) ([]pendingFolder, er
 	if has(ignoreFile) {
 		f.rules = f.rules.withFolder(f.abs)
 	}
+	if f.named && f.rules.ignoresAllIn(f.abs) {
+		f.rules.lists = nil
+	}
 	folder := Folder{Abs: f.abs, Prefix: f.prefix, Files: entries[:0]}
 	for _, entry := range entries {
 		name := entry.Name()
 		path := folder.Path(name)
 		switch {
-		case private(name) || f.rules.ignores(path, entry.IsDir()):
+		case private(name) || f.rules.ignores(path, entry.IsDir()) && !f.rules.tracked.has(path):
 			// Left out of the walk.
 		case entry.IsDir():
 			// A folder is protected if a file of any name in it is: "x.key/" is not.
@@ -104,7 +119,9 @@ func (f pendingFolder) run(p *policy.Policy, visit Visitor) ([]pendingFolder, er
 	}
 	var pending []pendingFolder
 	for _, name := range visit(folder) {
-		pending = append(pending, pendingFolder{abs: folder.Path(name), prefix: f.prefix + name + "/", rules: f.rules})
+		next := pendingFolder{abs: folder.Path(name), prefix: f.prefix + name + "/", rules: f.rules}
+		next.rules.hidden = f.rules.ignores(next.abs, true)
+		pending = append(pending, next)
 	}
 	return pending, nil
 }

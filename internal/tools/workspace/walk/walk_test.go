@@ -10,14 +10,22 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/treetest"
 	"github.com/rind/rind/internal/tools/workspace/walk"
 )
 
-func list(t *testing.T, tree *treetest.Tree, start string) (paths []string) {
+func list(t *testing.T, tree *treetest.Tree, start string) []string {
+	t.Helper()
+	return listBy(t, walk.Tree, tree, start)
+}
+
+type walker func(context.Context, *policy.Policy, string, int, walk.Visitor) error
+
+func listBy(t *testing.T, walkTree walker, tree *treetest.Tree, start string) (paths []string) {
 	t.Helper()
 	var mu sync.Mutex
-	tree.Must(walk.Tree(t.Context(), tree.Policy, tree.Path(start), 3, func(folder walk.Folder) []string {
+	tree.Must(walkTree(t.Context(), tree.Policy, tree.Path(start), 3, func(folder walk.Folder) []string {
 		mu.Lock()
 		defer mu.Unlock()
 		for _, file := range folder.Files {
@@ -99,8 +107,8 @@ func TestLeavesOutProtectedAndPrivateFiles(t *testing.T) {
 
 func TestAnIgnoredFolderIsWalkedWhenNamed(t *testing.T) {
 	tree := treetest.New(t, treetest.Files{".gitignore": "deps/\n*.js\n", "deps/p/index.js": "", "src/a.js": "", "src/a.ts": ""})
-	expect(t, list(t, tree, "deps/p"), "index.js")
-	expect(t, list(t, tree, "src"), "a.ts")
+	expect(t, listBy(t, walk.Named, tree, "deps/p"), "index.js")
+	expect(t, listBy(t, walk.Named, tree, "src"), "a.ts")
 }
 
 func TestANestedRepositoryHasItsOwnRules(t *testing.T) {
