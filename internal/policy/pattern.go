@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A pathPattern covers what it matches and all that is under it.
@@ -58,6 +59,8 @@ func (t pathPattern) matches(name string) bool {
 	if t.glob == "." {
 		return true
 	}
+	// A rule holds whether a name is stored composed or decomposed.
+	name, t.glob, t.literal = norm.NFC.String(name), norm.NFC.String(t.glob), norm.NFC.String(t.literal)
 	if !strings.Contains(name, t.literal) {
 		return false
 	}

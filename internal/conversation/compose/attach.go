@@ -86,7 +86,7 @@ func attachText(file rind.Attachment, limit int) (attachment, error) {
 }
 
 func (c Composer) attachPath(name string) (attachment, error) {
-	path, err := c.Policy.Resolve(name)
+	path, err := c.Policy.Find(name)
 	if err != nil {
 		return attachment{}, err
 	}

@@ -54,7 +54,7 @@ type attachment struct {
 
 // resolve finds an image that must exist. A path from before the project moved still works.
 func (s *Studio) resolve(path string) (string, error) {
-	found, err := s.Policy.Resolve(path)
+	found, err := s.Policy.Find(path)
 	if err == nil && !disk.Exists(found.Abs) {
 		if moved := s.artifacts.Abs(path); disk.Exists(moved) {
 			found, err = s.Policy.Resolve(moved)

@@ -80,7 +80,7 @@ func allDrawn(shots []storyboard.Shot, episode string) error {
 
 func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take, error) {
 	path := home.Abs(shot.Image)
-	found, err := guard.Resolve(path)
+	found, err := guard.Find(path)
 	if err != nil {
 		return take{}, err
 	}

@@ -21,7 +21,7 @@ func Tool(p *policy.Policy) agent.Tool {
 	return agent.NewTool("finish", description, func(_ context.Context, _ *agent.Call, args arguments) (agent.Result, error) {
 		paths := []string{}
 		for _, name := range args.Artifacts {
-			path, err := p.Resolve(name)
+			path, err := p.Find(name)
 			if err == nil {
 				_, err = os.Stat(path.Abs)
 			}

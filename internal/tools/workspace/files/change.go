@@ -44,7 +44,7 @@ type change struct {
 }
 
 func (t *tools) plan(name string, revise reviser) (agent.Action, error) {
-	path, err := find(t.policy.ResolveWrite, name)
+	path, err := find(t.policy.FindWrite, name)
 	if err != nil {
 		return agent.Action{}, err
 	}

@@ -4,14 +4,10 @@ package files
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
@@ -56,56 +52,12 @@ func Tools(p *policy.Policy, writer Writer, conversationDir string) []agent.Tool
 	}
 }
 
-// find resolves a path. If nothing is there, it takes the one name in that
-// folder that looks the same, since a model can't tell the two apart.
+// find resolves the path of a file, which unlike a folder has no default.
 func find(resolve func(string) (policy.Path, error), name string) (policy.Path, error) {
 	if strings.TrimSpace(name) == "" {
 		return policy.Path{}, errors.New("path is empty; name a file")
 	}
-	path, err := resolve(name)
-	if err != nil {
-		return path, err
-	}
-	if _, err := os.Lstat(path.Abs); errors.Is(err, fs.ErrNotExist) {
-		if twin := lookalike(path.Abs); twin != "" {
-			return resolve(twin)
-		}
-	}
-	return path, nil
-}
-
-// lookalike returns the existing path that looks like abs, or "".
-func lookalike(abs string) string {
-	dir, name := filepath.Dir(abs), filepath.Base(abs)
-	if !strings.ContainsFunc(abs, func(r rune) bool { return r == ' ' || r == '\'' || r > unicode.MaxASCII }) {
-		return ""
-	}
-	if _, err := os.Lstat(dir); err != nil {
-		if dir == abs {
-			return ""
-		}
-		dir = lookalike(dir)
-		if dir == "" {
-			return ""
-		}
-	}
-	want := appearance(name)
-	if twins := namesIn(dir, func(other string) bool { return appearance(other) == want }); len(twins) == 1 {
-		return filepath.Join(dir, twins[0])
-	}
-	return ""
-}
-
-func appearance(name string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Zs, r):
-			return ' '
-		case r == '‘' || r == '’':
-			return '\''
-		}
-		return r
-	}, norm.NFC.String(name))
+	return resolve(name)
 }
 
 func namesIn(dir string, wanted func(name string) bool) (names []string) {

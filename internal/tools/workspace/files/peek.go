@@ -10,7 +10,7 @@ import (
 func Peek(p *policy.Policy, conversationDir, name string) (result agent.Result, markRead func(), err error) {
 	t := newTools(p, nil, conversationDir)
 	markRead = func() {}
-	path, err := find(p.Resolve, name)
+	path, err := find(p.Find, name)
 	if err != nil {
 		return agent.Result{}, markRead, err
 	}

@@ -47,7 +47,7 @@ func (t *tools) planRead(_ context.Context, _ *agent.Call, args readArgs) (agent
 	if args.Offset < 0 || args.Limit < 0 {
 		return agent.Action{}, errors.New("offset and limit can't be negative; the first line is 1")
 	}
-	path, err := find(t.policy.Resolve, args.Path)
+	path, err := find(t.policy.Find, args.Path)
 	if err != nil {
 		return agent.Action{}, err
 	}

@@ -73,12 +73,12 @@ func (g *Git) choose(ctx context.Context, repo *safegit.Repo, args commitArgumen
 	c := commit{message: args.Message}
 	var pathspecs []string
 	for _, path := range args.Paths {
-		resolved, err := g.policy.Resolve(path)
+		resolved, err := g.policy.Find(path)
 		if err != nil {
 			return c, err
 		}
 		// A link is committed as a link, so only its folder is resolved.
-		if dir, err := g.policy.Resolve(filepath.Dir(path)); err == nil {
+		if dir, err := g.policy.Find(filepath.Dir(path)); err == nil {
 			own := filepath.Join(dir.Abs, filepath.Base(path))
 			if info, err := os.Lstat(own); err == nil && info.Mode()&os.ModeSymlink != 0 {
 				resolved.Rel = own
@@ -105,7 +105,8 @@ func (g *Git) choose(ctx context.Context, repo *safegit.Repo, args commitArgumen
 		}
 	}
 	if len(c.changes) == 0 {
-		return c, errors.New(strings.TrimSpace("there is nothing to commit; git_status lists the changes " + note("protected, so left out", c.protected)))
+		notes := note("protected, so left out", c.protected) + g.inSubmodules(ctx, repo)
+		return c, errors.New(strings.TrimSpace("there is nothing to commit; git_status lists the changes " + notes))
 	}
 	return c, nil
 }
@@ -160,7 +161,7 @@ func (g *Git) leftOut(ctx context.Context) string {
 		}
 	}
 	return plaintext.Clean(note("untracked, so left out", untracked) + note("unstaged, so left out", unstaged) +
-		note("staged, but not committed", staged) + note("protected, so left out", protected))
+		note("staged, but not committed", staged) + note("protected, so left out", protected) + g.inSubmodules(ctx, repo))
 }
 
 func (g *Git) run(ctx context.Context, files []change, args ...string) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/rind/rind/agent"
@@ -19,7 +20,7 @@ type diffArguments struct {
 }
 
 func (g *Git) planDiff(_ context.Context, _ *agent.Call, args diffArguments) (agent.Action, error) {
-	path, err := g.policy.Resolve(args.Path)
+	path, err := g.policy.Find(args.Path)
 	if err != nil {
 		return agent.Action{}, err
 	}
@@ -27,10 +28,20 @@ func (g *Git) planDiff(_ context.Context, _ *agent.Call, args diffArguments) (ag
 		return agent.Action{}, fmt.Errorf("%q compares two commits, so leave staged out", args.Ref)
 	}
 	return agent.Action{Effect: policy.Read, Paths: []string{path.Abs}, Summary: "Show the changes in " + path.Rel,
-		Do: func(ctx context.Context) (agent.Result, error) { return g.diff(ctx, args, ":(literal)"+path.Rel) }}, nil
+		Do: func(ctx context.Context) (agent.Result, error) { return g.diff(ctx, args, path.Abs) }}, nil
 }
 
-func (g *Git) diff(ctx context.Context, args diffArguments, pathspec string) (agent.Result, error) {
+// A comparison gathers one diff from a repository and its submodules.
+type comparison struct {
+	staged bool
+	// path is the absolute path that it covers.
+	path  string
+	out   *clipped
+	notes string
+	files int
+}
+
+func (g *Git) diff(ctx context.Context, args diffArguments, path string) (agent.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, readPatience)
 	defer cancel()
 	repo, err := g.open(ctx)
@@ -41,30 +52,50 @@ func (g *Git) diff(ctx context.Context, args diffArguments, pathspec string) (ag
 	if err != nil {
 		return agent.Result{}, err
 	}
-	notes := ""
+	c := &comparison{staged: args.Staged, path: path, out: &clipped{limit: maxSaved}}
+	if err := g.diffRepo(ctx, c, repo, "", against); err != nil {
+		return agent.Result{}, err
+	}
+	text := cmp.Or(g.fit(c.out), "no changes\n") + plaintext.Clean(c.notes)
+	return agent.Result{Content: text, Summary: plaintext.Count(c.files-countRenames(c.out.String()), "file") + " changed"}, nil
+}
+
+// diffRepo adds a repository's changes, with prefix before their names.
+func (g *Git) diffRepo(ctx context.Context, c *comparison, repo *safegit.Repo, prefix string, against []string) (err error) {
+	pathspec := ":(literal)" + g.show(c.path)
+	if prefix != "" {
+		pathspec = "."
+		if len(c.path) > len(repo.Top) {
+			pathspec = ":(literal)" + filepath.ToSlash(c.path[len(repo.Top)+1:])
+		}
+	}
+	options := append([]string{"--src-prefix=a/" + prefix, "--dst-prefix=b/" + prefix}, against...)
+	compared, notes := repo, ""
 	switch {
-	case args.Staged:
-		against = append(against, "--cached")
+	case c.staged:
+		options = append(options, "--cached")
 	case len(against) == 0:
 		notes, err = g.notUnstaged(ctx, repo, pathspec)
 	case len(against) == 1:
 		var remove func()
-		repo, notes, remove, err = g.withNewFiles(ctx, repo, pathspec)
+		compared, notes, remove, err = g.withNewFiles(ctx, repo, pathspec)
 		defer remove()
 	}
 	if err != nil {
-		return agent.Result{}, err
+		return err
 	}
-	result, err := g.compare(ctx, repo, against, pathspec)
-	result.Content += plaintext.Clean(notes)
-	return result, err
+	if err := g.compare(ctx, c, compared, options, pathspec); err != nil {
+		return err
+	}
+	c.notes += notes
+	return g.diffSubmodules(ctx, c, repo, prefix, against)
 }
 
-// compare shows a diff without its protected files.
-func (g *Git) compare(ctx context.Context, repo *safegit.Repo, against []string, pathspec string) (agent.Result, error) {
+// compare adds a diff without its protected files.
+func (g *Git) compare(ctx context.Context, c *comparison, repo *safegit.Repo, options []string, pathspec string) error {
 	var list strings.Builder
-	if err := writeDiff(ctx, repo, &list, append([]string{"--numstat", "-z", "--no-renames"}, against...), []string{pathspec}); err != nil {
-		return agent.Result{}, err
+	if err := writeDiff(ctx, repo, &list, append([]string{"--numstat", "-z", "--no-renames"}, options...), []string{pathspec}); err != nil {
+		return err
 	}
 	pathspecs := []string{pathspec}
 	var protected []string
@@ -74,21 +105,19 @@ func (g *Git) compare(ctx context.Context, repo *safegit.Repo, against []string,
 		if len(fields) < 3 {
 			continue
 		}
-		if c := changeOf(repo, "  ", fields[2]); g.policy.Protected(c.abs) {
-			protected = append(protected, g.show(c.abs))
-			pathspecs = append(pathspecs, ":(top,literal,exclude)"+c.name)
+		if changed := changeOf(repo, "  ", fields[2]); g.policy.Protected(changed.abs) {
+			protected = append(protected, g.show(changed.abs))
+			pathspecs = append(pathspecs, ":(top,literal,exclude)"+changed.name)
 		} else {
 			shown++
 		}
 	}
-	out := &clipped{limit: maxSaved}
-	if shown > 0 {
-		if err := writeDiff(ctx, repo, out, append([]string{"--find-renames"}, against...), pathspecs); err != nil {
-			return agent.Result{}, err
-		}
+	c.files += shown
+	c.notes += note("protected, so left out", protected)
+	if shown == 0 {
+		return nil
 	}
-	text := cmp.Or(g.fit(out), "no changes\n") + plaintext.Clean(note("protected, so left out", protected))
-	return agent.Result{Content: text, Summary: plaintext.Count(shown-countRenames(out.String()), "file") + " changed"}, nil
+	return writeDiff(ctx, repo, c.out, append([]string{"--find-renames"}, options...), pathspecs)
 }
 
 // notUnstaged names the changes that a diff of unstaged ones lacks.

@@ -49,6 +49,8 @@ type change struct {
 	code string
 	// name is relative to the repository, and abs is the same file.
 	name, abs string
+	// submodule is set on a change inside one, to which name is then relative.
+	submodule bool
 }
 
 func changeOf(repo *safegit.Repo, code, name string) change {
@@ -99,7 +101,7 @@ func (g *Git) Summary(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	branch, changes, err := status(ctx, repo, "normal", ".")
+	branch, changes, err := g.wholeStatus(ctx, repo)
 	if err != nil {
 		return ""
 	}
@@ -113,7 +115,7 @@ func (g *Git) statusTool(ctx context.Context, _ *agent.Call, _ struct{}) (agent.
 	if err != nil {
 		return agent.Result{}, err
 	}
-	branch, changes, err := status(ctx, repo, "normal", ".")
+	branch, changes, err := g.wholeStatus(ctx, repo)
 	if err != nil {
 		return agent.Result{}, err
 	}
@@ -125,6 +127,9 @@ func (g *Git) statusTool(ctx context.Context, _ *agent.Call, _ struct{}) (agent.
 			note = " (protected)"
 		} else if strings.HasSuffix(c.name, "/") {
 			note = "/"
+		}
+		if c.submodule {
+			note += " (in a submodule)"
 		}
 		fmt.Fprintf(out, "%s %s%s\n", c.code, g.show(c.abs), note)
 	}

@@ -114,7 +114,7 @@ func (p *Probe) check() State {
 	if err != nil {
 		return State{}
 	}
-	branch, changes, err := status(ctx, repo, "normal", ".")
+	branch, changes, err := p.git.wholeStatus(ctx, repo)
 	name, _, _ := strings.Cut(strings.TrimPrefix(branch, "No commits yet on "), "...")
 	return State{Branch: name, Checked: err == nil, Dirty: len(changes) > 0}
 }

@@ -45,14 +45,14 @@ type scope struct {
 }
 
 func (t tools) scope(name, glob string) (s scope, err error) {
-	s.start, err = t.policy.Resolve(name)
+	s.start, err = t.policy.Find(name)
 	if err != nil {
 		return s, err
 	}
 	if s.start.Rel != "." {
 		s.prefix = strings.TrimSuffix(filepath.ToSlash(s.start.Rel), "/") + "/"
 	}
-	s.glob, s.exclude = strings.CutPrefix(strings.TrimSpace(glob), "!")
+	s.glob, s.exclude = strings.CutPrefix(policy.Appearance(strings.TrimSpace(glob)), "!")
 	s.glob = strings.TrimPrefix(s.glob, "./")
 	if strings.HasSuffix(s.glob, "/") {
 		s.glob += "**"
@@ -67,13 +67,15 @@ func (t tools) scope(name, glob string) (s scope, err error) {
 // covers applies the glob to a path from start. One without a slash is for the
 // name; one with a slash may be from start or from the project's root.
 func (s scope) covers(rel string) bool {
+	rel = policy.Appearance(rel)
 	switch {
 	case s.glob == "":
 		return true
 	case !strings.Contains(s.glob, "/"):
 		return doublestar.MatchUnvalidated(s.glob, path.Base(rel)) != s.exclude
 	}
-	return (doublestar.MatchUnvalidated(s.glob, rel) || doublestar.MatchUnvalidated(s.glob, s.prefix+rel)) != s.exclude
+	fromRoot := policy.Appearance(s.prefix) + rel
+	return (doublestar.MatchUnvalidated(s.glob, rel) || doublestar.MatchUnvalidated(s.glob, fromRoot)) != s.exclude
 }
 
 // open checks that start is still what the gate saw, and says what it is.
