@@ -89,7 +89,11 @@ type Config struct {
 	Model    string
 	APIKey   string
 	// BaseURL works with or without the API's version; empty means the vendor's own.
+	// Its query goes with every request.
 	BaseURL string
+	// Header goes with every request to BaseURL, and replaces the adapter's own
+	// headers. A name with no values is not sent. Values are kept out of errors.
+	Header http.Header
 	// Effort is the reasoning effort, from "none" to "xhigh"; empty sends none.
 	Effort string
 	// IdleTimeout is how long a stream may be silent; zero picks a default.

@@ -20,6 +20,17 @@ type Price struct {
 	CacheRead  float64
 	CacheWrite float64
 	Output     float64
+	// Long, unless it is zero, is the price of a request with a long prompt.
+	Long Tier
+}
+
+// A Tier prices the whole of a request whose [Usage.Prompt] is more than Above tokens.
+type Tier struct {
+	Above      int
+	Input      float64
+	CacheRead  float64
+	CacheWrite float64
+	Output     float64
 }
 
 // Cost returns the charge that the service reported, else the charge at this
@@ -30,6 +41,9 @@ func (p *Price) Cost(u Usage) *float64 {
 	}
 	if u == (Usage{}) && p.Input+p.Output > 0 {
 		return nil
+	}
+	if long := p.Long; long.Above > 0 && u.Prompt() > long.Above {
+		p = &Price{Input: long.Input, CacheRead: long.CacheRead, CacheWrite: long.CacheWrite, Output: long.Output}
 	}
 	return new((float64(u.Input)*p.Input + float64(u.CacheRead)*p.CacheRead +
 		float64(u.CacheWrite)*p.CacheWrite + float64(u.Output)*p.Output) / 1e6)

@@ -142,6 +142,7 @@ func (a *App) openPolicy() error {
 	if len(ignored) > 0 {
 		a.problems = append(a.problems, project.IgnoredNotice(ignored))
 	}
+	a.problems = append(a.problems, a.project.UnknownSettings()...)
 	a.problems = append(a.problems, places.Warnings(foreign.Restrict(&config))...)
 	a.traits = config.Traits
 	config.ReadOnly = a.options.ReadOnly

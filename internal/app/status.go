@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 )
@@ -19,7 +20,7 @@ func (a *App) Status(thread string) control.Status {
 		Project: p.Info.Name, Root: p.Root, Model: p.TextModel().String(), ImageModel: p.ImageModel().String(),
 		Mode: string(a.policy.Mode()), IndexedFiles: a.index.Count(), Instructions: s.InstructionFiles, Git: a.git.String(),
 		OwnCommands: s.OwnCommands(),
-		Demo:        a.options.Demo != nil, ContextWindow: s.Facts(p.TextModel().String()).Window,
+		Demo:        a.options.Demo != nil, ContextWindow: provider.Window(p, p.TextModel().String()),
 		Jobs:   a.conversations.Jobs(thread),
 		Thread: c.ResumeID, Session: c.Session, SessionDir: c.SessionDir, Skill: c.Skill, Todo: c.Todo,
 		Usage: c.Bill.Usage, Unpriced: c.Bill.Unpriced, ContextUsed: c.Tokens, Space: a.spaces().InUse(cmp.Or(c.Space, a.options.Space)),

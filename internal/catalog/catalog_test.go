@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rind/rind/llm"
 )
@@ -12,16 +13,16 @@ func TestCachePricesMeanTheSameForEveryVendor(t *testing.T) {
 	for name, want := range map[string]llm.Price{
 		"anthropic:claude-opus-5":              {Input: 5, CacheRead: 0.5, CacheWrite: 6.25, Output: 25},
 		"anthropic:claude-haiku-4-5":           {Input: 1, CacheRead: 0.1, CacheWrite: 1.25, Output: 5},
-		"openai:gpt-5.5-2026-04-23":            {Input: 5, CacheRead: 0.5, CacheWrite: 5, Output: 30},
+		"openai:gpt-5.5-2026-04-23":            {Input: 5, CacheRead: 0.5, CacheWrite: 5, Output: 30, Long: llm.Tier{Above: 272000, Input: 10, CacheRead: 1, CacheWrite: 10, Output: 45}},
 		"openai:gpt-4.1-mini":                  {Input: 0.4, CacheRead: 0.1, CacheWrite: 0.4, Output: 1.6},
-		"openai:gpt-5.5-pro":                   {Input: 30, CacheRead: 30, CacheWrite: 30, Output: 180},
+		"openai:gpt-5.5-pro":                   {Input: 30, CacheRead: 30, CacheWrite: 30, Output: 180, Long: llm.Tier{Above: 272000, Input: 60, CacheRead: 60, CacheWrite: 60, Output: 270}},
 		"gemini:gemini-3.7-flash":              {Input: 0.75, CacheRead: 0.075, CacheWrite: 0.75, Output: 3.75},
 		"gemini:models/gemini-3.5-flash":       {Input: 1.5, CacheRead: 0.15, CacheWrite: 1.5, Output: 9},
 		"openrouter:google/gemini-3.7-flash":   {Input: 0.75, CacheRead: 0.075, CacheWrite: 0.75, Output: 3.75},
 		"openrouter:anthropic/claude-sonnet-5": {Input: 2, CacheRead: 0.2, CacheWrite: 2.5, Output: 10},
 	} {
 		provider, model, _ := strings.Cut(name, ":")
-		if info, _ := Lookup(provider, model); info.Price == nil || *info.Price != want {
+		if info, _ := lookupOn(time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC), provider, model); info.Price == nil || *info.Price != want {
 			t.Errorf("%s: got %+v, want %+v", name, info.Price, want)
 		}
 	}
@@ -46,7 +47,7 @@ func TestEveryRowIsSound(t *testing.T) {
 			continue
 		}
 		info, ok := Lookup(fields[0], fields[1])
-		if p := info.Price; !ok || info.Window < 4000 || (p != nil) != (len(fields) == 9) || p != nil && (p.CacheRead > p.Input || p.CacheWrite < p.Input) {
+		if p := info.Price; !ok || info.Window < 4000 || (p != nil) != (len(fields) >= 9) || p != nil && (p.CacheRead > p.Input || p.CacheWrite < p.Input) {
 			t.Errorf("%s: %+v", line, info)
 		}
 	}
@@ -56,7 +57,7 @@ func TestEverySuggestedModelHasAPrice(t *testing.T) {
 	var names []string
 	for _, p := range Providers() {
 		names = append(names, p.Name)
-		if p.NeedsKey != (len(p.TextModels) > 0) || p.BaseURL == "" || p.API == "" {
+		if p.NeedsKey != (len(p.TextModels) > 0) || (p.BaseURL == "") != (p.Name == "azure") || p.API == "" {
 			t.Errorf("%+v", p)
 		}
 		for _, model := range p.TextModels {
@@ -70,7 +71,7 @@ func TestEverySuggestedModelHasAPrice(t *testing.T) {
 			}
 		}
 	}
-	if got := strings.Join(names, " "); got != "openrouter openai anthropic gemini ollama llamacpp lmstudio" {
+	if got := strings.Join(names, " "); got != "openrouter openai anthropic gemini ollama llamacpp lmstudio deepseek groq mistral xai azure bedrock vertex" {
 		t.Error(got)
 	}
 }

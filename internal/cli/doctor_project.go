@@ -48,6 +48,9 @@ func checkSettings(p *project.Project) finding {
 		return doubt("settings", "this folder is not trusted, so rind ignores: "+strings.Join(p.Ignored, ", "),
 			"read those files, then run `rind trust`")
 	}
+	if warnings := p.UnknownSettings(); len(warnings) > 0 {
+		return doubt("settings", strings.Join(warnings, " "), "correct or remove them")
+	}
 	where := "project " + p.Info.ID + " in " + p.Root
 	if p.Dir == "" {
 		where = "no project in " + p.Root

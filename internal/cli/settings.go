@@ -115,6 +115,9 @@ func (e *env) showConfig() error {
 			})
 		}
 	}
+	for _, warning := range p.UnknownSettings() {
+		e.warnf("%s", warning)
+	}
 	if len(p.Ignored) > 0 {
 		e.warnf("%s", project.IgnoredNotice(p.Ignored))
 	}

@@ -49,9 +49,10 @@ type settings struct {
 }
 
 type providerEntry struct {
-	APIKey  string `json:"api_key,omitempty"`
-	BaseURL string `json:"base_url,omitempty"`
-	API     string `json:"api,omitempty"`
+	APIKey  string            `json:"api_key,omitempty"`
+	BaseURL string            `json:"base_url,omitempty"`
+	API     string            `json:"api,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
 }
 
 // ModelFacts are what a user says about a model that rind has no figures for.

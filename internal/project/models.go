@@ -19,10 +19,21 @@ func (m ModelRef) String() string {
 // it, since model ids such as "qwen3:8b" hold colons too.
 func (p *Project) SplitModel(text string) ModelRef {
 	text = strings.TrimSpace(text)
-	if provider, model, ok := strings.Cut(text, ":"); ok && slices.Contains(p.ProviderNames(), strings.ToLower(provider)) {
-		return ModelRef{strings.ToLower(provider), model}
+	provider, model, ok := strings.Cut(text, ":")
+	provider = strings.ToLower(provider)
+	if ok && slices.Contains(p.ProviderNames(), provider) && !p.ollamaTag(provider, model) {
+		return ModelRef{provider, model}
 	}
 	return ModelRef{Model: text}
+}
+
+// ollamaTag tells Ollama's "mistral:7b" and "mistral:latest" from the Mistral
+// service's ids, which start with a letter and hold a hyphen.
+func (p *Project) ollamaTag(provider, model string) bool {
+	if provider != "mistral" || model == "" || p.Account(provider).BaseURL != "" {
+		return false
+	}
+	return !strings.Contains(model, "-") || model[0] >= '0' && model[0] <= '9'
 }
 
 // TextModel returns the text model in force. Its provider is empty if none is

@@ -22,6 +22,8 @@ type Account struct {
 	Key, KeySource         string
 	BaseURL, BaseURLSource string
 	API                    string
+	// Headers are as written, by lower-case name; [Account.Header] fills them in.
+	Headers map[string]string
 }
 
 // ProviderNames lists the built-in providers, then those that the files define.
@@ -53,21 +55,21 @@ func (p *Project) CheckProvider(name string) error {
 func (p *Project) accounts(name string) []Account {
 	own, user := p.file.Providers[name], p.config.Providers[name]
 	list := []Account{
-		{name, own.APIKey, p.FilePath(), own.BaseURL, p.FilePath(), own.API},
-		{name, user.APIKey, p.ConfigPath(), user.BaseURL, p.ConfigPath(), user.API},
+		{name, own.APIKey, p.FilePath(), own.BaseURL, p.FilePath(), own.API, own.Headers},
+		{name, user.APIKey, p.ConfigPath(), user.BaseURL, p.ConfigPath(), user.API, user.Headers},
 		{Key: p.ownKeys.APIKeys[name], KeySource: filepath.Join(p.Dir, "credentials.json")},
 		{Key: p.userKeys.APIKeys[name], KeySource: filepath.Join(p.Home, "credentials.json")},
 	}
 	if builtIn := catalog.Named(name); builtIn.NeedsKey {
-		key, url := builtIn.EnvPrefix()+"API_KEY", builtIn.EnvPrefix()+"BASE_URL"
-		list = append(list, Account{name, os.Getenv(key), "$" + key, os.Getenv(url), "$" + url, ""})
+		key, url := builtIn.KeyVariable(), builtIn.URLVariable()
+		list = append(list, Account{name, os.Getenv(key), "$" + key, os.Getenv(url), "$" + url, "", nil})
 	}
 	return list
 }
 
-// Account returns a provider's key, address and API, each from its strongest source.
+// Account returns a provider's key, address, API and headers, each from its strongest source.
 func (p *Project) Account(name string) Account {
-	account := Account{Provider: name}
+	account := Account{Provider: name, Headers: map[string]string{}}
 	for _, a := range p.accounts(name) {
 		if key := strings.TrimSpace(a.Key); account.Key == "" && key != "" {
 			account.Key, account.KeySource = key, a.KeySource
@@ -76,11 +78,17 @@ func (p *Project) Account(name string) Account {
 			account.BaseURL, account.BaseURLSource = url, a.BaseURLSource
 		}
 		account.API = cmp.Or(account.API, a.API)
+		for header, value := range a.Headers {
+			header = strings.ToLower(header)
+			if _, set := account.Headers[header]; !set {
+				account.Headers[header] = value
+			}
+		}
 	}
 	return account
 }
 
-// Secrets lists every key from every source, in force or not.
+// Secrets lists every key and header value from every source, in force or not.
 func (p *Project) Secrets() []string {
 	var keys []string
 	for _, name := range p.ProviderNames() {
@@ -88,6 +96,7 @@ func (p *Project) Secrets() []string {
 			if key := strings.TrimSpace(a.Key); key != "" {
 				keys = append(keys, key)
 			}
+			keys = append(keys, a.headerSecrets()...)
 		}
 	}
 	return keys
@@ -113,12 +122,16 @@ func SetKey(dir, provider, key string) error {
 
 // SetBaseURL stores a provider's address in the user's config.json.
 func (p *Project) SetBaseURL(provider, url string) error {
+	return p.editProvider(provider, func(entry *providerEntry) { entry.BaseURL = url })
+}
+
+func (p *Project) editProvider(provider string, change func(*providerEntry)) error {
 	return updateConfig(p.Home, func(f *configFile) error {
 		if f.Providers == nil {
 			f.Providers = map[string]providerEntry{}
 		}
 		entry := f.Providers[provider]
-		entry.BaseURL = url
+		change(&entry)
 		f.Providers[provider] = entry
 		return nil
 	})

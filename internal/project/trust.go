@@ -49,11 +49,16 @@ func (p *Project) distrust() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.file.Providers)) {
-		if entry := p.file.Providers[name]; entry.BaseURL != "" {
+		entry := p.file.Providers[name]
+		if entry.BaseURL != "" {
 			p.ignore("the base URL of "+name, p.FilePath())
 			entry.BaseURL, entry.API = "", ""
-			p.file.Providers[name] = entry
 		}
+		if len(entry.Headers) > 0 { // they can carry any variable of the user's
+			p.ignore("the headers of "+name, p.FilePath())
+			entry.Headers = nil
+		}
+		p.file.Providers[name] = entry
 	}
 	if len(p.file.Models) > 0 { // a false price would defeat --budget
 		p.ignore("model figures", p.FilePath())

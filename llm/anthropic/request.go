@@ -16,7 +16,8 @@ const defaultMaxTokens = 64000
 const proxyChat, proxyResponses = "reasoning_effort", "reasoning.effort"
 
 type request struct {
-	Model     string    `json:"model"`
+	Model     string    `json:"model,omitempty"`
+	Version   string    `json:"anthropic_version,omitempty"`
 	MaxTokens int       `json:"max_tokens"`
 	Stream    bool      `json:"stream"`
 	Tools     []tool    `json:"tools,omitempty"`

@@ -1,5 +1,7 @@
 // Package gemini adapts Google's generateContent API to package llm, for text
 // and for images. Nothing is read from the environment.
+//
+// A base URL that ends in /publishers/google is taken for Vertex AI.
 package gemini
 
 import (
@@ -33,7 +35,23 @@ func modelPath(e *wire.Endpoint, method string) string {
 
 func newClient(e *wire.Endpoint) *wire.Client {
 	base := wire.TrimURL(e.BaseURL, "https://generativelanguage.googleapis.com", "/v1beta", "/v1")
-	return wire.NewClient(e, base+"/v1beta", http.Header{"X-Goog-Api-Key": {e.APIKey}})
+	if !onVertex(e) {
+		base += "/v1beta"
+	}
+	return wire.NewClient(e, base, http.Header{"X-Goog-Api-Key": {e.APIKey}})
+}
+
+func onVertex(e *wire.Endpoint) bool {
+	return strings.HasSuffix(wire.TrimURL(e.BaseURL, ""), "/publishers/google")
+}
+
+// tryOnVertex counts the tokens of one word, which is free.
+func tryOnVertex(ctx context.Context, e *wire.Endpoint) error {
+	body := []byte(`{"contents":[{"role":"user","parts":[{"text":"hello"}]}]}`)
+	if _, err := newClient(e).PostJSON(ctx, modelPath(e, "countTokens"), body); err != nil {
+		return e.Failure(ctx, err)
+	}
+	return nil
 }
 
 type modelList struct {
@@ -44,7 +62,11 @@ type modelList struct {
 }
 
 // Models checks the key and returns the ids of the models that generate content, sorted.
+// On Vertex AI it tries the key on the config's model, and lists none.
 func Models(ctx context.Context, config llm.Config) ([]string, error) {
+	if e := wire.NewEndpoint(config); onVertex(e) {
+		return nil, tryOnVertex(ctx, e)
+	}
 	config.Model = ""
 	e := wire.NewEndpoint(config)
 	list, err := wire.GetJSON[modelList](ctx, newClient(e), "models?pageSize=1000")

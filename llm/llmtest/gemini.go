@@ -91,7 +91,7 @@ func decodeGemini(r *Request, rest string) error {
 		r.API, r.References, r.Settings = GeminiImage, r.images(), config.ImageConfig
 		r.Prompt = r.Last().Content
 		return checkGeminiImage(r)
-	case !strings.HasSuffix(r.Path, ":streamGenerateContent?alt=sse"):
+	case !strings.Contains(r.Path, ":streamGenerateContent?alt=sse"):
 		return refuse("llmtest: only streams are served")
 	case thinking.ThinkingLevel != "" && thinking.ThinkingBudget != nil:
 		return refuse("You can only set only one of thinking budget and thinking level.")

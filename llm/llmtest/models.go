@@ -29,6 +29,10 @@ func (s *Server) list(w http.ResponseWriter, r *Request, path string) {
 		failureOf(r, llm.BadKey, "").write(w, r)
 		return
 	}
+	if refusal := s.checkWorkspace(r); refusal != nil {
+		refusal.write(w, r)
+		return
+	}
 	if path == "/v1/key" {
 		writeJSON(w, http.StatusOK, `{"data":{"label":"llmtest","limit":null,"usage":0}}`)
 		return

@@ -20,6 +20,9 @@ type Script struct {
 
 	// Key, if set, is the only API key that is accepted.
 	Key string
+	// Workspace, if set, is the anthropic-workspace-id that Anthropic's API
+	// demands, as it does of a key that isn't tied to a workspace.
+	Workspace string
 	// Models, if set, are the only models that exist.
 	Models []string
 	// Window, if set, is the context window, at four bytes of text a token.

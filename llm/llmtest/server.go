@@ -191,6 +191,8 @@ func (s *Server) check(r *Request, invalid error) *failure {
 	switch {
 	case !s.authorised(r):
 		return failureOf(r, llm.BadKey, "")
+	case s.checkWorkspace(r) != nil:
+		return s.checkWorkspace(r)
 	case invalid != nil:
 		if f, ok := errors.AsType[*failure](invalid); ok {
 			return f
@@ -215,6 +217,17 @@ func (s *Server) authorised(r *Request) bool {
 		key = r.Header.Get("X-Goog-Api-Key")
 	}
 	return s.script.Key == "" || key == s.script.Key
+}
+
+func (s *Server) checkWorkspace(r *Request) *failure {
+	switch id := r.Header.Get("Anthropic-Workspace-Id"); {
+	case r.API != Anthropic || s.script.Workspace == "" || id == s.script.Workspace:
+		return nil
+	case id == "":
+		return badRequest("anthropic-workspace-id is required when authenticating with an identity-linked API key; " +
+			"send the id of the workspace this request acts in.")
+	}
+	return badRequest("anthropic-workspace-id header must be a valid workspace ID.")
 }
 
 func take(steps *[]Step, text string) (Step, bool) {

@@ -33,25 +33,34 @@ func resolve(account project.Account, model string) (service, error) {
 		APIKey:   account.Key,
 		BaseURL:  cmp.Or(account.BaseURL, preset.BaseURL),
 	}}
-	ownAddress := host(s.config.BaseURL) == host(preset.BaseURL)
-	if s.API == "" && account.Provider == "openai" && !ownAddress {
-		s.API = "chat" // look-alike servers seldom speak Responses
-	}
-	s.API = cmp.Or(s.API, preset.API, "chat")
 	switch {
 	case s.config.BaseURL == "":
 		return s, fmt.Errorf("the provider %q has no address; set providers.%s.base_url", account.Provider, account.Provider)
 	case host(s.config.BaseURL) == "":
 		return s, fmt.Errorf("the base URL of %s (%s) is not an address; it should start with http:// or https://",
 			account.Provider, cmp.Or(account.BaseURLSource, "as given"))
-	case account.Key == "" && preset.NeedsKey:
-		return s, fmt.Errorf("no API key for %s; set %sAPI_KEY, or run `rind project set-key %s`",
-			account.Provider, preset.EnvPrefix(), account.Provider)
+	case account.Key == "" && preset.NeedsKey && !keyInHeaders(account):
+		return s, fmt.Errorf("no API key for %s; set %s, or run `rind project set-key %s`",
+			account.Provider, preset.KeyVariable(), account.Provider)
 	}
+	header, err := account.Header()
+	if err != nil {
+		return s, err
+	}
+	s.config.Header = header
+	if err := s.route(); err != nil {
+		return s, err
+	}
+	s.API = cmp.Or(s.API, preset.API, "chat")
 	if strings.HasPrefix(s.config.BaseURL, "https:") {
 		go func() { _, _ = x509.SystemCertPool() }() // slow, cached, and needed for the first request
 	}
 	return s, nil
+}
+
+func keyInHeaders(account project.Account) bool {
+	headers := account.Headers
+	return cmp.Or(headers["authorization"], headers["api-key"], headers["x-api-key"], headers["x-goog-api-key"]) != ""
 }
 
 func host(address string) string {
@@ -136,7 +145,11 @@ func Image(p *project.Project, ref project.ModelRef, baseURL string) (llm.ImageM
 
 // Models lists a provider's models, which also tries its key.
 func Models(ctx context.Context, account project.Account) ([]string, error) {
-	s, err := resolve(account, "")
+	model := ""
+	if account.Provider == "vertex" {
+		model = catalog.Named("vertex").TextModels[0] // it has no list, so the key is tried on a model
+	}
+	s, err := resolve(account, model)
 	switch {
 	case err != nil:
 		return nil, err
@@ -153,14 +166,21 @@ func Facts(p *project.Project, name string) agent.Facts {
 	provider, model, _ := strings.Cut(name, ":")
 	info, known := catalog.Lookup(provider, model)
 	return agent.Facts{
-		Price: cmp.Or(givenPrice(p, name), info.Price), Window: cmp.Or(p.Facts(name).ContextWindow, info.Window),
+		Price: cmp.Or(givenPrice(p, name), info.Price), Window: cmp.Or(Window(p, name), catalog.LikelyWindow(model)),
 		TextOnly: known && !info.Vision,
 	}
 }
 
+// Window returns the context window of a "provider:model", or zero where [Facts] has to guess it.
+func Window(p *project.Project, name string) int {
+	provider, model, _ := strings.Cut(name, ":")
+	info, _ := catalog.Lookup(provider, model)
+	return cmp.Or(p.Facts(name).ContextWindow, info.Window)
+}
+
 func givenPrice(p *project.Project, name string) *llm.Price {
 	if price := p.Facts(name).Price; price != nil {
-		return new(llm.Price(*price))
+		return &llm.Price{Input: price.Input, CacheRead: price.CacheRead, CacheWrite: price.CacheWrite, Output: price.Output}
 	}
 	return nil
 }
@@ -178,6 +198,10 @@ func (a advised) Generate(ctx context.Context, req llm.Request, onDelta func(llm
 		case llm.BadKey:
 			failure.Advice = fmt.Sprintf("the API key from %s was rejected: run `rind project set-key %s`",
 				cmp.Or(a.service.KeySource, "nowhere"), a.service.Provider)
+		case llm.Invalid:
+			if strings.Contains(failure.Message, project.WorkspaceHeader) {
+				failure.Advice = fmt.Sprintf("run `rind setup`, or set it under providers.%s.headers", a.service.Provider)
+			}
 		case llm.UnknownModel:
 			failure.Advice = "unknown model: pick another with --model, /model or `rind setup`"
 		case llm.ContextFull:

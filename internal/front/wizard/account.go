@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -69,6 +70,15 @@ func (w *Wizard) connect(ctx context.Context, provider catalog.Provider) ([]stri
 			return nil, err
 		}
 		served, err := w.try(ctx, account)
+		for err != nil && strings.Contains(err.Error(), project.WorkspaceHeader) {
+			id, stopped := answered(w.Ask(ctx, "Workspace id (Claude Console, Settings, Workspaces)", ""))
+			if stopped != nil {
+				return nil, stopped
+			}
+			account.Headers = maps.Clone(account.Headers)
+			account.Headers[project.WorkspaceHeader] = id
+			served, err = w.try(ctx, account)
+		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -95,6 +105,16 @@ func (w *Wizard) askAccount(ctx context.Context, provider catalog.Provider, acco
 			account.BaseURL = address
 		}
 		return account, err
+	}
+	if provider.BaseURL == "" {
+		address, err := answered(w.Ask(ctx, "Endpoint, as the portal shows it", account.BaseURL))
+		if err != nil {
+			return account, err
+		}
+		if !strings.Contains(address, "://") {
+			address = "https://" + address
+		}
+		account.BaseURL = address
 	}
 	if offer {
 		choice, err := answered(w.Choose(ctx, control.Choices{Title: provider.Label + " API key", Options: []control.Choice{
@@ -154,6 +174,11 @@ func (w *Wizard) save(found, account project.Account) error {
 	}
 	if account.BaseURL != found.BaseURL {
 		if err := w.Project.SetBaseURL(account.Provider, account.BaseURL); err != nil {
+			return err
+		}
+	}
+	if id := account.Headers[project.WorkspaceHeader]; id != found.Headers[project.WorkspaceHeader] {
+		if err := w.Project.SetHeader(account.Provider, project.WorkspaceHeader, id); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,9 @@ const noImages = "none"
 // pickText offers the presets, or what the server has if it isn't the provider's own.
 func (w *Wizard) pickText(ctx context.Context, provider catalog.Provider, served []string) error {
 	names := provider.TextModels
-	if len(served) > 0 && (len(names) == 0 || w.Project.Account(provider.Name).BaseURL != "") {
+	// Azure lists all that could be deployed, not what has been.
+	elsewhere := provider.BaseURL != "" && w.Project.Account(provider.Name).BaseURL != ""
+	if len(served) > 0 && (len(names) == 0 || elsewhere) {
 		names = servedForText(provider, served)
 	}
 	choices := control.Choices{Title: "Text model", Custom: true}

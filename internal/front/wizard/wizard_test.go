@@ -22,8 +22,8 @@ const goodKey = "sk-good-0123456789abcdef"
 func folder(t *testing.T) string {
 	t.Setenv("RIND_HOME", t.TempDir())
 	for _, p := range catalog.Providers() {
-		t.Setenv(p.EnvPrefix()+"API_KEY", "")
-		t.Setenv(p.EnvPrefix()+"BASE_URL", "")
+		t.Setenv(p.KeyVariable(), "")
+		t.Setenv(p.URLVariable(), "")
 	}
 	return t.TempDir()
 }

@@ -187,6 +187,7 @@ func (e *Endpoint) oneLine(text string) string {
 	if len(e.APIKey) >= 12 {
 		text = strings.ReplaceAll(text, e.APIKey, "[key]")
 	}
+	text = e.hideHeaders(text)
 	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if len(text) > maxMessage {
 		text = text[:maxMessage] + "…"

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/rind/rind/llm"
 )
@@ -100,6 +101,9 @@ func (c *Client) send(ctx context.Context, method, route, contentType string, bo
 	maps.Copy(req.Header, c.header)
 	req.Header.Set("Accept", jsonType)
 	req.Header.Set("User-Agent", "rind")
+	for name, values := range c.endpoint.Header {
+		req.Header[http.CanonicalHeaderKey(name)] = values
+	}
 	if contentType != "" {
 		req.Header.Set("Content-Type", contentType)
 	}
@@ -117,7 +121,15 @@ func (c *Client) resolve(route string) (string, error) {
 		return "", failure
 	}
 	base.RawQuery, base.Fragment = "", ""
-	return base.String() + "/" + route, nil
+	target := base.String() + "/" + route
+	_, query := splitQuery(c.endpoint.BaseURL)
+	switch {
+	case query == "":
+		return target, nil
+	case strings.Contains(route, "?"):
+		return target + "&" + query, nil
+	}
+	return target + "?" + query, nil
 }
 
 func readAll(res *http.Response, err error) ([]byte, error) {

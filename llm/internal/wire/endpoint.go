@@ -190,10 +190,30 @@ func (b *watchedBody) Close() error {
 	return b.ReadCloser.Close()
 }
 
+// splitQuery also drops the fragment, which is never sent.
+func splitQuery(address string) (base, query string) {
+	address, _, _ = strings.Cut(strings.TrimSpace(address), "#")
+	base, query, _ = strings.Cut(address, "?")
+	return base, query
+}
+
+// hideHeaders removes the values of the user's headers from a text, with or without a scheme such as "Bearer".
+func (e *Endpoint) hideHeaders(text string) string {
+	for _, values := range e.Header {
+		for _, value := range values {
+			if token := value[strings.LastIndexByte(value, ' ')+1:]; len(token) >= 12 {
+				text = strings.ReplaceAll(text, token, "[header]")
+			}
+		}
+	}
+	return text
+}
+
 // TrimURL returns base, or fallback if it is empty, without the first of the
-// suffixes that it ends in and without a final slash.
+// suffixes that it ends in and without a final slash or a query.
 func TrimURL(base, fallback string, suffixes ...string) string {
-	base = strings.TrimRight(cmp.Or(strings.TrimSpace(base), fallback), "/")
+	base, _ = splitQuery(base)
+	base = strings.TrimRight(cmp.Or(base, fallback), "/")
 	for _, suffix := range suffixes {
 		if trimmed, ok := strings.CutSuffix(base, suffix); ok {
 			return trimmed
