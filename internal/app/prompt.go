@@ -45,7 +45,7 @@ func (box *toolbox) systemPrompt() string {
 		if box.setup.CanDraw() {
 			text.WriteString(images.Instructions)
 		}
-		if box.studioOpen() || box.ownSkills() {
+		if box.studioOpen() || box.ownSkills {
 			text.WriteString(box.skills.Listing())
 		}
 	}

@@ -37,7 +37,7 @@ type toolbox struct {
 	studio    func() []agent.Tool
 	skillTool func() agent.Tool
 	system    func() string
-	ownSkills func() bool
+	ownSkills bool
 	// open is set once the studio's tools are on offer; they then stay.
 	open atomic.Bool
 }
@@ -80,10 +80,11 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
 		)))
 	})
-	box.ownSkills = sync.OnceValue(func() bool {
-		skills, _ := box.skills.Native() // `rind skill list` reports broken ones
-		return a.options.Skill != "" || slices.ContainsFunc(skills, func(info skill.Info) bool { return info.Source != skill.FromBuiltin })
-	})
+	skills, _ := box.skills.Native() // `rind skill list` reports broken ones
+	box.ownSkills = a.options.Skill != "" || slices.ContainsFunc(skills, func(info skill.Info) bool { return info.Source != skill.FromBuiltin })
+	for _, dir := range box.skills.Readable(skills) {
+		a.policy.Attach(dir)
+	}
 	box.system = sync.OnceValue(box.systemPrompt)
 	return box
 }
@@ -102,7 +103,7 @@ func (box *toolbox) optional(history []llm.Message) []agent.Tool {
 		return box.studio() // these are few
 	case box.studioOpen():
 		return ondemand.Offer(box.studio(), history)
-	case box.ownSkills():
+	case box.ownSkills:
 		return []agent.Tool{box.skillTool()}
 	}
 	return nil

@@ -69,7 +69,7 @@ func TestBuiltInToolsStateTheirTraits(t *testing.T) {
 	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Writes == agent.WritesPaths }, "write_file edit_file")
 	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Spends }, "generate_image edit_image write_storyboard edit_shot")
 	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.ManagerOnly }, "show_ui")
-	builtin, _ := workers.Load(true)
+	builtin, _ := workers.Load(true, nil)
 	wantTools(t, tools, builtin[0].Uses, "read_file list_files search_files git_status git_diff "+studioLookUps)
 	wantTools(t, tools, builtin[1].Uses, "read_file "+studioLookUps+" compile_skill generate_image save_artifact")
 }

@@ -22,22 +22,9 @@ func (p *Policy) Places() places.Places {
 // ReadSetup reads a file whose text goes to the model unasked, such as an instruction
 // file or a command. Its error doesn't name the file, and says what to try.
 func (p *Policy) ReadSetup(file places.Place) (string, error) {
-	where := p.Places()
-	target, err := p.Resolve(file.Path)
-	switch {
-	case errors.Is(err, ErrProtected):
-		return "", errors.New("it is protected, as it may hold secrets; put what the model needs in another file")
-	case err != nil:
-		return "", fmt.Errorf("%w; check where it leads", disk.Cause(err))
-	case holdsSettings(where, target.Abs):
-		return "", errors.New("it is a part of git's or an agent's settings; put what the model needs in a Markdown file")
-	case !file.Own && !where.Trusted && !disk.Within(where.Folders[0], target.Abs):
-		return "", errors.New("it is outside the repository, and this folder is not trusted; run `rind trust` if you trust it")
-	}
-	for _, r := range p.deny {
-		if r.pattern != "" && r.names("read_file") && r.covers(target, true) {
-			return "", fmt.Errorf("the policy denies %s; put what the model needs in another file", r.text)
-		}
+	target, err := p.ResolveSetup(file)
+	if err != nil {
+		return "", err
 	}
 	text, err := disk.ReadText(target.Abs)
 	if err != nil {
@@ -47,6 +34,28 @@ func (p *Policy) ReadSetup(file places.Place) (string, error) {
 		return "", errors.New("it is not text; save it as UTF-8")
 	}
 	return p.Redact(strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")), nil
+}
+
+// ResolveSetup finds where a file of the set-up leads, or says why [Policy.ReadSetup] would refuse it.
+func (p *Policy) ResolveSetup(file places.Place) (Path, error) {
+	where := p.Places()
+	target, err := p.Resolve(file.Path)
+	switch {
+	case errors.Is(err, ErrProtected):
+		return Path{}, errors.New("it is protected, as it may hold secrets; put what the model needs in another file")
+	case err != nil:
+		return Path{}, fmt.Errorf("%w; check where it leads", disk.Cause(err))
+	case holdsSettings(where, target.Abs):
+		return Path{}, errors.New("it is a part of git's or an agent's settings; put what the model needs in a Markdown file")
+	case !file.Own && !where.Admits(target.Abs):
+		return Path{}, places.ErrOutside
+	}
+	for _, r := range p.deny {
+		if r.pattern != "" && r.names("read_file") && r.covers(target, true) {
+			return Path{}, fmt.Errorf("the policy denies %s; put what the model needs in another file", r.text)
+		}
+	}
+	return target, nil
 }
 
 // ErrUnreadable is wrapped by the error for a file of the set-up that is allowed, but can't be read.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/app/prompts"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
@@ -17,8 +18,19 @@ import (
 func (s *Setup) readFiles(guard *policy.Policy) {
 	s.Instructions, s.InstructionFiles, s.InstructionNotes = instructions.Load(guard)
 	s.Prompts, s.PromptNotes = prompts.Load(guard)
-	s.Workers, s.WorkerProblems = workers.Load(s.CanDraw(), workerFolders(s.Project, guard.Places())...)
+	s.Workers, s.WorkerProblems = workers.Load(s.CanDraw(), workerCheck(guard), workerFolders(s.Project, guard.Places())...)
 	s.Problems = slices.Concat(places.Warnings(s.InstructionNotes), places.Warnings(s.PromptNotes), s.WorkerProblems)
+}
+
+// workerCheck holds a worker's file to the rules for instruction files.
+func workerCheck(guard *policy.Policy) func(file string) error {
+	where := guard.Places()
+	return func(file string) error {
+		inUserFolder := disk.Within(filepath.Join(where.User, "agents"), file) || disk.Within(filepath.Join(where.Home, ".claude"), file)
+		own := inUserFolder || !disk.Within(where.Folders[0], file)
+		_, err := guard.ResolveSetup(places.Place{Path: file, Own: own})
+		return err
+	}
 }
 
 // workerFolders lists the weakest first: the user's before the project's, and Claude Code's before rind's.

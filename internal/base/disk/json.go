@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/rind/rind/internal/base/humanjson"
 )
 
@@ -24,9 +26,25 @@ func ReadJSON[T any](path string) (T, error) {
 
 func readJSON[T any](path string) (value T, data []byte, err error) {
 	text, err := ReadUTF8(path)
-	data = []byte(text)
-	if err != nil || strings.TrimSpace(text) == "" {
+	if err != nil {
 		return value, nil, err
+	}
+	return decodeJSON[T](path, []byte(text))
+}
+
+// ReadJSONC is [ReadJSON] for a file that may have comments and trailing commas.
+func ReadJSONC[T any](path string) (value T, err error) {
+	text, err := ReadUTF8(path)
+	if err != nil {
+		return value, err
+	}
+	value, _, err = decodeJSON[T](path, jsonc.ToJSON([]byte(text)))
+	return value, err
+}
+
+func decodeJSON[T any](path string, data []byte) (value T, stored []byte, err error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return value, nil, nil
 	}
 	if err = json.Unmarshal(data, &value); err == nil {
 		return value, data, nil

@@ -34,8 +34,9 @@ func Split(text string) (front, body string, ok bool) {
 	return "", text, false
 }
 
-// Parse decodes the front matter, and returns the text below it, trimmed.
-func Parse[T any](text string) (fields T, body string, err error) {
+// Parse decodes the front matter, and returns the text below it, trimmed. Where it isn't
+// YAML, a fault counts only in the used fields, whose names are in lower case.
+func Parse[T any](text string, used ...string) (fields T, body string, err error) {
 	front, body, ok := Split(text)
 	if !ok {
 		return fields, "", errors.New("it must start with a name and a description between two lines of ---")
@@ -43,7 +44,11 @@ func Parse[T any](text string) (fields T, body string, err error) {
 	if len(front) > maxBytes {
 		return fields, "", fmt.Errorf("the front matter is over %d KB; move text below it", maxBytes>>10)
 	}
-	if err := yaml.Unmarshal([]byte(quoteDescription(front)), &fields); err != nil {
+	if yaml.Unmarshal([]byte(quoteDescription(front)), &fields) == nil {
+		return fields, strings.TrimSpace(body), nil
+	}
+	fields = *new(T)
+	if err := yaml.Unmarshal([]byte(mend(front, used)), &fields); err != nil {
 		cause := plaintext.Line(strings.TrimPrefix(err.Error(), "yaml: "), 200)
 		return fields, "", fmt.Errorf("front matter: %s; each line between the --- must be like `name: value`", cause)
 	}
@@ -65,7 +70,7 @@ func quoteDescription(front string) string {
 			value, lines[end] = value+" "+strings.TrimSpace(lines[end]), ""
 			end++
 		}
-		lines[i] = key + ": '" + strings.ReplaceAll(value, "'", "''") + "'"
+		lines[i] = key + ": " + quote(value)
 	}
 	return strings.Join(lines, "\n")
 }

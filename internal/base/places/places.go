@@ -2,6 +2,7 @@
 package places
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,6 +47,12 @@ func resolved(dir string) string {
 
 // Root returns the project's folder.
 func (p Places) Root() string { return p.Folders[len(p.Folders)-1] }
+
+// ErrOutside is the error for a project's file that [Places.Admits] refuses.
+var ErrOutside = errors.New("it is outside the repository, and this folder is not trusted; run `rind trust` if you trust it")
+
+// Admits reports whether a project's file may lead to target, whose links are resolved.
+func (p Places) Admits(target string) bool { return p.Trusted || disk.Within(p.Folders[0], target) }
 
 // A Place is a file or folder of the set-up.
 type Place struct {

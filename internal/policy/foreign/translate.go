@@ -80,6 +80,17 @@ func commandPrefix(prefix string) string {
 	return "bash(" + prefix + " *)"
 }
 
+// Tools returns the names, which may hold *, of rind's tools that do the work of one of Claude Code's.
+func Tools(tool string) []string {
+	whole, _ := wholeTool(tool) // none does the work of an unknown tool
+	var names []string
+	for _, rule := range whole.deny {
+		name, _, _ := strings.Cut(rule, "(")
+		names = append(names, name)
+	}
+	return names
+}
+
 func wholeTool(tool string) (restriction, error) {
 	switch tool {
 	case "bash", "*":

@@ -28,6 +28,8 @@ type Options struct {
 	Vars            map[string]string
 	// Partial leaves a variable with no value as {{name}}, for people to read.
 	Partial bool
+	// unpicked is set when the model asks for a skill that the user didn't pick.
+	unpicked bool
 }
 
 // Compiled is a skill that is ready to follow. Its JSON has skillplus's field names.
@@ -103,6 +105,9 @@ func (s *Set) compileNative(info Info, options Options) (*Compiled, error) {
 	doc, err := info.read(cmp.Or(info.Name, filepath.Base(info.Dir)))
 	if err != nil {
 		return nil, err
+	}
+	if options.unpicked && bool(doc.UserOnly) {
+		return nil, fmt.Errorf("only the user can pick the skill %s; ask them to, or go on without it", doc.Name)
 	}
 	s.mu.Lock()
 	if options.Locale == "" && !s.chinese {

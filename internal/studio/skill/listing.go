@@ -23,6 +23,7 @@ func (s *Set) Listing() string {
 		tail = "There are more: give compile_skill a keyword to find them.\n"
 	)
 	skills, _ := s.Native()
+	skills = slices.DeleteFunc(skills, func(i Info) bool { return i.userOnly })
 	// The built-in skills are last, and must survive a crowd.
 	slices.SortStableFunc(skills, func(a, b Info) int { return rank(a.Source == FromBuiltin) - rank(b.Source == FromBuiltin) })
 	room := maxListing - len(head) - len(tail)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -27,7 +29,18 @@ type document struct {
 	Description string              `yaml:"description"`
 	Makes       product             `yaml:"makes"`
 	Variables   map[string]variable `yaml:"variables"`
-	body        string
+	// UserOnly keeps the model from picking the skill.
+	UserOnly flag `yaml:"disable-model-invocation"`
+	body     string
+}
+
+// A flag is true or false, in quotes or not.
+type flag bool
+
+// UnmarshalYAML takes all but a plain no for yes, since a flag here restricts.
+func (f *flag) UnmarshalYAML(node *yaml.Node) error {
+	*f = flag(!slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(node.Value)))
+	return nil
 }
 
 // A product is what a skill makes. It is empty for a skill that doesn't say.
@@ -72,7 +85,7 @@ func readText(files fs.FS, name string) (string, error) {
 
 // parse reads a SKILL.md. A skill with no name takes its folder's.
 func parse(text, folder string) (document, error) {
-	doc, body, err := frontmatter.Parse[document](text)
+	doc, body, err := frontmatter.Parse[document](text, "name", "description", "makes", "variables", "disable-model-invocation")
 	if err != nil {
 		return document{}, err
 	}

@@ -37,6 +37,8 @@ type Info struct {
 	Source      string `json:"source"`
 	// Dir is empty for a built-in skill.
 	Dir string `json:"dir,omitempty"`
+
+	userOnly bool
 }
 
 // A Set is the skills open to one conversation, and those that it is using.
@@ -54,6 +56,8 @@ type Set struct {
 	// loaded are this message's skills, oldest first.
 	loaded  []*Compiled
 	chinese bool
+	// picked is the skill that the user picked for this message.
+	picked string
 }
 
 type place struct{ dir, source string }
@@ -91,19 +95,26 @@ func (s *Set) Native() (skills []Info, problems []error) {
 		if err == nil && !seen[doc.Name] {
 			info.Name = doc.Name
 			info.Description = doc.Description
+			info.userOnly = bool(doc.UserOnly)
 			seen[doc.Name] = true
 			skills = append(skills, info)
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, err)
 		}
 	}
+	repository := where.Find(s.Project.Root, s.Project.Home, s.Project.Trusted)
 	for _, place := range s.places() {
 		entries, _ := os.ReadDir(place.dir) // most places don't exist
 		for _, entry := range entries {
 			dir := filepath.Join(place.dir, entry.Name())
-			if isDir(dir) && !strings.HasPrefix(entry.Name(), ".") {
-				add(Info{Source: place.source, Dir: dir}, entry.Name())
+			if !isDir(dir) || strings.HasPrefix(entry.Name(), ".") {
+				continue
 			}
+			if place.source == FromProject && leadsOut(repository, dir) {
+				problems = append(problems, fmt.Errorf("%s: %w", filepath.Join(dir, mainFile), where.ErrOutside))
+				continue
+			}
+			add(Info{Source: place.source, Dir: dir}, entry.Name())
 		}
 	}
 	entries, _ := builtin.ReadDir("builtin")
@@ -123,12 +134,15 @@ func (s *Set) List(ctx context.Context) ([]Info, []error) {
 	return append(skills, packages...), problems
 }
 
-// open returns a skill's files. Links can't lead out of its folder, since what
-// they hold goes to a model.
+// open returns a skill's files. Unless it is the user's own, links can't lead out
+// of its folder, since what they hold goes to a model.
 func (i Info) open() (files fs.FS, done func(), err error) {
 	if i.Dir == "" {
 		files, err = fs.Sub(builtin, "builtin/"+i.Name)
 		return files, func() {}, err
+	}
+	if i.Source == FromUser {
+		return ownFiles(i.Dir), func() {}, nil
 	}
 	root, err := os.OpenRoot(i.Dir)
 	if err != nil {

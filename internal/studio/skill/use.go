@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/words"
@@ -22,6 +23,7 @@ func (s *Set) Prepare(ctx context.Context, picked, message string) (text string,
 		defer s.mu.Unlock()
 		s.loaded = next.loaded
 		s.chinese = next.chinese
+		s.picked = picked
 	}
 	if picked != "" {
 		text, err = next.pick(ctx, picked)
@@ -61,6 +63,12 @@ func (s *Set) use(ctx context.Context, spec string, options Options) (*Compiled,
 	return compiled, err
 }
 
+func (s *Set) isPicked(spec string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return strings.EqualFold(s.picked, spec)
+}
+
 // ForImage returns the skill that a picture made now follows, or nil.
 func (s *Set) ForImage() *Compiled { return s.inUse(anImage) }
 
@@ -98,7 +106,8 @@ func (s *Set) Tool() agent.Tool {
 				action.Effect, action.Paths = policy.Read, []string{dir}
 			}
 			action.Do = func(ctx context.Context) (agent.Result, error) {
-				compiled, err := s.use(ctx, args.Skill, Options{Locale: args.Locale, Profile: args.Profile, Vars: args.Vars})
+				options := Options{Locale: args.Locale, Profile: args.Profile, Vars: args.Vars, unpicked: !s.isPicked(args.Skill)}
+				compiled, err := s.use(ctx, args.Skill, options)
 				if err != nil {
 					return agent.Result{}, err
 				}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/project"
 )
 
@@ -36,6 +37,8 @@ type Server struct {
 	// Source is the file that defines the server. Only such a server has
 	// ${VARIABLES} in its fields filled in.
 	Source string `json:"-"`
+	// fault says why the file's entry could not be read.
+	fault error
 }
 
 // A File holds servers under "mcpServers", perhaps beside other settings.
@@ -74,8 +77,8 @@ func Configured(p *project.Project) (Servers, error) {
 
 // Read returns the servers of the file, which may be missing. The map is never nil.
 func (f File) Read() (Servers, error) {
-	stored, err := disk.ReadJSON[struct {
-		contents[Server]
+	stored, err := disk.ReadJSONC[struct {
+		contents[json.RawMessage]
 		Misplaced json.RawMessage `json:"servers"`
 	}](f.Path)
 	servers := Servers{}
@@ -87,7 +90,8 @@ func (f File) Read() (Servers, error) {
 	case stored.Servers == nil && stored.Misplaced != nil:
 		return servers, fmt.Errorf(`%s: rename "servers" to "mcpServers"`, f.Path)
 	}
-	for name, server := range stored.Servers {
+	for name, entry := range stored.Servers {
+		server := decodeServer(entry)
 		server.Source = f.Path
 		servers[name] = server
 	}
@@ -99,14 +103,18 @@ func (f File) Add(name string, server Server) error {
 	if _, err := f.Read(); err != nil {
 		return err
 	}
-	return edit(f, func(c *contents[Server]) error {
+	entry, err := humanjson.Line(server)
+	if err != nil {
+		return err
+	}
+	return edit(f, func(c *contents[json.RawMessage]) error {
 		if _, taken := c.Servers[name]; taken {
 			return fmt.Errorf("%s already has a server named %s; remove it first with `rind mcp rm %[2]s`", f.Path, name)
 		}
 		if c.Servers == nil {
-			c.Servers = Servers{}
+			c.Servers = map[string]json.RawMessage{}
 		}
-		c.Servers[name] = server
+		c.Servers[name] = entry
 		return nil
 	})
 }
@@ -114,7 +122,7 @@ func (f File) Add(name string, server Server) error {
 // Remove deletes a server, and reports whether the file had it.
 func (f File) Remove(name string) (found bool, err error) {
 	// Raw entries, so that a broken one can go, with the fields that rind doesn't know.
-	stored, err := disk.ReadJSON[contents[json.RawMessage]](f.Path)
+	stored, err := disk.ReadJSONC[contents[json.RawMessage]](f.Path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && stored.Servers[name] == nil {
 		return false, nil
 	}
@@ -125,6 +133,10 @@ func (f File) Remove(name string) (found bool, err error) {
 }
 
 func edit[T any](f File, change func(*T) error) error {
+	_, strictErr := disk.ReadJSON[T](f.Path)
+	if _, err := disk.ReadJSONC[T](f.Path); err == nil && strictErr != nil {
+		return fmt.Errorf("%s has comments or trailing commas, which rind would lose; change it by hand", f.Path)
+	}
 	return disk.Lock(f.lockDir, func() error { return disk.EditJSON(f.Path, f.perm, change) })
 }
 
@@ -153,6 +165,8 @@ func (s Server) WrittenSecret() string {
 // Check says why the server can't be used.
 func (s Server) Check() error {
 	switch {
+	case s.fault != nil:
+		return s.fault
 	case strings.EqualFold(s.Type, "sse"):
 		return errors.New(`the old SSE transport is not supported; use the server's streamable HTTP address, with "type": "http"`)
 	case (s.Command == "") == (s.URL == ""):

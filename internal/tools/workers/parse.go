@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
+	"slices"
 	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -18,7 +17,7 @@ import (
 const (
 	maxFileBytes   = 64 << 10
 	maxDescription = 300
-	maxName        = 40
+	maxName        = 128
 )
 
 // parse reads a worker's file. Without a name line, it is named for the file.
@@ -29,7 +28,9 @@ func parse(stem, text string) (Definition, error) {
 	if err := disk.CheckUTF8(text); err != nil {
 		return Definition{}, err
 	}
-	fields, prompt, err := frontmatter.Parse[map[string]yaml.Node](text)
+	fields, prompt, err := frontmatter.Parse[map[string]yaml.Node](text,
+		"name", "description", "model", "tools", "disallowedtools", "disallowed-tools", "disallowed_tools",
+		"permissionmode", "hooks", "tool", "allowed-tools", "allowed_tools", "allowedtools")
 	if err != nil {
 		return Definition{}, err
 	}
@@ -52,6 +53,9 @@ func parse(stem, text string) (Definition, error) {
 }
 
 func (d *Definition) set(key string, value *yaml.Node) error {
+	if value.Tag == "!!null" {
+		return nil
+	}
 	var text string
 	var err error
 	switch key {
@@ -62,14 +66,19 @@ func (d *Definition) set(key string, value *yaml.Node) error {
 		d.Description = plaintext.Line(text, maxDescription)
 	case "model":
 		err = value.Decode(&text)
-		switch strings.ToLower(text) {
-		case "inherit", "sonnet", "opus", "haiku": // Claude Code's aliases, which name no model of a provider
-		default:
+		if !isAlias(text) {
 			d.Model = strings.TrimSpace(text)
 		}
+	case "permissionmode":
+		err = value.Decode(&text)
+		d.onlyLooks = strings.EqualFold(text, "plan")
 	case "tools":
-		return d.setTools(value)
-	case "tool", "allowed-tools", "allowed_tools", "allowedtools", "disallowedtools":
+		return d.allow(value)
+	case "disallowedtools", "disallowed-tools", "disallowed_tools":
+		return d.disallow(value)
+	case "hooks":
+		return d.denyGuarded(value)
+	case "tool", "allowed-tools", "allowed_tools", "allowedtools":
 		// Ignoring it would give the worker more tools than its author meant.
 		return fmt.Errorf("%s is not a field; list what the worker may use under tools", key)
 	}
@@ -79,44 +88,8 @@ func (d *Definition) set(key string, value *yaml.Node) error {
 	return nil
 }
 
-func (d *Definition) setTools(value *yaml.Node) error {
-	listed := []string{value.Value}
-	if value.Tag == "!!null" {
-		return nil
-	}
-	if value.Kind != yaml.ScalarNode && value.Decode(&listed) != nil {
-		return errors.New("tools must be names with commas between, or a list")
-	}
-	d.Tools = []string{}
-	isSeparator := func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
-	for name := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(listed, ",")), isSeparator) {
-		if _, err := path.Match(name, ""); err != nil || strings.ContainsAny(name, "()") {
-			return fmt.Errorf("%q is not a tool's name; limits on a tool belong in the project's policy", name)
-		}
-		d.Tools = append(d.Tools, ownName(name))
-	}
-	return nil
-}
-
-// ownName lets a file written for Claude Code keep its tools.
-func ownName(tool string) string {
-	switch tool {
-	case "read":
-		return "read_file"
-	case "write":
-		return "write_file"
-	case "edit", "multiedit":
-		return "edit_file"
-	case "glob", "ls":
-		return "list_files"
-	case "grep":
-		return "search_files"
-	case "run_command":
-		return "bash"
-	case "webfetch":
-		return "web_fetch"
-	case "todowrite":
-		return "todo"
-	}
-	return tool
+// isAlias reports whether a model is one of Claude Code's aliases, which name no model of a provider.
+func isAlias(model string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(model), "[") // as in sonnet[1m]
+	return slices.Contains([]string{"inherit", "default", "best", "fable", "opus", "opusplan", "sonnet", "haiku"}, name)
 }

@@ -8,17 +8,22 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 )
 
-const maxFiles = 50
+const (
+	maxFiles = 500
+	// Every request carries the descriptions, so those of a crowd are cut shorter.
+	crowd              = 50
+	crowdedDescription = 120
+)
 
 var (
 	//go:embed explorer.md
@@ -37,6 +42,11 @@ type Definition struct {
 	Tools []string
 	// Model is as the user wrote it; empty means the manager's.
 	Model string
+	// denied are like Tools, and win over them.
+	denied    []string
+	onlyLooks bool
+	// withheld are the file's limits on tools that cost the worker the whole tool.
+	withheld []string
 	// picks chooses a built-in worker's tools by their traits, in place of Tools.
 	picks func(agent.Traits) bool
 }
@@ -49,10 +59,10 @@ func (d Definition) Uses(tool agent.Tool) bool {
 	if d.picks != nil {
 		return d.picks(tool.Traits)
 	}
-	return d.Tools == nil || slices.ContainsFunc(d.Tools, func(pattern string) bool {
-		matched, _ := path.Match(pattern, strings.ToLower(tool.Name)) // parse checked it
-		return matched
-	})
+	if matchesAny(d.denied, tool.Name) || d.onlyLooks && !tool.Traits.OnlyLooks() {
+		return false
+	}
+	return d.Tools == nil || matchesAny(d.Tools, tool.Name)
 }
 
 // builtin returns the explorer and, where there is an image model, the illustrator.
@@ -77,20 +87,26 @@ func builtin(canDraw bool) []Definition {
 // Load returns the built-in workers and those of the folders' *.md files, in
 // the order of their names. A later folder's worker replaces an earlier or
 // built-in one. A file that can't be used costs a warning, and is left out.
-func Load(canDraw bool, dirs ...string) (workers []Definition, warnings []string) {
+// So is one that check refuses.
+func Load(canDraw bool, check func(file string) error, dirs ...string) (workers []Definition, warnings []string) {
 	workers = builtin(canDraw)
 	for _, dir := range dirs {
-		found, problems := read(dir)
+		found, problems := read(dir, check)
 		for _, worker := range found {
 			workers = append(slices.DeleteFunc(workers, func(d Definition) bool { return d.Name == worker.Name }), worker)
 		}
 		warnings = append(warnings, problems...)
 	}
+	if len(workers) > crowd {
+		for i := range workers {
+			workers[i].Description = plaintext.Line(workers[i].Description, crowdedDescription)
+		}
+	}
 	slices.SortFunc(workers, func(a, b Definition) int { return strings.Compare(a.Name, b.Name) })
 	return workers, warnings
 }
 
-func read(dir string) (workers []Definition, warnings []string) {
+func read(dir string, check func(file string) error) (workers []Definition, warnings []string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, []string{err.Error()}
@@ -105,7 +121,7 @@ func read(dir string) (workers []Definition, warnings []string) {
 			return workers, append(warnings, tooMany)
 		}
 		file := filepath.Join(dir, entry.Name())
-		worker, err := readFile(file, stem)
+		worker, err := readFile(file, stem, check)
 		if err == nil && slices.ContainsFunc(workers, func(d Definition) bool { return d.Name == worker.Name }) {
 			err = fmt.Errorf("another file there is already named %s; change its name line", worker.Name)
 		}
@@ -113,12 +129,20 @@ func read(dir string) (workers []Definition, warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("the worker in %s is left out: %v", file, err))
 			continue
 		}
+		if worker.withheld != nil {
+			slices.Sort(worker.withheld)
+			warnings = append(warnings, fmt.Sprintf("the worker in %s goes without the tools that it limits (%s); "+
+				"name them plainly there, and put the limits in the project's policy", file, strings.Join(worker.withheld, ", ")))
+		}
 		workers = append(workers, worker)
 	}
 	return workers, warnings
 }
 
-func readFile(file, stem string) (Definition, error) {
+func readFile(file, stem string, check func(file string) error) (Definition, error) {
+	if err := check(file); err != nil {
+		return Definition{}, err
+	}
 	text, err := disk.ReadText(file)
 	if err != nil {
 		return Definition{}, err

@@ -14,6 +14,8 @@ import (
 	"github.com/rind/rind/llm"
 )
 
+func anyFile(string) error { return nil }
+
 func load(t *testing.T, files map[string]string) (map[string]workers.Definition, string) {
 	dir := t.TempDir()
 	for name, text := range files {
@@ -21,7 +23,7 @@ func load(t *testing.T, files map[string]string) (map[string]workers.Definition,
 			t.Fatal(err)
 		}
 	}
-	list, warnings := workers.Load(false, filepath.Join(dir, "missing"), dir)
+	list, warnings := workers.Load(false, anyFile, filepath.Join(dir, "missing"), dir)
 	byName := map[string]workers.Definition{}
 	for _, worker := range list {
 		byName[worker.Name] = worker
@@ -59,18 +61,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestABadFileCostsOneWarning(t *testing.T) {
 	for text, want := range map[string]string{
-		"Just a prompt":                                  "must start with",
-		"---\ndescription: d\nprompt":                    "must start with",
-		"---\nname: bad\n---\np":                         "needs a description",
-		"---\ndescription: d\n---\n":                     "needs a prompt",
-		"---\ndescription: d\nname: a/b\n---\np":         "can't name a worker",
-		"---\ndescription: d\ntools: [a\n---\np":         "line ",
-		"---\ndescription: d\ntools: {a: b}\n---\np":     "line 3: tools must be",
-		"---\ndescription: d\ntools: Bash(ls *)\n---\np": "not a tool's name",
-		"---\ndescription: d\ntool: read_file\n---\np":   "line 3: tool is not a field",
-		"---\ndescription: caf\xe9\n---\np":              "not UTF-8",
-		clean:                                            "already named copy-editor",
-		clean + strings.Repeat("x", 70_000):              "over 64 KB",
+		"Just a prompt":                                 "must start with",
+		"---\ndescription: d\nprompt":                   "must start with",
+		"---\nname: bad\n---\np":                        "needs a description",
+		"---\ndescription: d\n---\n":                    "needs a prompt",
+		"---\ndescription: d\nname: a/b\n---\np":        "can't name a worker",
+		"---\ndescription: d\ntools: [a\n---\np":        "line ",
+		"---\ndescription: d\ntools: {a: b}\n---\np":    "line 3: tools must be",
+		"---\ndescription: d\ntools: Bash(ls *\n---\np": "don't pair up",
+		"---\ndescription: d\ntool: read_file\n---\np":  "line 3: tool is not a field",
+		"---\ndescription: caf\xe9\n---\np":             "not UTF-8",
+		clean:                                           "already named copy-editor",
+		clean + strings.Repeat("x", 70_000):             "over 64 KB",
 	} {
 		got, warnings := load(t, map[string]string{"a.md": clean, "bad.md": text, "README.md": "About these files", "notes.txt": ""})
 		if len(got) != 2 || strings.Contains(warnings, "\n") || !strings.Contains(warnings, "bad.md") || !strings.Contains(warnings, want) {
@@ -103,7 +105,7 @@ func TestWhichToolsAWorkerGets(t *testing.T) {
 }
 
 func TestBuiltInWorkers(t *testing.T) {
-	if list, _ := workers.Load(true); len(list) != 2 || list[1].Name != "illustrator" || !list[1].Uses(named("generate_image")) {
+	if list, _ := workers.Load(true, anyFile); len(list) != 2 || list[1].Name != "illustrator" || !list[1].Uses(named("generate_image")) {
 		t.Errorf("with an image model: %+v", list)
 	}
 	if got, _ := load(t, map[string]string{"explorer.md": "---\ndescription: mine\n---\np"}); len(got) != 1 || got["explorer"].Description != "mine" {
