@@ -2,7 +2,6 @@ package policy
 
 import (
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 )
@@ -33,14 +32,6 @@ func (p *Policy) holdsKey(name, value string) bool {
 		}
 	}
 	return false
-}
-
-// Shell returns the shell that commands are judged for: bash, or else sh.
-func Shell() string {
-	if path, err := exec.LookPath("bash"); err == nil {
-		return path
-	}
-	return "sh"
 }
 
 // CommandEnviron is [Policy.Environ] for a command that has no one at a

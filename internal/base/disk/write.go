@@ -35,7 +35,7 @@ func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
 		err = os.Chmod(temp, info.Mode())
 	}
 	if err == nil {
-		err = os.Rename(temp, path)
+		err = Rename(temp, path)
 	}
 	if err != nil {
 		_ = os.Remove(temp)
@@ -56,7 +56,7 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 		var reserved *os.File
 		reserved, err = os.OpenFile(path, os.O_CREATE|os.O_EXCL, perm)
 		if err == nil {
-			err = errors.Join(reserved.Close(), os.Rename(temp, path))
+			err = errors.Join(reserved.Close(), Rename(temp, path))
 		}
 	}
 	return failure("create", path, err)

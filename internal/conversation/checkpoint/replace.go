@@ -61,7 +61,7 @@ func swap(abs, temp string, old fs.FileInfo, data []byte, mode fs.FileMode) erro
 	if err := file.Close(); err != nil {
 		return err
 	}
-	err = os.Rename(temp, abs)
+	err = disk.Rename(temp, abs)
 	if err != nil && old != nil {
 		return errInPlace // as for a file that is mounted into a container
 	}
@@ -76,7 +76,7 @@ func swapLink(abs, temp, target string) error {
 		return err
 	}
 	defer os.Remove(temp)
-	return os.Rename(temp, abs)
+	return disk.Rename(temp, abs)
 }
 
 // overwrite writes into the file itself. No system makes that atomic, so a failure puts the old content back.

@@ -179,7 +179,7 @@ func (b Batch) claim() (unlock func(), err error) {
 	}
 	if b.Again {
 		// Set aside, not deleted: it may hold the only copy of an image.
-		if err := os.Rename(b.Dir, fmt.Sprintf("%s-%d", b.Dir, time.Now().UnixNano())); err != nil && !errors.Is(err, os.ErrNotExist) {
+		if err := disk.Rename(b.Dir, fmt.Sprintf("%s-%d", b.Dir, time.Now().UnixNano())); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return nil, errors.Join(err, lock.Close())
 		}
 	}

@@ -139,7 +139,7 @@ func setAside(dir, name string) (string, error) {
 	ext := filepath.Ext(name)
 	stem := slug.Free(strings.TrimSuffix(name, ext), func(stem string) bool { return disk.Exists(filepath.Join(parent, stem+ext)) })
 	path := filepath.Join(parent, stem+ext)
-	return path, os.Rename(filepath.Join(dir, name), path)
+	return path, disk.Rename(filepath.Join(dir, name), path)
 }
 
 // outdated returns the folders beside dir that hold the episode as it was before a change.

@@ -90,19 +90,19 @@ func Put(dir string, files map[string][]byte) error {
 	left, _ := os.ReadDir(dir)
 	for _, entry := range left {
 		if kept := filepath.Join(staged, entry.Name()); !disk.Exists(kept) {
-			_ = os.Rename(filepath.Join(dir, entry.Name()), kept)
+			_ = disk.Rename(filepath.Join(dir, entry.Name()), kept)
 		} else {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 	_ = os.Remove(dir)
-	return os.Rename(staged, dir)
+	return disk.Rename(staged, dir)
 }
 
 // Remove deletes a record's folder, which readers see whole or not at all.
 func Remove(dir string) error {
 	doomed := filepath.Join(filepath.Dir(dir), disk.TempName())
-	if err := os.Rename(dir, doomed); err != nil {
+	if err := disk.Rename(dir, doomed); err != nil {
 		return err
 	}
 	return os.RemoveAll(doomed)

@@ -48,7 +48,7 @@ func (s *Set) Add(source string, user, update bool) (Info, error) {
 		if err := os.RemoveAll(added.Dir); err != nil {
 			return err
 		}
-		return os.Rename(staging, added.Dir)
+		return disk.Rename(staging, added.Dir)
 	})
 }
 
