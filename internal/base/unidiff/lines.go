@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/rind/rind/internal/base/plaintext"
 )
 
 // An edit replaces the whole lines between two byte offsets.
@@ -17,13 +19,16 @@ type line struct{ id, start, end int }
 
 // lineEdits returns few edits, in order, that turn before into after.
 func lineEdits(before, after string) (edits []edit) {
+	// Only what lies between the common ends is split into lines, which in a large file saves most of the memory.
+	head, tail := plaintext.CommonLines(before, after)
+	before, after = before[head:len(before)-tail], after[head:len(after)-tail]
 	ids := map[string]int{}
 	a := splitLines(before, ids)
 	b := splitLines(after, ids)
 	doneA, doneB := 0, 0
 	keep := func(x, y line) {
 		if x.start > doneA || y.start > doneB {
-			edits = append(edits, edit{Start: doneA, End: x.start, New: after[doneB:y.start]})
+			edits = append(edits, edit{Start: head + doneA, End: head + x.start, New: after[doneB:y.start]})
 		}
 		doneA, doneB = x.end, y.end
 	}

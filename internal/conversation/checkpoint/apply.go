@@ -45,12 +45,12 @@ func (s *Store) perform(st *step, store objects) (failed map[string]error, err e
 	if err := writeRecord(s.intentPath(), in, disk.Write); err != nil {
 		return nil, err
 	}
-	return s.carryOut(st, in.Temp)
+	return s.carryOut(st, in.Temp, store)
 }
 
 // carryOut may be run again after a kill at any point.
-func (s *Store) carryOut(st *step, temp string) (failed map[string]error, err error) {
-	a := applier{store: s, objects: s.objects(), temp: temp, failed: map[string]error{}}
+func (s *Store) carryOut(st *step, temp string, contents objects) (failed map[string]error, err error) {
+	a := applier{store: s, objects: contents, temp: temp, failed: map[string]error{}}
 	a.each(slices.All(st.Changes), a.openFolder)
 	a.each(slices.Backward(st.Changes), a.remove)
 	a.each(slices.All(st.Changes), a.create)
@@ -86,7 +86,7 @@ func (s *Store) finishIntent() (notes []string, err error) {
 		return nil, os.Remove(s.intentPath()) // it is done, or came with a clone
 	}
 	st := in.Step.withPaths(unescapePath)
-	failed, err := s.carryOut(st, in.Temp)
+	failed, err := s.carryOut(st, in.Temp, s.objects())
 	if err != nil {
 		return nil, err
 	}

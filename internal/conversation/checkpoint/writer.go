@@ -41,7 +41,7 @@ func (w writer) Write(target policy.Path, expected files.Version, data []byte) e
 		store := s.objects()
 		store.unsaved[identify(data).String()] = data
 		if now.exists() {
-			store.unsaved[now.ID] = held
+			store.unsaved[now.ID] = expected.Data // the same as held, which can then be freed
 		}
 		failed, err := s.perform(&step{Turn: turn, Changes: changes}, store)
 		switch {

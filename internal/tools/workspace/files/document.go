@@ -51,6 +51,7 @@ func parse(data []byte) (document, error) {
 	}
 	d.raw, d.bom = strings.CutPrefix(string(data), byteOrderMark)
 	d.view = toLF(d.raw)
+	d.returns = make([]int, 0, len(d.raw)-len(d.view))
 	for at := 0; len(d.returns) < len(d.raw)-len(d.view); at += 2 {
 		at += strings.Index(d.raw[at:], "\r\n")
 		d.returns = append(d.returns, at-len(d.returns))
@@ -84,6 +85,7 @@ func (d document) replace(offsets []int, size int, text string) string {
 		edits = udiff.Lines(d.view[offsets[0]:offsets[0]+size], text)
 	}
 	var out strings.Builder
+	out.Grow(len(d.raw) + len(offsets)*max(len(text)+strings.Count(text, "\n")-size, 0))
 	copied := 0
 	for _, offset := range offsets {
 		for _, edit := range edits {
@@ -93,7 +95,8 @@ func (d document) replace(offsets []int, size int, text string) string {
 			d.writeLines(&out, edit.New, start, end)
 		}
 	}
-	return out.String() + d.raw[copied:]
+	out.WriteString(d.raw[copied:])
+	return out.String()
 }
 
 func (d document) rawOffset(at int) int {
