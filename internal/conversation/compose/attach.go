@@ -3,6 +3,7 @@ package compose
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -31,7 +32,7 @@ type attachment struct {
 	keep func()
 }
 
-func (c Composer) attach(file rind.Attachment) (attachment, error) {
+func (c Composer) attach(ctx context.Context, file rind.Attachment) (attachment, error) {
 	var attached attachment
 	var err error
 	_, ext, isImage := picture.Sniff(file.Data)
@@ -39,9 +40,12 @@ func (c Composer) attach(file rind.Attachment) (attachment, error) {
 	case isImage:
 		attached, err = c.attachUpload(file.Data, ext)
 	case len(file.Data) > 0 || file.Path == "":
-		attached, err = attachText(file, cmp.Or(c.MaxText, maxAttachedText))
+		file.Data, err = files.Readable(ctx, c.Policy, file.Name, file.Data)
+		if err == nil {
+			attached, err = attachText(file, cmp.Or(c.MaxText, maxAttachedText))
+		}
 	default:
-		attached, err = c.attachPath(file.Path)
+		attached, err = c.attachPath(ctx, file.Path)
 	}
 	if err != nil {
 		return attached, fmt.Errorf("attach %s: %w", cmp.Or(file.Path, file.Name), err)
@@ -85,7 +89,7 @@ func attachText(file rind.Attachment, limit int) (attachment, error) {
 	return attachment{name: name, text: said, keep: func() {}}, nil
 }
 
-func (c Composer) attachPath(name string) (attachment, error) {
+func (c Composer) attachPath(ctx context.Context, name string) (attachment, error) {
 	path, err := c.Policy.Find(name)
 	if err != nil {
 		return attachment{}, err
@@ -94,7 +98,7 @@ func (c Composer) attachPath(name string) (attachment, error) {
 	if info, err := os.Stat(path.Abs); err == nil && info.IsDir() {
 		return attachment{name: path.Rel, text: "The user attached the folder " + path.Rel + ".", keep: allow}, nil
 	}
-	result, markRead, err := files.Peek(c.Policy, c.Conversation.Dir(), path.Abs)
+	result, markRead, err := files.Peek(ctx, c.Policy, c.Conversation.Dir(), path.Abs)
 	keep := func() {
 		allow()
 		markRead()

@@ -61,7 +61,7 @@ func (c Composer) Compose(ctx context.Context, in rind.UserText) (llm.Message, e
 	var parts []string
 	whenStored := []func(){func() { c.Space.started.Store(true) }}
 	for _, file := range in.Attachments {
-		attached, err := c.attach(file)
+		attached, err := c.attach(ctx, file)
 		if err != nil {
 			return llm.Message{}, err
 		}

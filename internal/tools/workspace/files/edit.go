@@ -42,6 +42,9 @@ func (t *tools) edit(s source, args editArgs) (revision, error) {
 	if err := s.admit(text, old); err != nil {
 		return revision{}, err
 	}
+	if book, ok := parseNotebook(s.path.Rel, s.view); ok {
+		return t.editNotebook(s, book, old, text, args.ReplaceAll)
+	}
 	offsets := occurrences(s.view, old)
 	switch {
 	case len(offsets) == 0:

@@ -53,7 +53,7 @@ func (t *tools) planRead(_ context.Context, _ *agent.Call, args readArgs) (agent
 	}
 	return agent.Action{
 		Effect: policy.Read, Summary: "Read " + path.Rel, Paths: []string{path.Abs},
-		Do: func(context.Context) (agent.Result, error) { return t.read(path, args, t.noteRead) },
+		Do: func(ctx context.Context) (agent.Result, error) { return t.read(ctx, path, args, t.noteRead) },
 	}, nil
 }
 
@@ -69,7 +69,10 @@ func (t *tools) noteRead(path policy.Path, seen reading) (instructions string, e
 	return t.nested.For(path), t.seen.put(path.Rel, known)
 }
 
-func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, reading) (string, error)) (agent.Result, error) {
+// A recorder notes a read, and returns the instructions that are new with it.
+type recorder func(policy.Path, reading) (string, error)
+
+func (t *tools) read(ctx context.Context, path policy.Path, args readArgs, note recorder) (agent.Result, error) {
 	if err := content.Unmoved(t.policy, path); err != nil {
 		return agent.Result{}, err
 	}
@@ -81,7 +84,14 @@ func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, rea
 	if err != nil {
 		return agent.Result{}, fmt.Errorf("read %s: %w", path.Rel, err)
 	}
-	doc, err := parse(data)
+	converted, about, err := convert(ctx, t.policy, path.Rel, data)
+	if err != nil {
+		return agent.Result{}, fmt.Errorf("read %s: %w", path.Rel, err)
+	}
+	doc := document{view: converted}
+	if about == "" {
+		doc, err = parse(data)
+	}
 	if err != nil {
 		if _, _, isImage := picture.Sniff(data); isImage {
 			return readImage(path, data)
@@ -98,6 +108,10 @@ func (t *tools) read(path policy.Path, args readArgs, note func(policy.Path, rea
 		result.Note += " Not UTF-8: \uFFFD stands for bytes of another encoding, which edits must leave alone."
 	}
 	seen := reading{hash: digest(data), all: span{1, plaintext.CountLines(doc.view)}, shown: result.whole}
+	if about != "" {
+		result.Note += about
+		seen.shown = span{} // none of the file's own lines
+	}
 	result.Instructions, err = note(path, seen)
 	if err != nil {
 		result.Note += fmt.Sprintf(" This read could not be recorded (%v), so changes to the file may be refused.", disk.Cause(err))

@@ -58,14 +58,17 @@ func (s spans) moved(before, after string) (now spans) {
 
 // checkRead refuses to replace a file that has text which the model has not seen.
 func (s source) checkRead() error {
-	switch {
-	case s.view == "":
+	if s.view == "" || s.read && len(s.unread) == 0 {
 		return nil
+	}
+	switch _, hasCells := parseNotebook(s.path.Rel, s.view); {
+	case hasCells:
+		return fmt.Errorf("%s is a notebook, whose outputs and settings would be lost; change its cells with edit_file", s.path.Rel)
+	case isPDF(s.path.Rel, s.version.Data):
+		return fmt.Errorf("%s is a PDF, which text can't replace; write another file", s.path.Rel)
 	case !s.read:
 		return fmt.Errorf("%s exists and you have not read it, so its %s would be lost; read it first, or use edit_file",
 			s.path.Rel, plaintext.Count(plaintext.CountLines(s.view), "line"))
-	case len(s.unread) == 0:
-		return nil
 	}
 	next := s.unread[0]
 	rest := s.view[len(plaintext.FirstLines(s.view, next.First-1)):]

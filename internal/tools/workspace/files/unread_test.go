@@ -2,9 +2,11 @@ package files_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/internal/tools/workspace/treetest"
 )
 
@@ -47,6 +49,14 @@ func TestALineThatWasCutShortIsNotRead(t *testing.T) {
 	c := converse(t, treetest.Files{"f": strings.Repeat("word ", 20_000)})
 	c.read("f")
 	c.holds(c.write("f", "x"), "error: ", "line 1 is too long", "edit_file")
+}
+
+func TestAnAttachmentCountsAsFarAsItWasShown(t *testing.T) {
+	c := converse(t, treetest.Files{"f": numbered(3000)})
+	_, markRead, err := files.Peek(t.Context(), c.Policy, filepath.Join(c.State, "conversation"), "f")
+	c.Must(err)
+	markRead()
+	c.holds(c.write("f", "x"), "error: ", "lines 2001-3000")
 }
 
 func TestOtherIndentationIsNamed(t *testing.T) {
