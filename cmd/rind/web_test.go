@@ -57,7 +57,7 @@ func TestWebApp(t *testing.T) {
 	read := llmtest.Use("read_file", `{"path":"bill.sh"}`)
 	read.Text, read.Reasoning = "First, the till.", "The bill is summed in bill.sh."
 	b.fake.Add(
-		llmtest.Step{Match: "You judge", Text: "ASK"}, read, llmtest.Use("edit_file", `{"path":"bill.sh","old_text":"total=0","new_text":"total=0 tips=0"}`),
+		read, llmtest.Use("edit_file", `{"path":"bill.sh","old_text":"total=0","new_text":"total=0 tips=0"}`),
 		llmtest.Step{Calls: []llmtest.Call{bashCall("until [ -e go-on ]; do sleep 0.05; done; sh test.sh")}},
 		llmtest.Say("The till has a **tip jar**, and `test.sh` passes.\n\n| Input | Shown as |\n|---|---|\n| 夜市 | <script>alert(1)</script> |\n\n```sh\nsh test.sh\n```"),
 		llmtest.Use("show_ui", `{"node":{"type":"row","children":[`+strings.Join(cards, ",")+`]}}`),
