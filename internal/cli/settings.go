@@ -30,10 +30,12 @@ func (e *env) settingCommands() []*cobra.Command {
 			return e.set(project.Key(args[0]), args[1])
 		},
 	})
+	model := e.setter(project.Model, "[PROVIDER:]MODEL", "ollama:qwen3:8b", "the text model")
+	model.AddCommand(e.refreshCommand())
 	return []*cobra.Command{
 		config,
 		e.setter(project.Provider, "NAME", "anthropic", "the text model's provider"),
-		e.setter(project.Model, "[PROVIDER:]MODEL", "ollama:qwen3:8b", "the text model"),
+		model,
 		e.setter(project.UI, "auto|rich|plain", "plain", "the terminal's look"),
 		e.setter(project.Watch, "on|off", "on", "whether the index follows changes to files"),
 	}

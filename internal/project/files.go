@@ -57,14 +57,16 @@ type providerEntry struct {
 
 // ModelFacts are what a user says about a model that rind has no figures for.
 type ModelFacts struct {
-	ContextWindow int `json:"context_window,omitempty"`
-	// Price is in US dollars a million tokens.
-	Price *struct {
-		Input      float64 `json:"input"`
-		CacheRead  float64 `json:"cache_read"`
-		CacheWrite float64 `json:"cache_write"`
-		Output     float64 `json:"output"`
-	} `json:"price,omitempty"`
+	ContextWindow int    `json:"context_window,omitempty"`
+	Price         *Price `json:"price,omitempty"`
+}
+
+// A Price is in US dollars a million tokens.
+type Price struct {
+	Input      float64 `json:"input"`
+	CacheRead  float64 `json:"cache_read"`
+	CacheWrite float64 `json:"cache_write"`
+	Output     float64 `json:"output"`
 }
 
 type openMindSettings struct {

@@ -45,6 +45,7 @@ type Project struct {
 	openMind openMindSettings
 	ownKeys  credentialsFile
 	userKeys credentialsFile
+	listed   listedFile
 }
 
 // Info is what a project says about itself.
@@ -71,6 +72,7 @@ func Load(dir string, flags Values) (*Project, error) {
 	errs := []error{
 		read(p.ConfigPath(), &p.config),
 		read(filepath.Join(home, "credentials.json"), &p.userKeys),
+		read(p.listedPath(), &p.listed),
 		read(filepath.Join(p.Root, openMindFile), &p.openMind),
 	}
 	if p.Dir != "" {

@@ -146,7 +146,8 @@ func (p *Project) stored(key Key) Setting {
 // Facts returns what the files say about a "provider:model".
 func (p *Project) Facts(model string) ModelFacts {
 	own, user := p.file.Models[model], p.config.Models[model]
-	return ModelFacts{cmp.Or(own.ContextWindow, user.ContextWindow), cmp.Or(own.Price, user.Price)}
+	listed := p.listedFacts(model)
+	return ModelFacts{cmp.Or(own.ContextWindow, user.ContextWindow, listed.ContextWindow), cmp.Or(own.Price, user.Price, listed.Price)}
 }
 
 // check validates the files, and leaves each value in its one spelling.

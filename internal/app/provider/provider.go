@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -145,11 +146,17 @@ func Image(p *project.Project, ref project.ModelRef, baseURL string) (llm.ImageM
 
 // Models lists a provider's models, which also tries its key.
 func Models(ctx context.Context, account project.Account) ([]string, error) {
+	return listModels(ctx, account, nil)
+}
+
+// listModels takes a client, which may be nil.
+func listModels(ctx context.Context, account project.Account, client *http.Client) ([]string, error) {
 	model := ""
 	if account.Provider == "vertex" {
 		model = catalog.Named("vertex").TextModels[0] // it has no list, so the key is tried on a model
 	}
 	s, err := resolve(account, model)
+	s.config.HTTPClient = client
 	switch {
 	case err != nil:
 		return nil, err
