@@ -11,9 +11,6 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-// maxBroken is how many replies in a row may hold nothing but broken calls.
-const maxBroken = 3
-
 // shared is what the manager and its workers have in common while one input is handled.
 type shared struct {
 	*Config
@@ -51,6 +48,7 @@ type turn struct {
 // loop alternates calls and model steps until the model is done. It starts
 // with whatever calls are open, which is all that resuming takes.
 func (t *turn) loop() (string, error) {
+	var reply llm.Reply
 	for broken := 0; ; {
 		step := t.steps
 		t.refreshTools()
@@ -58,37 +56,30 @@ func (t *turn) loop() (string, error) {
 		if err != nil || final != nil {
 			return t.conclude(final), err
 		}
+		if err := t.noteLeftOut(reply); err != nil {
+			return t.said, err
+		}
 		if err := t.betweenSteps(step); err != nil {
 			return t.said, err
 		}
 		t.refreshTools() // a call may have brought more in
 		t.steps++
-		reply, err := t.step()
+		reply, err = t.step()
 		if err != nil {
 			return t.said, err
 		}
 		switch {
 		case len(reply.Message.ToolCalls) > 0:
 			broken = 0
-		case reply.BrokenCalls > 0:
+		case reply.BrokenCalls > 0 || t.printsCall(reply.Message.Content):
 			broken++
-			if err := t.askToResend(broken); err != nil {
+			if err := t.askToResend(reply, broken); err != nil {
 				return t.said, err
 			}
 		default:
 			return t.said, t.checkLast(reply, step)
 		}
 	}
-}
-
-// askToResend answers a reply that held only broken calls, or gives up after too many in a row.
-func (t *turn) askToResend(inARow int) error {
-	if inARow == maxBroken {
-		return fmt.Errorf("%s sent a cut-off or malformed tool call %d times; ask for a smaller step, or use another model",
-			t.model.Name(), inARow)
-	}
-	return t.note("Your tool call was cut off or malformed, so nothing ran. " +
-		"Send it again as valid JSON, in smaller pieces if it was long.")
 }
 
 func (t *turn) betweenSteps(step int) error {

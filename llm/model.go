@@ -48,7 +48,10 @@ type Reply struct {
 	// Truncated is set when the reply hit the token limit.
 	Truncated bool
 	// BrokenCalls counts calls left out because they were cut off or malformed.
+	// The last call of a truncated reply is always one of them.
 	BrokenCalls int
+	// CallFault says what was wrong with the last of those, if that is known.
+	CallFault string
 	// Warning is something the user should know, such as a server that is
 	// silently cutting the prompt.
 	Warning string

@@ -144,7 +144,7 @@ func (s *chatStream) Event(data []byte) error {
 			return wire.StreamError("the reply ended in an error")
 		case "content_filter":
 			s.reply.Refusal = "the reply was stopped by the service's content filter"
-		case "length":
+		case "length", "model_length": // The second is Mistral's, for a full window.
 			s.reply.Truncated = true
 		}
 		s.reply.Complete = s.reply.Complete || choice.FinishReason != ""
@@ -214,7 +214,7 @@ func stillOpen(call *wire.Draft, id string) bool {
 	if len(arguments) == 0 {
 		return id == call.Call.ID
 	}
-	return !bytes.HasSuffix(arguments, []byte("}")) || !json.Valid(arguments)
+	return !bytes.HasSuffix(arguments, []byte("}")) || !json.Valid(wire.EscapeControls(arguments))
 }
 
 func (s *chatStream) End() {

@@ -266,7 +266,10 @@ func (s *responsesStream) End() {
 			s.reply.Drafts = append(s.reply.Drafts, draft)
 		}
 	}
-	s.reply.Broken = max(0, len(s.calls)-calls)
+	// A call that was begun and never finished stays without a name, and so counts as broken.
+	for range len(s.calls) - calls {
+		s.reply.Add(wire.Part{Kind: wire.Call})
+	}
 	if len(s.shown) == 0 {
 		s.reply.Show(llm.Delta{Text: string(text)})
 	} else if len(text) == 0 {

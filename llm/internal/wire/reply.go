@@ -95,15 +95,17 @@ func (r *Reply) assemble(history []llm.Message, model, api string) llm.Reply {
 	var text strings.Builder
 	var parts []Part
 	var calls []llm.ToolCall
-	for i, draft := range r.Drafts {
+	cut := r.cutCall()
+	for _, draft := range r.Drafts {
 		part := draft.Part
 		switch part.Kind {
 		case Text:
 			part.Size, _ = text.Write(draft.Buffer)
 		case Call:
-			call, ok := completeCall(draft, r.Truncated && i == len(r.Drafts)-1)
-			if !ok {
+			call, err := completeCall(draft, draft == cut)
+			if err != nil {
 				out.BrokenCalls++
+				out.CallFault = err.Error()
 				continue
 			}
 			if !usableID(call.ID, calls, history) {
@@ -123,21 +125,6 @@ func (r *Reply) assemble(history []llm.Message, model, api string) llm.Reply {
 		out.Message.Replay = &llm.Replay{Model: model, API: api, Data: Marshal(parts)}
 	}
 	return out
-}
-
-// completeCall compacts the arguments, so that they are the same bytes after a
-// trip to disk. No arguments mean {}, unless the reply was cut at this call.
-func completeCall(draft *Draft, cut bool) (llm.ToolCall, bool) {
-	call, arguments := draft.Call, bytes.TrimSpace(draft.Buffer)
-	if !Present(arguments) && !cut {
-		arguments = []byte("{}")
-	}
-	var compact bytes.Buffer
-	if call.Name == "" || !bytes.HasPrefix(arguments, []byte("{")) || json.Compact(&compact, arguments) != nil {
-		return call, false
-	}
-	call.Arguments = bytes.ToValidUTF8(compact.Bytes(), []byte("\uFFFD"))
-	return call, true
 }
 
 // usableID reports whether [llm.Repair] would leave the id, and so the replay data, alone.
