@@ -221,7 +221,7 @@ func (s *chatStream) End() {
 	if s.tags != nil {
 		s.write(s.tags.flush())
 		if len(s.reasoning.Buffer) == 0 {
-			s.text.Buffer = afterLoneClosingTag(s.text.Buffer)
+			s.text.Buffer = afterLoneClosingTag(s.text.Buffer, s.last != nil)
 		}
 	}
 	if s.details != nil {

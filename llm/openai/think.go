@@ -72,12 +72,33 @@ func (t *thinkTags) flush() (thought, text string) {
 	return "", t.held
 }
 
-// afterLoneClosingTag drops the reasoning of a model whose template opened the
-// tag for it. A tag that doesn't end its line, or was opened, is ordinary text.
-func afterLoneClosingTag(text []byte) []byte {
-	before, after, found := bytes.Cut(text, []byte(closeTag))
-	if !found || bytes.Contains(before, []byte(openTag)) || len(after) > 0 && after[0] != '\n' {
+// afterLoneClosingTag drops the reasoning of a model whose template opened the tag for it.
+// A tag is ordinary text if it was opened, is in a code block, doesn't end its line,
+// or has neither text nor calls after it.
+func afterLoneClosingTag(text []byte, hasCalls bool) []byte {
+	if !bytes.Contains(text, []byte(closeTag)) {
 		return text
 	}
-	return bytes.TrimLeft(after, space)
+	rest, fence := text, ""
+	for raw := range bytes.Lines(text) {
+		rest = rest[len(raw):]
+		line := string(bytes.Trim(raw, space))
+		indented := bytes.HasPrefix(raw, []byte("    ")) || raw[0] == '\t'
+		switch {
+		case fence != "":
+			if strings.HasPrefix(line, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"):
+			fence = strings.TrimSuffix(line, strings.TrimLeft(line, line[:1]))
+		case strings.Contains(line, openTag):
+			return text
+		case strings.HasSuffix(line, closeTag) && !indented:
+			answer := bytes.TrimLeft(rest, space)
+			if len(answer) > 0 || hasCalls {
+				return answer
+			}
+		}
+	}
+	return text
 }

@@ -145,6 +145,12 @@ func (p *Printer) endReply(w io.Writer) {
 	}
 }
 
+// followsReasoning reports whether streamed text is the answer, after reasoning that only its closing tag gave away.
+func followsReasoning(streamed, answer string) bool {
+	before, found := strings.CutSuffix(strings.TrimSpace(streamed), answer)
+	return found && answer != "" && strings.HasSuffix(strings.TrimSpace(before), "</think>")
+}
+
 // line writes progress, below any reply that a terminal is showing.
 func (p *Printer) line(text string) {
 	if p.streams {
@@ -213,8 +219,12 @@ func (p *Printer) notice(notice rind.Notice) {
 func (p *Printer) finish(finished rind.RunFinished) {
 	switch finished.Status {
 	case rind.Completed:
+		answer := strings.TrimSpace(plaintext.Clean(finished.Text))
+		if !p.streams && followsReasoning(p.reply.String(), answer) {
+			p.reply.Reset() // a pipe gets the answer alone
+		}
 		p.endReply(p.answer)
-		if !p.command && strings.TrimSpace(plaintext.Clean(finished.Text)) != p.answered {
+		if !p.command && answer != p.answered && !followsReasoning(p.answered, answer) {
 			p.say(finished.Text)
 			p.endReply(p.answer)
 		}
