@@ -64,6 +64,9 @@ func (s *Server) complete(r *Request, step *Step) string {
 	step.Calls = slices.Clone(step.Calls)
 	for i := range step.Calls {
 		call := &step.Calls[i]
+		if call.ID == "" && r.mistral() {
+			call.ID = fmt.Sprintf("%04d%03d%02d", s.serial%1e4, len(r.Messages)%1e3, i%1e2)
+		}
 		call.ID = cmp.Or(call.ID, fmt.Sprintf("call_%s_%d", serial, i))
 		if len(call.Arguments) == 0 {
 			call.Arguments = json.RawMessage("{}")

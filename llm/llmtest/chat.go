@@ -98,6 +98,9 @@ func decodeChat(r *Request) error {
 			"Use /v1/responses or set reasoning_effort to 'none'.", r.Model)
 	}
 	err = checkTools(r.Tools)
+	if err == nil && r.mistral() {
+		err = checkMistral(r.Messages)
+	}
 	if err == nil && r.geminiLayer {
 		err = checkSigned(r)
 	}

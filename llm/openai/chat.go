@@ -144,7 +144,7 @@ func chatMessages(a *wire.Attempt) []chatMessage {
 			}
 		}
 	}
-	return out
+	return fitMistral(a, out)
 }
 
 func chatUser(m llm.Message) chatMessage {

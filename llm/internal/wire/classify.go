@@ -142,6 +142,8 @@ func kindOf(status int, text string, asksToWait bool) (kind llm.ErrorKind, advic
 		return llm.Invalid, "pick a model that can call tools, and start its server with tool calls on"
 	case has("failed to parse tool call arguments", "failed to parse grammar", "jinja exception"): // llama.cpp, with status 500
 		return llm.Invalid, ""
+	case has("after role 'tool'", "roles must alternate", "with a length of 9", "strings with length 9"): // Mistral, with any status
+		return llm.Invalid, ""
 	case has("image input", "input image", "invalid image", "invalid_image", "unsupported image", "process image"),
 		has("image_url", "image.source", "image exceeds", "image dimensions", "image does not match", "too many images"),
 		has("support image", "support vision", "multimodal", "unsupported mime type"),
