@@ -15,16 +15,25 @@ type event struct {
 	Error   json.RawMessage
 	Message struct{ Usage usage }
 	Usage   usage
-	Block   struct {
-		Type, Text, Thinking, Signature, Data, ID, Name string
-		Input                                           json.RawMessage
-	} `json:"content_block"`
-	Delta struct {
+	Block   replyBlock `json:"content_block"`
+	Delta   struct {
 		Text, Thinking, Signature string
-		JSON                      string                       `json:"partial_json"`
-		StopReason                string                       `json:"stop_reason"`
-		StopDetails               struct{ Explanation string } `json:"stop_details"`
+		JSON                      string `json:"partial_json"`
+		ending
 	}
+	// Content and ending are set by servers that answer whole, although a stream was asked for.
+	Content []replyBlock
+	ending
+}
+
+type replyBlock struct {
+	Type, Text, Thinking, Signature, Data, ID, Name string
+	Input                                           json.RawMessage
+}
+
+type ending struct {
+	StopReason  string                       `json:"stop_reason"`
+	StopDetails struct{ Explanation string } `json:"stop_details"`
 }
 
 // usage counts apart from the cache, as [llm.Usage] does.
@@ -52,7 +61,7 @@ func (s *stream) Event(data []byte) error {
 	case "message_start":
 		s.count(e.Message.Usage)
 	case "content_block_start":
-		s.start(e)
+		s.start(e.Index, e.Block)
 	case "content_block_delta":
 		if draft := s.blocks[e.Index]; draft != nil {
 			draft.Signature += e.Delta.Signature
@@ -60,18 +69,29 @@ func (s *stream) Event(data []byte) error {
 		}
 	case "message_delta":
 		s.count(e.Usage)
-		s.reply.Complete = s.reply.Complete || e.Delta.StopReason != ""
-		switch e.Delta.StopReason {
-		case "max_tokens", "model_context_window_exceeded", "pause_turn":
-			s.reply.Truncated = true
-		case "refusal":
-			s.reply.Refusal = cmp.Or(e.Delta.StopDetails.Explanation, "the model declined to answer")
+		s.stop(e.Delta.ending)
+	case "message":
+		for i, block := range e.Content {
+			s.start(i, block)
 		}
+		s.count(e.Usage)
+		s.stop(e.ending)
+		fallthrough
 	case "message_stop":
 		s.reply.Complete = true
 		return io.EOF
 	}
 	return nil
+}
+
+func (s *stream) stop(e ending) {
+	s.reply.Complete = s.reply.Complete || e.StopReason != ""
+	switch e.StopReason {
+	case "max_tokens", "model_context_window_exceeded", "pause_turn":
+		s.reply.Truncated = true
+	case "refusal":
+		s.reply.Refusal = cmp.Or(e.StopDetails.Explanation, "the model declined to answer")
+	}
 }
 
 // count takes totals so far, of which proxies leave some out.
@@ -81,10 +101,10 @@ func (s *stream) count(u usage) {
 	total.CacheRead, total.CacheWrite = cmp.Or(u.CacheRead, total.CacheRead), cmp.Or(u.CacheWrite, total.CacheWrite)
 }
 
-func (s *stream) start(e event) {
+func (s *stream) start(index int, b replyBlock) {
 	var part wire.Part
-	first := e.Block.Text + e.Block.Thinking
-	switch b := e.Block; b.Type {
+	first := b.Text + b.Thinking
+	switch b.Type {
 	case "text":
 		part.Kind = wire.Text
 	case "thinking":
@@ -99,8 +119,8 @@ func (s *stream) start(e event) {
 	default:
 		return
 	}
-	s.blocks[e.Index] = s.reply.Add(part)
-	s.reply.Write(s.blocks[e.Index], first)
+	s.blocks[index] = s.reply.Add(part)
+	s.reply.Write(s.blocks[index], first)
 }
 
 // End keeps the text of signed thinking. Unsigned thinking can't be replayed.

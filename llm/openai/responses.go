@@ -150,7 +150,10 @@ type responsesEvent struct {
 	SummaryIndex           int    `json:"summary_index"`
 	Error                  json.RawMessage
 	Item                   outputItem
-	Response               struct {
+	// Object is set by servers that answer whole, although a stream was asked for.
+	Object   string
+	Response struct {
+		Status     string
 		Error      json.RawMessage
 		Output     []outputItem
 		Incomplete struct{ Reason string } `json:"incomplete_details"`
@@ -195,6 +198,12 @@ func (s *responsesStream) Event(data []byte) error {
 	}
 	if event.Type == "error" || wire.Present(event.Error) {
 		return wire.StreamError(data)
+	}
+	if event.Type == "" && event.Object == "response" {
+		if err := wire.Decode(data, &event.Response); err != nil {
+			return err
+		}
+		event.Type = cmp.Or(event.Response.Status, "completed")
 	}
 	call := cmp.Or(s.calls[event.ItemID], &openCall{})
 	switch kind := strings.TrimPrefix(event.Type, "response."); kind {

@@ -112,7 +112,10 @@ func (e *Endpoint) Classify(status int, header http.Header, body []byte) *llm.Er
 func kindOf(status int, text string, asksToWait bool) (kind llm.ErrorKind, advice string) {
 	has := func(fragments ...string) bool { return containsAny(text, fragments) }
 	switch {
+	case has("tool_use_failed", "output_parse_failed"): // Groq couldn't parse what the model wrote this time
+		return llm.Transient, ""
 	case status == http.StatusPaymentRequired && !asksToWait,
+		has("spending cap", "credits are depleted", "monthly spending limit"), // Gemini, xAI
 		has("insufficient_quota", "credit_balance_exhausted", "spend_limit_"), // OpenAI
 		has("usage_limit_exceeded", "billing_hard_limit"),                     // OpenAI
 		has("billing_error", "credit balance is too low", "api usage limits"), // Anthropic
@@ -131,6 +134,11 @@ func kindOf(status int, text string, asksToWait bool) (kind llm.ErrorKind, advic
 		has("context_length_exceeded", "exceeds the context window", "maximum context length"), // OpenAI, OpenRouter, vLLM
 		has("prompt is too long", "exceed context limit", "request_too_large"),                 // Anthropic
 		has("input token count") && has("exceeds the maximum"), has("payload size exceeds"),    // Gemini
+		has("input token count") && has("only supports up to"), has("input is too long"), // Vertex, Bedrock
+		has("maximum prompt length", "reduce the length of the messages"),                      // xAI, Groq
+		has("longer than the model's context length", "longer than the maximum model length"),  // Together, vLLM
+		has("exceeded model token limit", "context window exceeds limit"),                      // Kimi, MiniMax
+		has("range of input length", "maximum allowed input length", "prompt too long"),        // Qwen, OpenRouter, Ollama
 		has("exceed_context_size", "available context size", "context size has been exceeded"), // llama.cpp
 		has("greater than the context length", "contextwindowexceeded"):                        // LM Studio, LiteLLM
 		return llm.ContextFull, ""
