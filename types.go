@@ -185,12 +185,24 @@ const (
 	Failed    Status = "failed"
 )
 
+// A StopReason says what ended a run before its answer was whole.
+type StopReason string
+
+// The reasons.
+const (
+	StopStepLimit   StopReason = "step_limit"
+	StopOutputLimit StopReason = "output_limit"
+	StopRefused     StopReason = "refused"
+)
+
 // RunFinished is the last event of every run.
 type RunFinished struct {
 	Status    Status   `json:"status"`
 	Text      string   `json:"text"`
 	Session   string   `json:"session,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
+	// StopReason is empty unless a limit or the service's refusal ended the run.
+	StopReason StopReason `json:"stop_reason,omitempty"`
 	// Usage sums the run's paid requests, and is nil if there were none. It names
 	// no model, and its cost is nil if that of any request is unknown.
 	Usage *Usage `json:"usage,omitempty"`

@@ -103,7 +103,9 @@ func (a *Agent) Handle(run *rind.Run, in rind.Event) error {
 			return err
 		}
 		text, err := t.checkedAnswer()
-		run.Report(func(r *rind.RunFinished) { r.Text, r.Artifacts = text, t.conversation.savedArtifacts() })
+		run.Report(func(r *rind.RunFinished) {
+			r.Text, r.Artifacts, r.StopReason = text, t.conversation.savedArtifacts(), t.stopReason
+		})
 		switch {
 		case errors.Is(err, rind.ErrSuspended):
 			return t.suspend()

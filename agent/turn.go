@@ -43,12 +43,15 @@ type turn struct {
 	steps int
 	// said is the text of the last reply.
 	said string
+	// stopReason is set when a limit or a refusal has ended the loop.
+	stopReason rind.StopReason
 }
 
 // loop alternates calls and model steps until the model is done. It starts
 // with whatever calls are open, which is all that resuming takes.
 func (t *turn) loop() (string, error) {
 	var reply llm.Reply
+	t.stopReason = ""
 	for broken := 0; ; {
 		step := t.steps
 		t.refreshTools()
@@ -65,6 +68,9 @@ func (t *turn) loop() (string, error) {
 		t.refreshTools() // a call may have brought more in
 		t.steps++
 		reply, err = t.step()
+		if llm.KindOf(err) == llm.Refused {
+			t.stopReason = rind.StopRefused
+		}
 		if err != nil {
 			return t.said, err
 		}
@@ -84,6 +90,7 @@ func (t *turn) loop() (string, error) {
 
 func (t *turn) betweenSteps(step int) error {
 	if step >= t.MaxSteps {
+		t.stopReason = rind.StopStepLimit
 		return fmt.Errorf("stopped at the limit of %d steps; say \"continue\" to go on, or raise the limit", t.MaxSteps)
 	}
 	if t.worker != nil {
@@ -99,6 +106,9 @@ func (t *turn) betweenSteps(step int) error {
 }
 
 func (t *turn) checkLast(reply llm.Reply, step int) error {
+	if reply.Truncated {
+		t.stopReason = rind.StopOutputLimit
+	}
 	empty := strings.TrimSpace(reply.Message.Content) == ""
 	switch {
 	case empty && step == 0 && t.answer.ID == "":

@@ -112,10 +112,16 @@ func (s *session) turn(ctx context.Context, input rind.Event) (sdk.StopReason, e
 	asks := s.status().BeginsTurn(input)
 
 	for ctx.Err() == nil && s.closing.Err() == nil {
-		status, question, problem := s.run(ctx, input)
+		finished, question, problem := s.run(ctx, input)
+		status, early := finished.Status, stopReason(finished.StopReason)
 		switch {
 		case ctx.Err() != nil || status == rind.Cancelled:
 			return sdk.StopReasonCancelled, nil
+		case early != "":
+			if problem != "" {
+				s.view.say(literal(problem))
+			}
+			return early, nil
 		case status == rind.Failed:
 			return "", failure(codeInternal, "%s", problem)
 		case status != rind.Suspended || question == nil || !asks:
@@ -134,8 +140,21 @@ func (s *session) turn(ctx context.Context, input rind.Event) (sdk.StopReason, e
 	return sdk.StopReasonCancelled, nil
 }
 
+// stopReason returns the protocol's name for a reason, or "" if there is none.
+func stopReason(reason rind.StopReason) sdk.StopReason {
+	switch reason {
+	case rind.StopStepLimit:
+		return sdk.StopReasonMaxTurnRequests
+	case rind.StopOutputLimit:
+		return sdk.StopReasonMaxTokens
+	case rind.StopRefused:
+		return sdk.StopReasonRefusal
+	}
+	return ""
+}
+
 // run shows one run, and returns how it ended, its first open question and its error.
-func (s *session) run(ctx context.Context, input rind.Event) (status rind.Status, question *rind.Event, problem string) {
+func (s *session) run(ctx context.Context, input rind.Event) (finished rind.RunFinished, question *rind.Event, problem string) {
 	input.Meta.ThreadID = string(s.id)
 	for e := range s.agent.Run(ctx, input) {
 		switch data := e.Data.(type) {
@@ -146,11 +165,11 @@ func (s *session) run(ctx context.Context, input rind.Event) (status rind.Status
 		case rind.Failure:
 			problem = data.Message
 		case rind.RunFinished:
-			status = data.Status
+			finished = data
 		}
 		s.view.show(e)
 	}
-	return status, question, problem
+	return finished, question, problem
 }
 
 // ask returns an empty decision unless the user chose one of those offered.
