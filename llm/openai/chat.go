@@ -9,14 +9,17 @@ import (
 )
 
 // NewChat returns a model that speaks Chat Completions.
-func NewChat(config llm.Config) llm.Model {
+func NewChat(config llm.Config) llm.Model { return newChat(config, nil) }
+
+func newChat(config llm.Config, handsOver func(error) bool) llm.Model {
 	e, s := wire.NewEndpoint(config), serviceOf(config.Provider)
 	return wire.NewModel(e, wire.Dialect[chatRequest]{
-		API:    "chat",
-		Limits: textLimits(),
-		Encode: func(a *wire.Attempt) chatRequest { return s.encodeChat(a, config) },
-		Post:   s.client(e).Streamer("chat/completions"),
-		Decode: func(r *wire.Reply) wire.Decoder { return newChatStream(r, s.thinkTags) },
+		API:       "chat",
+		Limits:    textLimits(),
+		Encode:    func(a *wire.Attempt) chatRequest { return s.encodeChat(a, config) },
+		Post:      s.client(e).Streamer("chat/completions"),
+		Decode:    func(r *wire.Reply) wire.Decoder { return newChatStream(r, s.thinkTags) },
+		HandsOver: handsOver,
 	})
 }
 

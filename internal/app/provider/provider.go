@@ -109,6 +109,9 @@ func Text(p *project.Project, ref project.ModelRef, baseURL string) (llm.Model, 
 	case "gemini":
 		return advised{gemini.New(s.config), s}, nil
 	}
+	if p.Account(ref.Provider).API == "" {
+		return advised{openai.NewChatOrResponses(s.config), s}, nil
+	}
 	return advised{openai.NewChat(s.config), s}, nil
 }
 

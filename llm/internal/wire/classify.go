@@ -146,6 +146,8 @@ func kindOf(status int, text string, asksToWait bool) (kind llm.ErrorKind, advic
 		return llm.ContextFull, OllamaAdvice
 	case has("moderation", "content_policy", "content_filter", "flagged", "guardrail", "safety system", "bio_policy", "policy_violation"):
 		return llm.Refused, ""
+	case has("v1/responses") && has("chat/completions", "only supported in") && !has("only supported in v1/chat"):
+		return llm.Invalid, `set the provider's api to "responses"`
 	case has("enable-auto-tool-choice", "--jinja", "does not support tools", "support tool use"):
 		return llm.Invalid, "pick a model that can call tools, and start its server with tool calls on"
 	case has("failed to parse tool call arguments", "failed to parse grammar", "jinja exception"): // llama.cpp, with status 500

@@ -32,6 +32,8 @@ type Dialect[B any] struct {
 	Post   func(ctx context.Context, body []byte) (*http.Response, error)
 	// Decode returns the reader of one stream.
 	Decode func(*Reply) Decoder
+	// HandsOver, if set, picks the failures that the caller deals with, in place of another attempt.
+	HandsOver func(error) bool
 }
 
 // A Decoder reads the events of one stream into a [Reply].
@@ -184,6 +186,9 @@ func (m *Model[B]) Generate(ctx context.Context, req llm.Request, onDelta func(l
 		err = m.Failure(ctx, err)
 		failure, ok := errors.AsType[*llm.Error](err)
 		if !ok || shown || resends == maxResends {
+			return llm.Reply{}, err
+		}
+		if m.dialect.HandsOver != nil && m.dialect.HandsOver(err) {
 			return llm.Reply{}, err
 		}
 		if adjusted := m.adjust(a, failure); !adjusted {
