@@ -23,7 +23,8 @@ func (t *turn) note(text string) error {
 // keepPartial stores the text of a reply that ended in an error. Its calls and
 // reasoning are left out, since no service takes them back unfinished.
 func (t *turn) keepPartial(stream *replyStream, cause error) error {
-	text := strings.ToValidUTF8(stream.written.String(), "")
+	const maxPartial = 256 << 10 // a runaway reply would fill the window
+	text := strings.ToValidUTF8(clip(stream.written.String(), maxPartial), "")
 	// Text that the service declined would get each later request declined too.
 	if strings.TrimSpace(text) == "" || llm.KindOf(cause) == llm.Refused {
 		return nil

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// maxEvent leaves room for the longest reply in one event, with JSON's escapes.
+const maxEvent = 4 * maxReply
+
 // An Event is one server-sent event. Its Data is valid until the next one.
 type Event struct {
 	Name string
@@ -21,7 +24,7 @@ type Event struct {
 func Events(r io.Reader) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
 		lines := bufio.NewScanner(r)
-		lines.Buffer(nil, maxBody)
+		lines.Buffer(nil, maxEvent)
 		var event Event
 		var stray []byte
 		for lines.Scan() {
@@ -45,6 +48,10 @@ func Events(r io.Reader) iter.Seq2[Event, error] {
 				if !strings.HasPrefix("data", string(line)) && !strings.HasPrefix("event", string(line)) {
 					stray = append(append(stray, line...), '\n')
 				}
+			}
+			if len(event.Data)+len(stray) > maxEvent {
+				yield(Event{}, bufio.ErrTooLong)
+				return
 			}
 			if len(line) == 0 {
 				if len(event.Data) > 0 && !yield(event, nil) {

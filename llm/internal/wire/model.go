@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -22,6 +23,8 @@ const (
 	maxResends = 6
 	// shortReply is the token limit of a reply when the window is nearly full.
 	shortReply = 4096
+	// maxReply bounds the text, reasoning and arguments of one reply. It is about a million tokens.
+	maxReply = 4 << 20
 )
 
 // A Dialect is what is particular to one text API, whose request body is a B.
@@ -271,13 +274,22 @@ func (m *Model[B]) send(ctx context.Context, a *Attempt, show func(llm.Delta)) (
 		return llm.Reply{}, err
 	}
 	defer res.Body.Close()
-	reply := &Reply{Show: show}
+	reply := &Reply{}
+	reply.Show = func(delta llm.Delta) {
+		reply.size += len(delta.Text) + len(delta.Reasoning) + len(delta.Arguments)
+		if reply.size <= maxReply {
+			show(delta)
+		}
+	}
 	decoder := m.dialect.Decode(reply)
 	err = m.read(res.Body, decoder, reply)
 	if err != nil || ctx.Err() != nil {
 		return llm.Reply{}, cmp.Or(ctx.Err(), err)
 	}
 	decoder.End()
+	if reply.size > maxReply {
+		return llm.Reply{}, m.tooLong()
+	}
 	if reply.Refusal != "" {
 		return llm.Reply{}, m.Errorf(llm.Refused, "%s", reply.Refusal)
 	}
@@ -291,6 +303,8 @@ func (m *Model[B]) read(body io.Reader, decoder Decoder, reply *Reply) error {
 	events := 0
 	for event, err := range Events(body) {
 		switch {
+		case reply.size > maxReply, errors.Is(err, bufio.ErrTooLong):
+			return m.tooLong()
 		case err != nil && reply.Complete:
 			return nil // Only the usage is lost.
 		case err != nil:
@@ -316,6 +330,12 @@ func (m *Model[B]) read(body io.Reader, decoder Decoder, reply *Reply) error {
 		return m.BrokeOff("the stream ended before the reply did")
 	}
 	return nil
+}
+
+func (m *Model[B]) tooLong() error {
+	failure := m.Errorf(llm.Invalid, "the reply is over the limit of %d MB", maxReply>>20)
+	failure.Advice = "the model may be repeating itself: ask for less, or use another model"
+	return failure
 }
 
 // truncationWarning detects a server that cuts the prompt to fit a small window: it counts

@@ -64,6 +64,8 @@ type Reply struct {
 	Refusal string
 	// Show passes a piece on to the caller, unless it is empty.
 	Show func(llm.Delta)
+	// size counts the bytes of all pieces so far.
+	size int
 }
 
 // Add starts a part.
