@@ -17,5 +17,6 @@ func TestEditorIsToldWhyATurnStopped(t *testing.T) {
 	for _, reason := range []string{`"max_turn_requests"`, `"max_tokens"`, `"refusal"`, `"end_turn"`} {
 		inOrder(t, string(e.call("session/prompt", e.message("go"))), reason)
 	}
-	inOrder(t, e.shown.String(), "limit of 1 steps", "cut off", "refused", "Done")
+	inOrder(t, e.shown.String(), "limit of 1 steps", "cut off", "refused")
+	b.usedUp()
 }
