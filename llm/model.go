@@ -96,7 +96,8 @@ type Config struct {
 	BaseURL string
 	// Header goes with every request to BaseURL, and replaces the adapter's own
 	// headers. A name with no values is not sent. Values are kept out of errors.
-	Header http.Header
+	// It is a pointer so that a Config can be compared.
+	Header *http.Header
 	// Effort is the reasoning effort, from "none" to "xhigh"; empty sends none.
 	Effort string
 	// IdleTimeout is how long a stream may be silent; zero picks a default.

@@ -50,8 +50,9 @@ func under(host string, domains ...string) bool {
 
 // setHeader yields to the user's own header. With no values, the header isn't sent.
 func (s *service) setHeader(name string, values ...string) {
-	if _, set := s.config.Header[name]; !set {
-		s.config.Header[name] = values
+	header := *s.config.Header
+	if _, set := header[name]; !set {
+		header[name] = values
 	}
 }
 

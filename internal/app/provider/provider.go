@@ -48,7 +48,7 @@ func resolve(account project.Account, model string) (service, error) {
 	if err != nil {
 		return s, err
 	}
-	s.config.Header = header
+	s.config.Header = &header
 	if err := s.route(); err != nil {
 		return s, err
 	}

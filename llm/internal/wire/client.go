@@ -101,7 +101,7 @@ func (c *Client) send(ctx context.Context, method, route, contentType string, bo
 	maps.Copy(req.Header, c.header)
 	req.Header.Set("Accept", jsonType)
 	req.Header.Set("User-Agent", "rind")
-	for name, values := range c.endpoint.Header {
+	for name, values := range c.endpoint.ownHeader() {
 		req.Header[http.CanonicalHeaderKey(name)] = values
 	}
 	if contentType != "" {

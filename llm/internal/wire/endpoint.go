@@ -61,6 +61,14 @@ func NewImageEndpoint(config llm.Config) *Endpoint {
 // Name is "provider:model".
 func (e *Endpoint) Name() string { return strings.TrimSuffix(e.Provider+":"+e.Model, ":") }
 
+// ownHeader returns the headers that the caller configured.
+func (e *Endpoint) ownHeader() http.Header {
+	if e.Header == nil {
+		return nil
+	}
+	return *e.Header
+}
+
 // Errorf returns a failure of this model.
 func (e *Endpoint) Errorf(kind llm.ErrorKind, format string, args ...any) *llm.Error {
 	return &llm.Error{Kind: kind, Model: e.Name(), Message: e.oneLine(fmt.Sprintf(format, args...))}
@@ -199,7 +207,7 @@ func splitQuery(address string) (base, query string) {
 
 // hideHeaders removes the values of the user's headers from a text, with or without a scheme such as "Bearer".
 func (e *Endpoint) hideHeaders(text string) string {
-	for _, values := range e.Header {
+	for _, values := range e.ownHeader() {
 		for _, value := range values {
 			if token := value[strings.LastIndexByte(value, ' ')+1:]; len(token) >= 12 {
 				text = strings.ReplaceAll(text, token, "[header]")
