@@ -98,10 +98,11 @@ func (box *toolbox) studioOpen() bool {
 
 // optional returns the tools that only some projects get, as they stand after a history.
 func (box *toolbox) optional(history []llm.Message) []agent.Tool {
+	open := box.studioOpen()
 	switch {
-	case box.studioOpen() && box.app.options.ReadOnly:
+	case open && box.app.options.ReadOnly:
 		return box.studio() // these are few
-	case box.studioOpen():
+	case open:
 		return ondemand.Offer(box.studio(), history)
 	case box.ownSkills:
 		return []agent.Tool{box.skillTool()}
