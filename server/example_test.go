@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http/httptest"
 	"strings"
@@ -24,11 +25,12 @@ func Example() {
 	for line := range strings.Lines(response.Body.String()) {
 		var event rind.Event
 		if data, ok := strings.CutPrefix(line, "data: "); ok && event.UnmarshalJSON([]byte(data)) == nil {
-			fmt.Println(event.Type, event.Data)
+			text, _ := json.Marshal(event.Data)
+			fmt.Println(event.Type, string(text))
 		}
 	}
 	// Output:
-	// user:text {Ada []}
-	// assistant:text {Hello, Ada}
-	// run:finished {completed   [] <nil>}
+	// user:text {"content":"Ada"}
+	// assistant:text {"content":"Hello, Ada"}
+	// run:finished {"status":"completed","text":""}
 }
