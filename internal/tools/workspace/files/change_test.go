@@ -41,6 +41,13 @@ func TestEditKeepsTheBytesItDoesNotName(t *testing.T) {
 	}
 }
 
+func TestAnEditThatMixesIndentationIsNoted(t *testing.T) {
+	c := converse(t, treetest.Files{"tabs": "if a:\n\tb\n\tc\n", "spaces": "if a:\n    b\n"})
+	c.holds(c.edit("tabs", "\tc", "\td"), "Edited", "!indented")
+	c.holds(c.edit("tabs", "\tb", "    x"), "Edited", "with spaces, and the file with tabs")
+	c.holds(c.edit("spaces", "    b", "\tx"), "Edited", "with tabs, and the file with spaces")
+}
+
 func TestEditRefusals(t *testing.T) {
 	for name, test := range map[string]struct {
 		file, old, text string

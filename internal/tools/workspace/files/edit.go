@@ -71,10 +71,8 @@ func (t *tools) edit(s source, args editArgs) (revision, error) {
 			}
 		}
 	}
-	return revision{
-		raw: s.replace(offsets, len(old), text), verb: "Edit",
-		detail: fmt.Sprintf("Edited %s: %s, at %s.", s.path.Rel, plaintext.Count(len(offsets), "replacement"), lineList(s.view, offsets)),
-	}, nil
+	detail := fmt.Sprintf("Edited %s: %s, at %s.", s.path.Rel, plaintext.Count(len(offsets), "replacement"), lineList(s.view, offsets))
+	return revision{raw: s.replace(offsets, len(old), text), verb: "Edit", detail: detail + mixedIndentNote(s.view, text)}, nil
 }
 
 func occurrences(text, part string) (offsets []int) {

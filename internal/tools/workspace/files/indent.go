@@ -43,3 +43,16 @@ func describeIndent(indent string) string {
 	}
 	return fmt.Sprintf("tabs and spaces (%q)", indent)
 }
+
+// mixedIndentNote warns when new text brings spaces into a file indented only with tabs, or the reverse.
+func mixedIndentNote(file, text string) string {
+	indents := func(text, with string) bool { return strings.HasPrefix(text, with) || strings.Contains(text, "\n"+with) }
+	const tab, spaces = "\t", "  "
+	switch {
+	case indents(text, spaces) && indents(file, tab) && !indents(file, spaces):
+		return " new_text is indented with spaces, and the file with tabs; edit it again if that wasn't meant."
+	case indents(text, tab) && indents(file, spaces) && !indents(file, tab):
+		return " new_text is indented with tabs, and the file with spaces; edit it again if that wasn't meant."
+	}
+	return ""
+}
