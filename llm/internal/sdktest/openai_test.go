@@ -133,7 +133,11 @@ func TestOpenAIModelsAtEachKindOfBaseURL(t *testing.T) {
 			ids, err := openai.Models(t.Context(), llm.Config{Provider: "openai", APIKey: test.key, BaseURL: base})
 			check(t, err)
 			checkIDs(t, ids, "a", "b")
-			service := sdk.NewModelService(openAIOptions(base, test.key)...)
+			options := openAIOptions(base, test.key)
+			if name == "query" {
+				options = append(options, option.WithQuery("tenant", "a")) // the SDK drops a base URL's own
+			}
+			service := sdk.NewModelService(options...)
 			_, err = service.List(t.Context())
 			check(t, err)
 			w.agree(t)
