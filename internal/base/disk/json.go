@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/jsonc"
-
 	"github.com/rind/rind/internal/base/humanjson"
 )
 
@@ -32,13 +30,13 @@ func readJSON[T any](path string) (value T, data []byte, err error) {
 	return decodeJSON[T](path, []byte(text))
 }
 
-// ReadJSONC is [ReadJSON] for a file that may have comments and trailing commas.
-func ReadJSONC[T any](path string) (value T, err error) {
+// ReadDialect is [ReadJSON] for a file that toJSON turns into plain JSON.
+func ReadDialect[T any](path string, toJSON func([]byte) []byte) (value T, err error) {
 	text, err := ReadUTF8(path)
 	if err != nil {
 		return value, err
 	}
-	value, _, err = decodeJSON[T](path, jsonc.ToJSON([]byte(text)))
+	value, _, err = decodeJSON[T](path, toJSON([]byte(text)))
 	return value, err
 }
 

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/project"
@@ -77,7 +79,7 @@ func Configured(p *project.Project) (Servers, error) {
 
 // Read returns the servers of the file, which may be missing. The map is never nil.
 func (f File) Read() (Servers, error) {
-	stored, err := disk.ReadJSONC[struct {
+	stored, err := readJSONC[struct {
 		contents[json.RawMessage]
 		Misplaced json.RawMessage `json:"servers"`
 	}](f.Path)
@@ -122,7 +124,7 @@ func (f File) Add(name string, server Server) error {
 // Remove deletes a server, and reports whether the file had it.
 func (f File) Remove(name string) (found bool, err error) {
 	// Raw entries, so that a broken one can go, with the fields that rind doesn't know.
-	stored, err := disk.ReadJSONC[contents[json.RawMessage]](f.Path)
+	stored, err := readJSONC[contents[json.RawMessage]](f.Path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && stored.Servers[name] == nil {
 		return false, nil
 	}
@@ -134,7 +136,7 @@ func (f File) Remove(name string) (found bool, err error) {
 
 func edit[T any](f File, change func(*T) error) error {
 	_, strictErr := disk.ReadJSON[T](f.Path)
-	if _, err := disk.ReadJSONC[T](f.Path); err == nil && strictErr != nil {
+	if _, err := readJSONC[T](f.Path); err == nil && strictErr != nil {
 		return fmt.Errorf("%s has comments or trailing commas, which rind would lose; change it by hand", f.Path)
 	}
 	return disk.Lock(f.lockDir, func() error { return disk.EditJSON(f.Path, f.perm, change) })
@@ -211,3 +213,6 @@ func (s Server) expand() (Server, error) {
 	}
 	return s, err
 }
+
+// readJSONC reads a file that may have comments and trailing commas.
+func readJSONC[T any](path string) (T, error) { return disk.ReadDialect[T](path, jsonc.ToJSON) }
