@@ -46,7 +46,9 @@ func describeIndent(indent string) string {
 
 // mixedIndentNote warns when new text brings spaces into a file indented only with tabs, or the reverse.
 func mixedIndentNote(file, text string) string {
-	indents := func(text, with string) bool { return strings.HasPrefix(text, with) || strings.Contains(text, "\n"+with) }
+	indents := func(text, with string) bool {
+		return strings.HasPrefix(text, with) || strings.Contains(text, "\n"+with)
+	}
 	const tab, spaces = "\t", "  "
 	switch {
 	case indents(text, spaces) && indents(file, tab) && !indents(file, spaces):
