@@ -63,7 +63,9 @@ type ImageModel interface {
 	Name() string
 	// Draw makes one picture. It sends every reference or fails before
 	// anything is paid for. A failure that may have been billed, such as a
-	// timeout, is never [Transient]. Otherwise it behaves as [Model.Generate].
+	// timeout, is never [Transient]. If a picture was drawn but can't be fetched,
+	// the error comes with its usage, and its link as the image's Source.
+	// Otherwise it behaves as [Model.Generate].
 	Draw(ctx context.Context, req ImageRequest) (ImageReply, error)
 }
 

@@ -4,6 +4,8 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -38,4 +40,15 @@ func TestAnUnlistedModelWithNoUsageIsNotFree(t *testing.T) {
 	w := b.studioClient("--budget", "0.30", "--image-model", "openai:mine")
 	w.use("generate_image", `{"prompt":"A stall"}`)
 	wantParts(t, w.hangUp(), "openai:mine reported no usage")
+}
+
+func TestPicturesWhoseLinkIsDeadCountAgainstTheBudget(t *testing.T) {
+	t.Parallel()
+	files := httptest.NewServer(http.NotFoundHandler())
+	defer files.Close()
+	b := newStudio(t, llmtest.Script{Images: []llmtest.Step{{Body: `{"data":[{"url":"` + files.URL + `/a.png"}],` +
+		`"usage":{"input_tokens":10,"output_tokens":100000}}`, Times: -1}}})
+	w := b.studioClient("--budget", "0.30")
+	wantParts(t, w.use("generate_image", `{"prompt":"A stall"}`), files.URL+"/a.png")
+	wantParts(t, w.use("generate_image", `{"prompt":"A stall"}`), "budget")
 }

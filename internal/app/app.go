@@ -64,6 +64,8 @@ type Options struct {
 	NoServers bool
 	// Warn gets the notices of calls that no model makes, which have no reader.
 	Warn func(message string)
+	// Progress likewise gets what such calls write while they run.
+	Progress func(text string)
 	// Demo, if set, stands in for every model, and the status says so.
 	Demo *setup.Script
 }

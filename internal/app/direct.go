@@ -145,6 +145,10 @@ func (t *thread) invoke(ctx context.Context, config agent.Config, name string, a
 			if a.options.Warn != nil {
 				a.options.Warn(data.Message)
 			}
+		case rind.ToolOutput:
+			if a.options.Progress != nil {
+				a.options.Progress(data.Text)
+			}
 		case rind.ToolResult:
 			needs = cmp.Or(data.Needs, needs)
 		}

@@ -163,14 +163,17 @@ func readPicture(ctx context.Context, e *wire.Endpoint, body []byte, settings ma
 	if source == "" {
 		return llm.ImageReply{}, e.NoPicture(reason, words)
 	}
-	data, err := e.FetchPicture(ctx, source)
-	if err != nil {
-		return llm.ImageReply{}, err
-	}
 	u := response.Usage
 	reply := llm.ImageReply{Settings: settings, Usage: u.neutral()}
 	if u.Input > 0 || u.Output > 0 {
 		reply.Usage.Input, reply.Usage.Output = u.Input, u.Output
+	}
+	data, err := e.FetchPicture(ctx, source)
+	if err != nil && strings.HasPrefix(source, "http") {
+		reply.Image.Source = source
+	}
+	if err != nil {
+		return reply, err
 	}
 	reply.Image, err = e.Picture(data)
 	return reply, err

@@ -1,4 +1,4 @@
-// Package artifact keeps a project's finished images and texts, each with the
+// Package artifact keeps a project's images, texts, sounds and videos, each with the
 // record of how it was made.
 package artifact
 
@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,15 +26,6 @@ const (
 	textName   = "text.md"
 )
 
-// A Kind says what an artifact is.
-type Kind string
-
-// The kinds.
-const (
-	Image Kind = "image"
-	Text  Kind = "text"
-)
-
 // A Store is a project's artifacts. It is safe for concurrent use, by several
 // processes too.
 type Store struct{ shelf.Home }
@@ -46,7 +38,7 @@ type Artifact struct {
 	Slug    string `json:"slug"`
 	Version string `json:"version"`
 	Kind    Kind   `json:"kind"`
-	// Path is the image or text file, from the project's root, with slashes.
+	// Path is its file, from the project's root, with slashes.
 	Path      string    `json:"path"`
 	Prompt    string    `json:"prompt,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -59,10 +51,10 @@ type Artifact struct {
 // Ref names this version for [Store.Get].
 func (a Artifact) Ref() string { return a.Slug + "@" + a.Version }
 
-// File returns the absolute path of an artifact's image or text.
+// File returns the absolute path of an artifact's file.
 func (s Store) File(a Artifact) string { return s.Abs(a.Path) }
 
-// Content returns the bytes of an artifact's image or text.
+// Content returns the bytes of an artifact's file.
 func (s Store) Content(a Artifact) ([]byte, error) { return s.content(s.File(a)) }
 
 // shelves are the folders that hold slugs. rind writes to the first; late
@@ -130,7 +122,7 @@ func (s Store) Current(ref string) ([]Artifact, error) {
 	return nil, fmt.Errorf("there is no artifact %q; `rind artifact list` shows those saved", slug)
 }
 
-// At returns the artifact whose image or text is the file at an absolute path.
+// At returns the artifact whose file is at an absolute path.
 func (s Store) At(path string) (Artifact, bool) {
 	dir := filepath.Dir(path)
 	if shelves := s.shelves(); !slices.Contains(shelves[:], filepath.Dir(filepath.Dir(dir))) {
@@ -198,7 +190,7 @@ func subfolders(dir string) []string {
 }
 
 func (s Store) read(dir string) (Artifact, bool) {
-	a := Artifact{Slug: filepath.Base(filepath.Dir(dir)), Version: filepath.Base(dir), Kind: Image}
+	a := Artifact{Slug: filepath.Base(filepath.Dir(dir)), Version: filepath.Base(dir)}
 	a.CreatedAt, _ = parseVersion(a.Version)
 	var name string
 	record, err := disk.ReadJSON[Provenance](filepath.Join(dir, recordName))
@@ -220,9 +212,7 @@ func (s Store) read(dir string) (Artifact, bool) {
 			return Artifact{}, false
 		}
 	}
-	if name == textName {
-		a.Kind = Text
-	}
+	a.Kind = kindOf(name)
 	a.Path = s.Short(filepath.Join(dir, name))
 	return a, true
 }
@@ -230,7 +220,7 @@ func (s Store) read(dir string) (Artifact, bool) {
 func findOutput(dir string) string {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); name == textName || strings.TrimSuffix(name, filepath.Ext(name)) == "image" {
+		if name := entry.Name(); strings.TrimSuffix(name, filepath.Ext(name)) == string(kindOf(name)) {
 			return name
 		}
 	}
@@ -243,9 +233,18 @@ func (s Store) Short(path string) string {
 	return short
 }
 
-// content reads a file of the project. Records may come from someone else's
-// repository, so neither their paths nor links may lead out of it.
 func (s Store) content(path string) ([]byte, error) {
+	file, err := s.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// open opens a file of the project. Records may come from someone else's
+// repository, so neither their paths nor links may lead out of it.
+func (s Store) open(path string) (*os.File, error) {
 	home := s.Root
 	if disk.Within(s.Dir, path) {
 		home = s.Dir
@@ -262,5 +261,5 @@ func (s Store) content(path string) ([]byte, error) {
 	if info, err := root.Stat(rel); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: not a regular file", s.Short(path))
 	}
-	return root.ReadFile(rel)
+	return root.Open(rel)
 }

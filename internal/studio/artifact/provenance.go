@@ -15,7 +15,7 @@ import (
 	"github.com/rind/rind/llm"
 )
 
-// Provenance is the record of how an image or a text was made.
+// Provenance is the record of how an artifact was made.
 type Provenance struct {
 	Version   int       `json:"version"`
 	CreatedAt time.Time `json:"created_at"`
@@ -44,15 +44,18 @@ type Provenance struct {
 	Source string `json:"source,omitempty"`
 	// Reproduces is the [Artifact.Ref] whose request was sent again.
 	Reproduces string `json:"reproduces,omitempty"`
+	// Sources are what a video was made from.
+	Sources []Source `json:"sources,omitempty"`
 	// Inputs are in the order sent. The first output is the artifact itself.
 	Inputs  []Input  `json:"inputs"`
 	Outputs []Output `json:"outputs"`
 }
 
-// Settings are an image's shape, as asked for and as the service was told.
+// Settings are what was asked for beside the prompt, and what the service was told.
 type Settings struct {
 	AspectRatio string            `json:"aspect_ratio,omitempty"`
 	Size        string            `json:"size,omitempty"`
+	Voice       string            `json:"voice,omitempty"`
 	Sent        map[string]string `json:"sent,omitempty"`
 }
 

@@ -1,13 +1,13 @@
 package artifact
 
 import (
-	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
-	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/llm"
@@ -17,6 +17,12 @@ import (
 type Draft struct {
 	Kind Kind
 	Data []byte
+	// File, in place of Data, is a file in the project's own folder to move in.
+	File string
+	// Ext is the extension of a sound or a video, with its dot.
+	Ext string
+	// Beside are more outputs, by name.
+	Beside map[string][]byte
 	// Record needs no outputs: Save fills them in.
 	Record Provenance
 	// Inputs are the images that Record lists, as they were sent.
@@ -29,16 +35,20 @@ func (s Store) Save(name string, d Draft) (Artifact, error) {
 	if err := slug.Check("artifact slug", name); err != nil {
 		return Artifact{}, err
 	}
-	file := textName
-	if d.Kind == Image {
-		_, ext, ok := picture.Sniff(d.Data)
-		if !ok {
-			return Artifact{}, errors.New("the file is not an image")
-		}
-		file = "image" + ext
+	file, err := d.fileName()
+	if err != nil {
+		return Artifact{}, err
 	}
+	sum := Hash(d.Data)
+	if d.File != "" {
+		sum, err = HashFile(d.File)
+	}
+	if err != nil {
+		return Artifact{}, err
+	}
+	d.Record.Outputs = []Output{{file, sum}}
 	var saved Artifact
-	err := s.Lock("artifacts", func() error {
+	err = s.Lock("artifacts", func() error {
 		if err := s.Pool().Keep(d.Inputs); err != nil {
 			return err
 		}
@@ -48,7 +58,7 @@ func (s Store) Save(name string, d Draft) (Artifact, error) {
 				return nil
 			}
 		}
-		dir, err := s.write(name, file, d)
+		dir, err := s.write(name, d)
 		saved, _ = s.read(dir)
 		return err
 	})
@@ -57,21 +67,19 @@ func (s Store) Save(name string, d Draft) (Artifact, error) {
 
 func (s Store) holds(a Artifact, d Draft) bool {
 	old := a.Provenance
-	sum := Hash(d.Data)
-	if old == nil || old.Outputs[0].SHA256 != sum || !old.CreatedAt.Equal(d.Record.CreatedAt) {
-		return false
-	}
-	data, err := s.content(s.File(a))
-	return err == nil && matches(a.Path, data, sum)
+	same := old != nil && old.Outputs[0].SHA256 == d.Record.Outputs[0].SHA256 && old.CreatedAt.Equal(d.Record.CreatedAt)
+	return same && s.Holds(a, s.File(a))
 }
 
 // write adds a version, for a caller that holds the lock.
-func (s Store) write(name, file string, d Draft) (string, error) {
-	files := map[string][]byte{file: d.Data}
-	d.Record.Outputs = []Output{{file, Hash(d.Data)}}
-	if prompt := []byte(d.Record.Prompt); len(prompt) > 0 {
-		files[promptName] = prompt
-		d.Record.Outputs = append(d.Record.Outputs, Output{promptName, Hash(prompt)})
+func (s Store) write(name string, d Draft) (string, error) {
+	files := map[string][]byte{}
+	maps.Copy(files, d.Beside)
+	if d.Record.Prompt != "" {
+		files[promptName] = []byte(d.Record.Prompt)
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		d.Record.Outputs = append(d.Record.Outputs, Output{name, Hash(files[name])})
 	}
 	var err error
 	files[recordName], err = humanjson.Indent(d.Record)
@@ -82,5 +90,10 @@ func (s Store) write(name, file string, d Draft) (string, error) {
 	dir := filepath.Join(parent, slug.Free(slug.Stamp(time.Now()), func(version string) bool {
 		return disk.Exists(filepath.Join(parent, version))
 	}))
+	own := d.Record.Outputs[0].Path
+	if d.File != "" {
+		return dir, shelf.PutMoving(dir, files, map[string]string{own: d.File})
+	}
+	files[own] = d.Data
 	return dir, shelf.Put(dir, files)
 }

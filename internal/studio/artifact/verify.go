@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rind/rind/llm"
@@ -12,7 +13,7 @@ import (
 
 // A Check is the state of one file that a record names.
 type Check struct {
-	// Role is "output" or "input".
+	// Role is "output", "input", or that of a [Source].
 	Role string `json:"role"`
 	Path string `json:"path"`
 	OK   bool   `json:"ok"`
@@ -31,7 +32,7 @@ func (a Artifact) record() (*Provenance, error) {
 	return a.Provenance, nil
 }
 
-// Verify compares an artifact's outputs and kept inputs with its record.
+// Verify compares an artifact's outputs, kept inputs and sources with its record.
 func (s Store) Verify(a Artifact) ([]Check, error) {
 	record, err := a.record()
 	if err != nil {
@@ -61,28 +62,53 @@ func (s Store) Verify(a Artifact) ([]Check, error) {
 		}
 		checks = append(checks, check)
 	}
+	for _, source := range record.Sources {
+		checks = append(checks, s.checkSource(source))
+	}
 	return checks, nil
+}
+
+// checkSource fails for a damaged take or line. The user's own files may move on.
+func (s Store) checkSource(source Source) Check {
+	check := Check{Role: source.Role, Path: source.Path, OK: true}
+	fault := s.compare(s.Abs(source.Path), source.SHA256)
+	switch {
+	case fault != "" && source.Artifact != "":
+		check.OK = false
+		check.Detail = fault
+	case fault != "":
+		check.Detail = "changed or removed since"
+	}
+	return check
 }
 
 // compare returns how a file differs from a hash, or "".
 func (s Store) compare(path, want string) string {
-	switch data, err := s.content(path); {
-	case errors.Is(err, fs.ErrNotExist):
+	file, err := s.open(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return "missing"
-	case err != nil:
+	}
+	if err != nil {
 		return err.Error()
-	case !matches(path, data, want):
-		return fmt.Sprintf("changed: its SHA-256 is %.12s…, not %.12s…", Hash(data), want)
+	}
+	defer file.Close()
+	got, err := hashAll(file)
+	if err != nil {
+		return err.Error()
+	}
+	if got != want && !s.sameText(path, want) {
+		return fmt.Sprintf("changed: its SHA-256 is %.12s…, not %.12s…", got, want)
 	}
 	return ""
 }
 
-// matches lets a text's line endings differ, since git rewrites them under core.autocrlf.
-func matches(path string, data []byte, want string) bool {
-	if Hash(data) == want {
-		return true
+// sameText lets a text's line endings differ, since git rewrites them under core.autocrlf.
+func (s Store) sameText(path, want string) bool {
+	if !slices.Contains([]string{".md", ".txt", ".srt", ".vtt", ".json"}, filepath.Ext(path)) {
+		return false
 	}
-	if name := filepath.Base(path); name != textName && name != promptName {
+	data, err := s.content(path)
+	if err != nil {
 		return false
 	}
 	unix := unixLines(string(data))
@@ -106,6 +132,9 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 	case a.Kind == Text:
 		return llm.ImageRequest{}, fmt.Errorf("%s is a text, which came from a whole conversation; go on with it by `rind resume %s`",
 			a.Ref(), record.Session)
+	case a.Kind != Image:
+		return llm.ImageRequest{}, fmt.Errorf("%s is a %s, which is made from its storyboard; export the episode with --video",
+			a.Ref(), a.Kind)
 	case record.Model == "":
 		return llm.ImageRequest{}, fmt.Errorf("%s was saved from a file that rind didn't draw, so there is no request to send again",
 			a.Ref())

@@ -11,11 +11,11 @@ import (
 	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/making"
 	"github.com/rind/rind/llm"
 )
 
-// A payer is the one way to an image model: under the call's budget and
-// retries, and with what was paid for on disk before anything else can wait or fail.
+// A payer is the one way to an image model.
 type payer struct {
 	*Studio
 	call  *agent.Call
@@ -23,33 +23,31 @@ type payer struct {
 	price *llm.Price
 }
 
-// draw completes a record with what only the reply tells, and has keep store the drawing.
+// draw pays for one picture, and has keep store it.
 func (p payer) draw(
 	ctx context.Context, request llm.ImageRequest, record artifact.Provenance, keep func(*drawing) error,
 ) (*drawing, error) {
 	var d *drawing
-	var keepErr error
-	charge := agent.Charge{Model: p.model.Name(), Purpose: "image", Price: p.price, Estimate: p.estimate(request)}
-	cost, err := p.call.Pay(ctx, charge, func() (llm.Usage, error) {
+	record.Prompt = request.Prompt
+	job := making.Job[llm.Image]{Model: p.model.Name(), Purpose: "image", Price: p.price, Estimate: p.estimate(request), Record: record}
+	job.Make = func(ctx context.Context, record *artifact.Provenance) (llm.Image, llm.Usage, error) {
 		reply, err := p.model.Draw(ctx, request)
-		if err != nil {
-			return reply.Usage, err
+		drawn := err == nil || reply.Image.Source != ""
+		if drawn {
+			reply.Usage = p.billed(reply.Usage, request)
 		}
-		reply.Usage = p.billed(reply.Usage, request)
-		fresh := artifact.NewProvenance(p.model.Name())
-		record.Version, record.CreatedAt = fresh.Version, fresh.CreatedAt
-		record.Provider, record.Model = fresh.Provider, fresh.Model
-		record.Prompt = request.Prompt
 		record.Settings = artifact.Settings{AspectRatio: request.AspectRatio, Size: request.Size, Sent: reply.Settings}
-		record.Cost = p.price.Cost(reply.Usage)
-		d = &drawing{data: reply.Image.Data, sidecar: sidecar{Provenance: record}}
-		keepErr = d.makePreview()
-		if keepErr == nil {
-			keepErr = keep(d)
+		return reply.Image, reply.Usage, err
+	}
+	job.Keep = func(image llm.Image, record artifact.Provenance) error {
+		d = &drawing{data: image.Data, sidecar: sidecar{Provenance: record}}
+		if err := d.makePreview(); err != nil {
+			return err
 		}
-		return reply.Usage, nil
-	})
-	if err = cmp.Or(err, keepErr); err != nil {
+		return keep(d)
+	}
+	cost, err := job.Run(ctx, p.call)
+	if err != nil {
 		return nil, err
 	}
 	p.lastCost.Store(cost)

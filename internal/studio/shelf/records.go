@@ -78,11 +78,19 @@ func ReadAll[T any](h Home, parent string, read func(name string) (T, error)) ([
 
 // Put makes a record's folder, which readers see whole or not at all. The
 // caller holds the lock, and has found the place not [Occupied].
-func Put(dir string, files map[string][]byte) error {
+func Put(dir string, files map[string][]byte) error { return PutMoving(dir, files, nil) }
+
+// PutMoving is [Put] with more files, too large to hold, that are moved in from their paths on the same disk.
+func PutMoving(dir string, files map[string][]byte, paths map[string]string) error {
 	staged := filepath.Join(filepath.Dir(dir), disk.TempName())
 	defer os.RemoveAll(staged)
 	for name, data := range files {
 		if err := disk.Write(filepath.Join(staged, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+	for name, path := range paths {
+		if err := disk.Rename(path, filepath.Join(staged, name)); err != nil {
 			return err
 		}
 	}
