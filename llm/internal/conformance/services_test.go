@@ -17,6 +17,14 @@ func TestEachServicesWordsForAFullContext(t *testing.T) {
 		coded(400, "", "The input (9000 tokens) is longer than the model's context length (8192 tokens)."),
 		coded(400, "", "Your request exceeded model token limit: 8192"),
 		coded(400, "", "invalid params, context window exceeds limit"),
+		coded(400, "", "Prompt contains 140000 tokens, too large for model with 131072 maximum context length"),
+		coded(400, "", "You passed 9000 input tokens. However, the model's context length is only 8192 tokens."),
+		coded(400, "", "the input length exceeds the context length"),
+		coded(400, "", "Context length exceeded"),
+		coded(400, "model_context_window_exceeded", "The request failed."),
+		coded(400, "", "tokens in request more than max tokens allowed"),
+		coded(400, "", "prompt token count of 9000 exceeds the limit of 8192"),
+		coded(400, "", "Prompt has 9,000 tokens, but the configured context size is 8,192 tokens"),
 		coded(400, "", "Range of input length should be [1, 8192]"))
 }
 

@@ -140,7 +140,10 @@ func kindOf(status int, text string, asksToWait bool) (kind llm.ErrorKind, advic
 		has("exceeded model token limit", "context window exceeds limit"),                      // Kimi, MiniMax
 		has("range of input length", "maximum allowed input length", "prompt too long"),        // Qwen, OpenRouter, Ollama
 		has("exceed_context_size", "available context size", "context size has been exceeded"), // llama.cpp
-		has("greater than the context length", "contextwindowexceeded"):                        // LM Studio, LiteLLM
+		has("context length is only", "exceeds the context length", "context length exceeded"), // vLLM, Ollama, gateways
+		has("model_context_window_exceeded", "more than max tokens allowed"),                   // Z.ai
+		has("prompt token count") && has("exceeds the limit"), has("configured context size"),  // Copilot, local servers
+		has("greater than the context length", "contextwindowexceeded"): // LM Studio, LiteLLM
 		return llm.ContextFull, ""
 	case has("no user query found"):
 		return llm.ContextFull, OllamaAdvice
