@@ -12,22 +12,40 @@ import (
 // NewChatOrResponses returns a model that speaks Chat Completions until a refusal
 // points to /v1/responses, and from then on the Responses API, if the server has it.
 func NewChatOrResponses(config llm.Config) llm.Model {
-	m := &either{responses: NewResponses(config)}
+	return NewRemembering(config, new(atomic.Bool))
+}
+
+// A Flag is a boolean that is safe for concurrent use, as [atomic.Bool] is.
+type Flag interface {
+	Load() bool
+	Store(value bool)
+}
+
+// NewRemembering is [NewChatOrResponses] with a flag of the caller's, which may
+// outlive the process. The flag is set for as long as the model is on Responses.
+func NewRemembering(config llm.Config, moved Flag) llm.Model {
+	m := &either{responses: NewResponses(config), moved: moved}
 	m.chat = newChat(config, m.shouldMove)
 	return m
 }
 
 type either struct {
 	chat, responses llm.Model
-	// moved is set once Responses has answered, and lacksRoute once the server has shown that it has none.
-	moved, lacksRoute atomic.Bool
+	// moved is set once Responses has answered.
+	moved Flag
+	// lacksRoute is set once the server has shown that it has no Responses API.
+	lacksRoute atomic.Bool
 }
 
 func (m *either) Name() string { return m.chat.Name() }
 
 func (m *either) Generate(ctx context.Context, req llm.Request, onDelta func(llm.Delta)) (llm.Reply, error) {
 	if m.moved.Load() {
-		return m.responses.Generate(ctx, req, onDelta)
+		reply, err := m.responses.Generate(ctx, req, onDelta)
+		if !noRoute(err) {
+			return reply, err
+		}
+		m.moved.Store(false) // another server may have taken the address
 	}
 	reply, err := m.chat.Generate(ctx, req, onDelta)
 	if !pointsToResponses(err) || m.lacksRoute.Load() {

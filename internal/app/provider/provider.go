@@ -110,7 +110,7 @@ func Text(p *project.Project, ref project.ModelRef, baseURL string) (llm.Model, 
 		return advised{gemini.New(s.config), s}, nil
 	}
 	if p.Account(ref.Provider).API == "" {
-		return advised{openai.NewChatOrResponses(s.config), s}, nil
+		return advised{openai.NewRemembering(s.config, newMoved(p.Home, s.config)), s}, nil
 	}
 	return advised{openai.NewChat(s.config), s}, nil
 }
