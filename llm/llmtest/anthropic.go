@@ -18,6 +18,7 @@ const anthropicFields = "model system messages tools tool_choice max_tokens stre
 
 type anthropicBody struct {
 	Model    string
+	Version  string `json:"anthropic_version"`
 	System   blocks
 	Messages []struct {
 		Role    string
@@ -56,8 +57,12 @@ func decodeAnthropic(r *Request) error {
 	if len(r.Body) > 32<<20 {
 		return &failure{http.StatusRequestEntityTooLarge, "request_too_large", "Request exceeds the maximum size"}
 	}
-	body, fields, err := decodeBody[anthropicBody](r, anthropicFields, "%s: Extra inputs are not permitted")
-	r.Model = body.Model
+	known := anthropicFields
+	if r.cloud.vertex {
+		known = strings.Replace(known, "model", "anthropic_version", 1)
+	}
+	body, fields, err := decodeBody[anthropicBody](r, known, "%s: Extra inputs are not permitted")
+	r.Model = cmp.Or(r.cloud.model, body.Model)
 	if err != nil {
 		return err
 	}
@@ -99,7 +104,9 @@ func checkAnthropic(r *Request, body anthropicBody) error {
 		limit = 64000
 	}
 	switch {
-	case r.Header.Get("Anthropic-Version") == "":
+	case r.cloud.vertex && body.Version == "":
+		return refuse("anthropic_version: Field required")
+	case !r.cloud.vertex && r.Header.Get("Anthropic-Version") == "":
 		return refuse("anthropic-version: header is required")
 	case !body.Stream:
 		return refuse("llmtest: only streams are served")

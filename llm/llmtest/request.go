@@ -56,6 +56,8 @@ type Request struct {
 	encrypt      bool // a Responses request asked for its reasoning
 	geminiLayer  bool // a Chat request came by Gemini's OpenAI-style path
 	hideThinking bool // an Anthropic request gets signatures without their text
+	// cloud is how the request came in, if the server plays one.
+	cloud cloudRoute
 	// bound is what an Anthropic thinking block in the reply is bound to.
 	bound string
 	// prefix is what a prompt cache sees, in order: the tools, the system

@@ -20,6 +20,9 @@ type Script struct {
 
 	// Key, if set, is the only API key that is accepted.
 	Key string
+	// Cloud, if set, is "azure", "bedrock" or "vertex". The server then has only
+	// that cloud's paths, and takes a key only in the header that each path reads.
+	Cloud string
 	// Workspace, if set, is the anthropic-workspace-id that Anthropic's API
 	// demands, as it does of a key that isn't tied to a workspace.
 	Workspace string

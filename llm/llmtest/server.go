@@ -114,6 +114,14 @@ func (s *Server) serve(w http.ResponseWriter, hr *http.Request) {
 	r := Request{Path: hr.URL.RequestURI(), Header: hr.Header, Body: body}
 	path, underAPI := strings.CutPrefix(hr.URL.Path, "/api")
 	r.openRouter = underAPI || hr.Header.Get("X-Title") != ""
+	if s.script.Cloud != "" {
+		r.cloud = routeCloud(s.script.Cloud, hr.URL)
+		path = r.cloud.path
+	}
+	if r.cloud.vertex && strings.HasSuffix(path, ":countTokens") && hr.Method == http.MethodPost {
+		s.countTokens(w, &r)
+		return
+	}
 	if hr.Method == http.MethodGet {
 		s.list(w, &r, path)
 		return
@@ -209,6 +217,10 @@ func (s *Server) check(r *Request, invalid error) *failure {
 }
 
 func (s *Server) authorised(r *Request) bool {
+	if s.script.Cloud != "" {
+		key := r.cloud.key(r.Header)
+		return key != "" && (s.script.Key == "" || key == s.script.Key)
+	}
 	key := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 	switch r.API {
 	case Anthropic:

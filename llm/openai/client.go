@@ -55,11 +55,15 @@ func serviceOf(provider string) service {
 
 func textLimits() wire.Limits { return wire.Limits{Images: 500, ImageBytes: 20e6, BodyBytes: 50e6} }
 
-// baseURL adds /v1 unless some part of the path is a version already.
+// baseURL adds /v1 unless some part of the path is a version already, or the
+// path names an Azure deployment, whose version is in the query.
 func (s service) baseURL(base string) string {
 	base = wire.TrimURL(base, s.url, "/chat/completions", "/responses")
 	if strings.HasPrefix(s.url, base+"/") {
 		return s.url
+	}
+	if strings.Contains(base, "/openai/deployments/") {
+		return base
 	}
 	if u, err := url.Parse(base); err == nil && slices.ContainsFunc(strings.Split(u.Path, "/"), func(part string) bool {
 		return len(part) > 1 && part[0] == 'v' && part[1] >= '0' && part[1] <= '9'

@@ -57,12 +57,22 @@ func (s *service) setHeader(name string, values ...string) {
 }
 
 // routeAzure turns any address that the portal shows into the resource's route that needs no api-version.
+// Some gateways have only the older route by deployment, which is kept if the user has set the API to chat.
 func (s *service) routeAzure(address *url.URL) (api string) {
 	query := address.Query()
+	root, _, byDeployment := strings.Cut(address.Path, "/openai/deployments/")
+	if byDeployment && s.API == "chat" && query.Has("api-version") && s.config.Model != "" {
+		address.Path = root + "/openai/deployments/" + s.config.Model
+		if s.Key != "" && !s.hasEntraToken() {
+			s.setHeader("Api-Key", s.Key)
+			s.setHeader("Authorization")
+		}
+		return "chat"
+	}
 	query.Del("api-version")
 	address.RawQuery = query.Encode()
 	claude := strings.HasPrefix(s.config.Model, "claude") || strings.Contains(address.Path+"/", "/anthropic/")
-	root := address.Path + "/"
+	root = address.Path + "/"
 	for _, route := range []string{"/api/projects/", "/openai/", "/anthropic/", "/models/"} {
 		root, _, _ = strings.Cut(root, route)
 	}
@@ -73,13 +83,16 @@ func (s *service) routeAzure(address *url.URL) (api string) {
 	}
 	address.Path = root + "/anthropic"
 	address.Host = strings.Replace(address.Host, ".openai.azure.com", ".services.ai.azure.com", 1)
-	if strings.HasPrefix(s.Key, "eyJ") { // an Entra token, which is a JWT
+	if s.hasEntraToken() {
 		s.setHeader("X-Api-Key")
 	} else {
 		s.setHeader("Authorization")
 	}
 	return "anthropic"
 }
+
+// hasEntraToken tells a token from a key by the start of a JWT.
+func (s *service) hasEntraToken() bool { return strings.HasPrefix(s.Key, "eyJ") }
 
 // routeBedrock picks the API by the model's maker. An address with a path is used as it is.
 func (s *service) routeBedrock(address *url.URL) (api string) {
