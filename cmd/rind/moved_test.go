@@ -42,7 +42,10 @@ func TestAMoveToResponsesIsRemembered(t *testing.T) {
 	}
 
 	b.run("--model", "openai:other", "-p", "Hi")
-	b.run("--base-url", b.fake.URL+"/v1?team=b", "-p", "Hi")
+	usual := b.env
+	b.env = append(slices.Clone(usual), "OPENAI_BASE_URL="+b.fake.URL+"/v1?team=b")
+	b.run("-p", "Hi")
+	b.env = usual
 	b.wantAPIs(llmtest.Chat, llmtest.Chat)
 
 	b.fake.Add(llmtest.Step{Status: 404, Body: "404 page not found"})
