@@ -41,6 +41,8 @@ type turn struct {
 	noCompaction bool
 	// steps counts the model's replies.
 	steps int
+	// earlierSteps counts a worker's replies from before it stopped for a question.
+	earlierSteps int
 	// said is the text of the last reply.
 	said string
 	// stopReason is set when a limit or a refusal has ended the loop.
@@ -94,6 +96,10 @@ func (t *turn) betweenSteps(step int) error {
 		return fmt.Errorf("stopped at the limit of %d steps; say \"continue\" to go on, or raise the limit", t.MaxSteps)
 	}
 	if t.worker != nil {
+		if limit := t.worker.MaxSteps; limit > 0 && t.earlierSteps+step >= limit {
+			return fmt.Errorf("the worker %s stopped at its limit of %d steps, with no report; "+
+				"check what it did, and give it a smaller task", t.worker.Name, limit)
+		}
 		if step > 0 && t.pausing.Load() {
 			return rind.ErrSuspended
 		}

@@ -30,6 +30,8 @@ type Worker struct {
 	Picks func(Tool) bool
 	// Model is the manager's if nil.
 	Model llm.Model
+	// MaxSteps, if positive, caps its model calls for one task. The manager's cap holds too.
+	MaxSteps int
 }
 
 func (w *Worker) gets(tool Tool) bool {
@@ -103,6 +105,7 @@ func (t *turn) runTask(task string) (Result, error) {
 	// A crash may have come between the worker's report and the manager's result.
 	report := last.Content
 	if last.Role != llm.RoleAssistant || len(last.ToolCalls) > 0 {
+		t.earlierSteps = view(t.conversation, t.task, countReplies)
 		var err error
 		report, err = t.loop()
 		if errors.Is(err, rind.ErrSuspended) {
@@ -120,4 +123,13 @@ func (t *turn) runTask(task string) (Result, error) {
 	output, err := rind.Decode[workerText](sent)
 	summary, _, _ := strings.Cut(strings.TrimSpace(output.Content), "\n")
 	return Result{Content: output.Content, Summary: summary}, err
+}
+
+func countReplies(h *history) (replies int) {
+	for _, message := range h.messages {
+		if message.Role == llm.RoleAssistant {
+			replies++
+		}
+	}
+	return replies
 }

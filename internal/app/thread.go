@@ -107,6 +107,7 @@ func (t *thread) workers() []agent.Worker {
 	var list []agent.Worker
 	for _, d := range s.Workers {
 		worker := agent.Worker{Name: d.Name, Description: d.Description, System: d.Prompt, Picks: t.tools().picksFor(d)}
+		worker.MaxSteps = d.MaxSteps
 		if d.Model != "" {
 			model, err := s.Text(s.Project.ParseModel(d.Model))
 			if err != nil {

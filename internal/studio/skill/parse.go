@@ -21,6 +21,8 @@ const (
 
 	maxFile = 128 << 10
 	maxName = 64
+
+	moveHooks = "move its hooks to settings.hooks in .rind/project.json"
 )
 
 // A document is a parsed SKILL.md.
@@ -31,7 +33,9 @@ type document struct {
 	Variables   map[string]variable `yaml:"variables"`
 	// UserOnly keeps the model from picking the skill.
 	UserOnly flag `yaml:"disable-model-invocation"`
-	body     string
+	// Hooks are another agent's, by event. rind runs none.
+	Hooks map[string][]yaml.Node `yaml:"hooks"`
+	body  string
 }
 
 // A flag is true or false, in quotes or not.
@@ -85,7 +89,8 @@ func readText(files fs.FS, name string) (string, error) {
 
 // parse reads a SKILL.md. A skill with no name takes its folder's.
 func parse(text, folder string) (document, error) {
-	doc, body, err := frontmatter.Parse[document](text, "name", "description", "makes", "variables", "disable-model-invocation")
+	doc, body, err := frontmatter.Parse[document](text,
+		"name", "description", "makes", "variables", "disable-model-invocation", "hooks")
 	if err != nil {
 		return document{}, err
 	}
@@ -99,6 +104,8 @@ func parse(text, folder string) (document, error) {
 		return document{}, errors.New("it has no `description:`, which tells the model when to use the skill")
 	case doc.Makes != "" && doc.Makes != anImage && doc.Makes != aText:
 		return document{}, fmt.Errorf("its `makes:` is %q; write %s or %s", doc.Makes, anImage, aText)
+	case len(doc.Hooks["PreToolUse"]) > 0:
+		return document{}, errors.New("it is left out, since rind doesn't run the PreToolUse hook that may guard it; " + moveHooks)
 	case doc.body == "":
 		return document{}, errors.New("it has no instructions below the front matter")
 	}

@@ -87,7 +87,7 @@ func (s *Set) places() []place {
 }
 
 // Native lists the native skills, strongest first, and says which folders are
-// broken. Of two with one name the stronger hides the other. It starts no program.
+// broken or lose their hooks. Of two with one name the stronger hides the other. It starts no program.
 func (s *Set) Native() (skills []Info, problems []error) {
 	seen := map[string]bool{}
 	add := func(info Info, folder string) {
@@ -98,6 +98,9 @@ func (s *Set) Native() (skills []Info, problems []error) {
 			info.userOnly = bool(doc.UserOnly)
 			seen[doc.Name] = true
 			skills = append(skills, info)
+			if len(doc.Hooks) > 0 {
+				problems = append(problems, fmt.Errorf("the skill %s is used without its hooks; %s", doc.Name, moveHooks))
+			}
 		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -30,7 +31,7 @@ func parse(stem, text string) (Definition, error) {
 	}
 	fields, prompt, err := frontmatter.Parse[map[string]yaml.Node](text,
 		"name", "description", "model", "tools", "disallowedtools", "disallowed-tools", "disallowed_tools",
-		"permissionmode", "hooks", "tool", "allowed-tools", "allowed_tools", "allowedtools")
+		"permissionmode", "maxturns", "hooks", "tool", "allowed-tools", "allowed_tools", "allowedtools")
 	if err != nil {
 		return Definition{}, err
 	}
@@ -72,6 +73,11 @@ func (d *Definition) set(key string, value *yaml.Node) error {
 	case "permissionmode":
 		err = value.Decode(&text)
 		d.onlyLooks = strings.EqualFold(text, "plan")
+	case "maxturns":
+		d.MaxSteps, err = strconv.Atoi(value.Value)
+		if err != nil || d.MaxSteps < 1 {
+			return errors.New("maxTurns must be a whole number, 1 or more")
+		}
 	case "tools":
 		return d.allow(value)
 	case "disallowedtools", "disallowed-tools", "disallowed_tools":

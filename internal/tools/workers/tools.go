@@ -3,6 +3,7 @@ package workers
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -89,16 +90,21 @@ func (d *Definition) deny(tool string) {
 func (d *Definition) withhold(what string) { d.withheld = append(d.withheld, what) }
 
 // denyGuarded takes away the tools that the file's own hooks would check, since rind doesn't run those.
+// It notes the other hooks, which stop no call, for a warning.
 func (d *Definition) denyGuarded(value *yaml.Node) error {
-	var hooks struct {
-		Before []struct {
-			Matcher string `yaml:"matcher"`
-		} `yaml:"PreToolUse"`
+	var hooks map[string][]struct {
+		Matcher string `yaml:"matcher"`
 	}
 	if value.Decode(&hooks) != nil {
 		return errors.New("hooks must hold a list for each event, such as PreToolUse")
 	}
-	for _, hook := range hooks.Before {
+	const guards = "PreToolUse"
+	for _, event := range slices.Sorted(maps.Keys(hooks)) {
+		if event != guards && len(hooks[event]) > 0 {
+			d.unrun = append(d.unrun, event)
+		}
+	}
+	for _, hook := range hooks[guards] {
 		for tool := range strings.SplitSeq(strings.ReplaceAll(hook.Matcher, ",", "|"), "|") {
 			tool = strings.ReplaceAll(strings.TrimSpace(tool), ".*", "*")
 			isForeignPattern := strings.Contains(tool, "*") && !strings.HasPrefix(tool, "mcp__")

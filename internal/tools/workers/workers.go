@@ -42,11 +42,15 @@ type Definition struct {
 	Tools []string
 	// Model is as the user wrote it; empty means the manager's.
 	Model string
+	// MaxSteps caps its model calls for one task; zero means no cap of its own.
+	MaxSteps int
 	// denied are like Tools, and win over them.
 	denied    []string
 	onlyLooks bool
 	// withheld are the file's limits on tools that cost the worker the whole tool.
 	withheld []string
+	// unrun are the events, other than PreToolUse, for which the file has hooks.
+	unrun []string
 	// picks chooses a built-in worker's tools by their traits, in place of Tools.
 	picks func(agent.Traits) bool
 }
@@ -133,6 +137,10 @@ func read(dir string, check func(file string) error) (workers []Definition, warn
 			slices.Sort(worker.withheld)
 			warnings = append(warnings, fmt.Sprintf("the worker in %s goes without the tools that it limits (%s); "+
 				"name them plainly there, and put the limits in the project's policy", file, strings.Join(worker.withheld, ", ")))
+		}
+		if worker.unrun != nil {
+			warnings = append(warnings, fmt.Sprintf("the worker in %s runs without its hooks (%s); "+
+				"move them to settings.hooks in .rind/project.json", file, strings.Join(worker.unrun, ", ")))
 		}
 		workers = append(workers, worker)
 	}
