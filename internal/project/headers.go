@@ -1,15 +1,14 @@
 package project
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/rind/rind/internal/base/envvar"
 )
 
 // WorkspaceHeader is what Anthropic demands with a key that isn't tied to a workspace.
@@ -20,7 +19,8 @@ const WorkspaceHeader = "anthropic-workspace-id"
 func (a Account) Header() (http.Header, error) {
 	header := http.Header{}
 	for _, name := range slices.Sorted(maps.Keys(a.Headers)) {
-		value, _, missing := expand(a.Headers[name])
+		value, _, missing := envvar.Expand(a.Headers[name])
+		value = strings.TrimSpace(value)
 		setting := "providers." + a.Provider + ".headers"
 		switch {
 		case name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789!#$%&'*+-.^_`|~") != "":
@@ -42,27 +42,12 @@ func (a Account) Header() (http.Header, error) {
 func (a Account) headerSecrets() []string {
 	var secrets []string
 	for _, written := range a.Headers {
-		value, variables, _ := expand(written)
+		value, variables, _ := envvar.Expand(written)
+		value = strings.TrimSpace(value)
 		secrets = append(secrets, value, strings.TrimPrefix(value, "Bearer "))
-		secrets = append(secrets, variables...)
+		secrets = slices.AppendSeq(secrets, maps.Values(variables))
 	}
 	return slices.DeleteFunc(secrets, func(secret string) bool { return secret == "" })
-}
-
-// expand also returns the values of the variables used, and the name of one that is not set.
-func expand(text string) (filled string, values []string, missing string) {
-	variable := regexp.MustCompile(`\$\{(?:env:)?(\w+)(:-([^}]*))?\}`)
-	filled = variable.ReplaceAllStringFunc(text, func(use string) string {
-		parts := variable.FindStringSubmatch(use)
-		value, set := os.LookupEnv(parts[1])
-		if !set && parts[2] == "" {
-			missing = parts[1]
-		}
-		value = strings.TrimSpace(value)
-		values = append(values, value)
-		return cmp.Or(value, parts[3])
-	})
-	return strings.TrimSpace(filled), values, missing
 }
 
 // SetHeader stores one of a provider's headers in the user's config.json.

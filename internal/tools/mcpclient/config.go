@@ -1,14 +1,12 @@
 package mcpclient
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"net/url"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,6 +15,7 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/envvar"
 	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/project"
 )
@@ -190,16 +189,12 @@ func (s Server) expand() (Server, error) {
 		return s, nil
 	}
 	var err error
-	variable := regexp.MustCompile(`\$\{(?:env:)?(\w+)(:-([^}]*))?\}`)
 	fill := func(text string) string {
-		return variable.ReplaceAllStringFunc(text, func(use string) string {
-			parts := variable.FindStringSubmatch(use)
-			value, set := os.LookupEnv(parts[1])
-			if !set && parts[2] == "" {
-				err = fmt.Errorf("it needs the variable %s; set it and start rind again", parts[1])
-			}
-			return cmp.Or(value, parts[3])
-		})
+		filled, _, missing := envvar.Expand(text)
+		if missing != "" {
+			err = fmt.Errorf("it needs the variable %s; set it and start rind again", missing)
+		}
+		return filled
 	}
 	s.Command, s.URL = fill(s.Command), fill(s.URL)
 	s.Args, s.Env, s.Headers = slices.Clone(s.Args), maps.Clone(s.Env), maps.Clone(s.Headers)
