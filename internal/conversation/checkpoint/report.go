@@ -86,7 +86,12 @@ func (r Report) String() string {
 		lines = append(lines, plaintext.Count(r.Earlier, "earlier turn")+" can be undone.")
 	}
 	changed := slices.ContainsFunc(r.Files, func(f File) bool { return f.Outcome != Refused && f.Outcome != Unchanged })
-	if changed && r.action != redoAction {
+	switch {
+	case changed && r.action == redoAction && r.Refused():
+		lines = append(lines, "Redid part of what the last undo or rewind took back.")
+	case changed && r.action == redoAction:
+		lines = append(lines, "Redid what the last undo or rewind took back.")
+	case changed:
 		lines = append(lines, "Redo puts the files back. What commands did outside the project stays.")
 	}
 	for i, line := range lines {

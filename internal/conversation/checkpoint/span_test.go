@@ -33,7 +33,7 @@ func TestAFormatterAfterAWriteIsUndoneWithIt(t *testing.T) {
 	p.undo("restored  a", "Redo puts the files back")
 	p.undo("Nothing to undo")
 	p.Expect("a", "the only copy\n")
-	p.redo("restored  a")
+	p.redo("restored  a", "Redid what the last undo")
 	p.redo("Nothing to redo")
 	p.Expect("a", "x = 1\n")
 }
