@@ -165,7 +165,9 @@ func (a *App) startServers() {
 		maps.Copy(servers, configured)
 		maps.Copy(servers, a.options.Servers)
 	}
-	a.mcp = mcpclient.Start(servers, mcpclient.Options{Dir: a.project.Root, Env: a.policy.Environ(), Version: a.options.Version})
+	a.mcp = mcpclient.Start(servers, mcpclient.Options{
+		Dir: a.project.Root, Env: a.policy.Environ(), Version: a.options.Version, Redact: a.policy.Redact,
+	})
 }
 
 func (a *App) hooksFor(e rind.Event) rind.Interceptor {

@@ -57,7 +57,7 @@ func (e *env) doctorCommand() *cobra.Command {
 	cmd.Flags().StringVar(&e.flags.model, "model", "", "check this text model, as `PROVIDER:MODEL`")
 	cmd.Flags().StringVar(&e.flags.imageModel, "image-model", "", "check this image model, as `PROVIDER:MODEL`")
 	e.withJSON(cmd)
-	cmd.Flags().Var(&limit, "timeout", "wait `SECONDS` for the providers")
+	cmd.Flags().Var(&limit, "timeout", "wait `SECONDS` for the providers and MCP servers")
 	return cmd
 }
 

@@ -30,8 +30,13 @@ func (e *env) checkProject(ctx context.Context, limit seconds) []finding {
 	}
 	ctx, cancel := limit.limit(ctx)
 	defer cancel()
+	servers := make(chan []finding, 1)
+	go func() { servers <- e.checkServers(ctx, p) }()
 	answers, models := askProviders(ctx, p)
-	findings := slices.Concat([]finding{checkSettings(p), checkPolicy(p), checkKeys(p)}, answers, checkModels(p, models), checkSetup(p))
+	findings := slices.Concat(
+		[]finding{checkSettings(p), checkPolicy(p), checkKeys(p)},
+		answers, withoutRepeats(checkModels(p, models), answers), checkSetup(p), <-servers,
+	)
 	// A service may quote the key that it turns down.
 	redactor, err := policy.New(policy.Config{Root: p.Root, Secrets: p.Secrets()})
 	if err != nil {
@@ -39,6 +44,17 @@ func (e *env) checkProject(ctx context.Context, limit seconds) []finding {
 	}
 	for i := range findings {
 		findings[i].Detail = redactor.Redact(findings[i].Detail)
+	}
+	return findings
+}
+
+// withoutRepeats tells a failure once: what stops a provider stops its models too.
+func withoutRepeats(findings, providers []finding) []finding {
+	for i, f := range findings {
+		first := slices.IndexFunc(providers, func(provider finding) bool { return provider.Detail == f.Detail })
+		if f.Status == "fail" && first >= 0 {
+			findings[i] = finding{Check: f.Check, Status: "skip", Detail: "not checked; see " + providers[first].Check + " above"}
+		}
 	}
 	return findings
 }

@@ -7,11 +7,15 @@ import (
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/base/places"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/policy/foreign"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/skill"
 )
+
+// descriptionWidth keeps a worker to one line of a terminal.
+const descriptionWidth = 48
 
 // checkSetup lists what rind takes of the files written for agents, what it doesn't, and why.
 func checkSetup(p *project.Project) []finding {
@@ -27,7 +31,7 @@ func checkSetup(p *project.Project) []finding {
 	)
 	for _, worker := range s.Workers {
 		if !worker.BuiltIn() {
-			findings = append(findings, sound("worker", worker.Name+": "+worker.Description))
+			findings = append(findings, sound("worker", worker.Name+": "+plaintext.Line(worker.Description, descriptionWidth)))
 		}
 	}
 	for _, problem := range s.WorkerProblems {

@@ -64,7 +64,7 @@ func (e *env) tryServers(ctx context.Context, p *project.Project) ([]serverRow, 
 		return nil, err
 	}
 	servers, err := mcpclient.Configured(p)
-	manager := mcpclient.Start(servers, mcpclient.Options{Dir: p.Root, Env: rules.Environ(), Version: e.version})
+	manager := mcpclient.Start(servers, mcpclient.Options{Dir: p.Root, Env: rules.Environ(), Version: e.version, Redact: rules.Redact})
 	defer manager.Close()
 	var rows []serverRow
 	add := func(name string, server mcpclient.Server, status, problem string, tools ...string) {

@@ -40,6 +40,8 @@ type Server struct {
 	Source string `json:"-"`
 	// fault says why the file's entry could not be read.
 	fault error
+	// variables are the values that expand filled in, by name.
+	variables map[string]string
 }
 
 // A File holds servers under "mcpServers", perhaps beside other settings.
@@ -152,15 +154,18 @@ func CheckName(name string) error {
 // WrittenSecret names a variable or header that seems to hold a secret itself,
 // not a ${VARIABLE} that stands for one.
 func (s Server) WrittenSecret() string {
-	secret := regexp.MustCompile(`(?i)auth|key|token|secret|password`)
 	for _, values := range []map[string]string{s.Env, s.Headers} {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			if secret.MatchString(name) && !strings.Contains(values[name], "${") {
+			if namesSecret(name) && !strings.Contains(values[name], "${") {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+func namesSecret(name string) bool {
+	return regexp.MustCompile(`(?i)auth|key|token|secret|password`).MatchString(name)
 }
 
 // Check says why the server can't be used.
@@ -189,8 +194,10 @@ func (s Server) expand() (Server, error) {
 		return s, nil
 	}
 	var err error
+	s.variables = map[string]string{}
 	fill := func(text string) string {
-		filled, _, missing := envvar.Expand(text)
+		filled, used, missing := envvar.Expand(text)
+		maps.Copy(s.variables, used)
 		if missing != "" {
 			err = fmt.Errorf("it needs the variable %s; set it and start rind again", missing)
 		}

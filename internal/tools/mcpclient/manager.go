@@ -24,6 +24,8 @@ type Options struct {
 	Env []string
 	// Version is rind's.
 	Version string
+	// Redact, if set, cleans what a program printed before it is quoted.
+	Redact func(string) string
 }
 
 // A Manager holds the connections to a set of servers. It is safe for concurrent use.
@@ -57,6 +59,9 @@ type link struct {
 
 // Start connects to the servers in the background. With none it starts nothing.
 func Start(servers Servers, options Options) *Manager {
+	if options.Redact == nil {
+		options.Redact = func(text string) string { return text }
+	}
 	m := &Manager{options: options}
 	m.ctx, m.stop = context.WithCancel(context.Background())
 	for _, name := range slices.Sorted(maps.Keys(servers)) {

@@ -132,7 +132,7 @@ func TestAProgramGetsOnlyTheGivenEnvironmentAndEndsOnClose(t *testing.T) {
 func TestABrokenServerCostsOneWarning(t *testing.T) {
 	for want, server := range map[string]mcpclient.Server{
 		`the rest goes in "args"`: {Command: "npx -y server"},
-		"exit status 2":           program("-wrong"),
+		"exited with status 2":    program("-wrong"),
 		"variable RIND_UNSET":     {Command: "${RIND_UNSET}", Source: "file"},
 		"SSE transport":           {Type: "sse", URL: "http://127.0.0.1"},
 		`either a "command"`:      {},
@@ -166,7 +166,7 @@ func TestAServerThatDiesKeepsItsToolsAndIsStartedAgain(t *testing.T) {
 		eventually(t, "the end is noticed", func() bool { return m.States(t.Context())[0].Err != nil })
 		call(t, m, "mcp__s__echo", `{}`)
 	}
-	if warnings := m.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "exit status 3: Error: out of cheese") {
+	if warnings := m.Warnings(); len(warnings) != 1 || !strings.Contains(warnings[0], "exited with status 3: Error: out of cheese") {
 		t.Errorf("warnings: %q", warnings)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/rind/rind/internal/base/child"
-	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/rpcline"
 )
 
@@ -132,9 +130,9 @@ func openProgram(server Server, options Options) (mcp.Transport, func() string, 
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
 	output, pipe := io.Pipe()
-	stderr := child.NewTail(2000)
+	stderr := child.NewTail(keptStderr)
 	cmd.Stdout, cmd.Stderr = pipe, stderr
-	input, err := cmd.StdinPipe()
+	stdin, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
 	}
@@ -144,10 +142,12 @@ func openProgram(server Server, options Options) (mcp.Transport, func() string, 
 		}
 		return nil, nil, err
 	}
+	input := &programInput{pipe: stdin}
 	exited := make(chan *os.ProcessState, 1)
 	go func() {
 		_ = cmd.Wait()      // the state says how it ended
 		_ = child.Kill(cmd) // whatever it left running
+		input.noteGone()
 		pipe.Close()
 		exited <- cmd.ProcessState
 	}()
@@ -158,8 +158,9 @@ func openProgram(server Server, options Options) (mcp.Transport, func() string, 
 		defer output.Close()
 		select {
 		case state := <-exited:
-			if !state.Success() {
-				return strings.TrimSuffix(state.String()+": "+lastWords(stderr.String()), ": ")
+			if !state.Success() || input.leftFirst.Load() {
+				redact := func(text string) string { return options.Redact(server.hideValues(text)) }
+				return describeExit(state, stderr.String(), redact)
 			}
 		case <-time.After(exitGrace):
 			_ = child.Kill(cmd) // it may have just ended
@@ -169,17 +170,6 @@ func openProgram(server Server, options Options) (mcp.Transport, func() string, 
 		return ""
 	}
 	return &mcp.IOTransport{Reader: io.NopCloser(conn), Writer: conn}, end, nil
-}
-
-// lastWords picks the line of a program's errors that most likely says why it ended.
-func lastWords(stderr string) string {
-	lines := strings.Split(strings.TrimSpace(stderr), "\n")
-	for _, line := range slices.Backward(lines) {
-		if strings.Contains(line, "Error") {
-			return plaintext.Line(line, 200)
-		}
-	}
-	return plaintext.Line(lines[len(lines)-1], 200)
 }
 
 func openAddress(server Server, _ Options) (mcp.Transport, func() string, error) {
