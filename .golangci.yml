@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [fulldisk, node, chromium, postgres, realmodel, sdk]
+  build-tags: [fulldisk, node, chromium, postgres, realmodel, sdk, media]
   allow-serial-runners: true
   timeout: 30m
 issues:
