@@ -183,7 +183,7 @@ func (e *env) reproduceArtifact(cmd *cobra.Command, g gallery, args []string) er
 			return err
 		}
 	}
-	opened, err := e.openApp(p, e.withoutModel)
+	opened, err := e.openApp(p, e.withProgress)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ Every take is kept. After a failure or a kill, the same command draws only what 
 			if err != nil {
 				return err
 			}
-			a, err := e.openApp(g.project, e.withoutModel)
+			a, err := e.openApp(g.project, e.withProgress)
 			if err != nil {
 				return err
 			}
