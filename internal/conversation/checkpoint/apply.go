@@ -161,7 +161,7 @@ func (a applier) create(c change, abs string) error {
 	}
 	temp := filepath.Join(filepath.Dir(abs), a.temp)
 	_ = os.Remove(temp) // a kill may have left it
-	now, held, err := readEntry(abs)
+	now, held, err := readLikely(abs, a.objects.unsaved[c.Before.ID])
 	if err != nil || now == c.After {
 		return err
 	}

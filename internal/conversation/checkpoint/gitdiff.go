@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/unidiff"
 )
 
@@ -39,7 +40,7 @@ func (o objects) section(d delta, c change) (header string, body unidiff.Diff, o
 	case isBinary(before) || isBinary(after):
 		return header + fmt.Sprintf("Binary files %s and %s differ\n", oldName, newName), body, true
 	}
-	return header, unidiff.Make(endName(oldName), endName(newName), string(before), string(after)), true
+	return header, unidiff.Make(endName(oldName), endName(newName), plaintext.SharedString(before), plaintext.SharedString(after)), true
 }
 
 // gitMode has all the permission bits, where git has only 644 and 755.

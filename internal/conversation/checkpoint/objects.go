@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bytes"
 	"crypto/sha1"
 	"encoding/hex"
 	"errors"
@@ -67,6 +66,15 @@ func readEntry(abs string) (entry, []byte, error) {
 	return entryOf(info.mode, data), data, nil
 }
 
+// readLikely is [readEntry] for a file whose content is likely in memory already. If so, it returns that and no copy.
+func readLikely(abs string, likely []byte) (entry, []byte, error) {
+	info, err := lstat(abs)
+	if err == nil && info.mode.IsRegular() && disk.Holds(abs, likely) {
+		return entryOf(info.mode, likely), likely, nil
+	}
+	return readEntry(abs)
+}
+
 func isMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
@@ -124,8 +132,7 @@ func (o objects) put(id string, data []byte) error {
 
 // secure stores content whose other copy is about to be replaced, and waits for the device.
 func (o objects) secure(id string, data []byte) error {
-	stored, err := disk.ReadFile(o.path(id), content.MaxFile)
-	if err == nil && bytes.Equal(stored, data) {
+	if disk.Holds(o.path(id), data) {
 		return nil
 	}
 	return writePrivate(o.path(id), data, disk.Write)

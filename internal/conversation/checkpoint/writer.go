@@ -27,7 +27,7 @@ func (w writer) Write(target policy.Path, expected files.Version, data []byte) e
 	turn := w.turn()
 	return s.locked(func() error {
 		_ = s.settleSpans() // the span reports its own failure
-		now, held, err := readEntry(target.Abs)
+		now, held, err := readLikely(target.Abs, expected.Data)
 		if err != nil {
 			return err
 		}
@@ -41,7 +41,7 @@ func (w writer) Write(target policy.Path, expected files.Version, data []byte) e
 		store := s.objects()
 		store.unsaved[identify(data).String()] = data
 		if now.exists() {
-			store.unsaved[now.ID] = expected.Data // the same as held, which can then be freed
+			store.unsaved[now.ID] = held
 		}
 		failed, err := s.perform(&step{Turn: turn, Changes: changes}, store)
 		switch {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/tools/workspace/content"
 )
 
@@ -24,7 +25,8 @@ type document struct {
 	// raw is the text with its own line endings.
 	raw string
 	// returns are the offsets in view of the newlines that follow a CR in raw.
-	returns []int
+	// There may be millions, so they are kept small.
+	returns []int32
 	bom     bool
 	// utf16 is set if raw was decoded. Any other file's bytes are taken as they are.
 	utf16 encoding.Encoding
@@ -32,6 +34,7 @@ type document struct {
 
 var errBinary = errors.New("it is a binary file, not text")
 
+// parse keeps data, which must not change afterwards.
 func parse(data []byte) (document, error) {
 	var d document
 	if content.UTF16(data) {
@@ -49,12 +52,12 @@ func parse(data []byte) (document, error) {
 	if content.Binary(data) {
 		return d, errBinary
 	}
-	d.raw, d.bom = strings.CutPrefix(string(data), byteOrderMark)
+	d.raw, d.bom = strings.CutPrefix(plaintext.SharedString(data), byteOrderMark)
 	d.view = toLF(d.raw)
-	d.returns = make([]int, 0, len(d.raw)-len(d.view))
+	d.returns = make([]int32, 0, len(d.raw)-len(d.view))
 	for at := 0; len(d.returns) < len(d.raw)-len(d.view); at += 2 {
 		at += strings.Index(d.raw[at:], "\r\n")
-		d.returns = append(d.returns, at-len(d.returns))
+		d.returns = append(d.returns, int32(at-len(d.returns)))
 	}
 	return d, nil
 }
@@ -64,14 +67,14 @@ func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 // legacy reports whether the file is in an encoding that rind doesn't know.
 func (d document) legacy() bool { return !utf8.ValidString(d.raw) }
 
-// encode returns the bytes of a file like this one that holds raw.
+// encode returns the bytes of a file like this one that holds raw. They must not be changed.
 func (d document) encode(raw string) []byte {
 	// A model may write the mark itself, but a second one that the file had is text.
 	if d.bom && (!strings.HasPrefix(raw, byteOrderMark) || strings.HasPrefix(d.raw, byteOrderMark)) {
 		raw = byteOrderMark + raw
 	}
 	if d.utf16 == nil {
-		return []byte(raw)
+		return plaintext.SharedBytes(raw)
 	}
 	data, _ := d.utf16.NewEncoder().Bytes([]byte(raw)) // every character has a UTF-16 form
 	return data
@@ -100,7 +103,7 @@ func (d document) replace(offsets []int, size int, text string) string {
 }
 
 func (d document) rawOffset(at int) int {
-	before, _ := slices.BinarySearch(d.returns, at)
+	before, _ := slices.BinarySearch(d.returns, int32(at))
 	return at + before
 }
 
@@ -120,7 +123,7 @@ func (d document) writeLines(out *strings.Builder, text string, start, end int) 
 			model = start + next
 			start = model + 1
 		}
-		if _, crlf := slices.BinarySearch(d.returns, model); crlf && strings.HasSuffix(line, "\n") {
+		if _, crlf := slices.BinarySearch(d.returns, int32(model)); crlf && strings.HasSuffix(line, "\n") {
 			line = line[:len(line)-1] + "\r\n"
 		}
 		out.WriteString(line)
