@@ -67,6 +67,16 @@ type Price struct {
 	CacheRead  float64 `json:"cache_read"`
 	CacheWrite float64 `json:"cache_write"`
 	Output     float64 `json:"output"`
+	Long       Tier    `json:"long,omitzero"`
+}
+
+// A Tier prices the whole of a request whose prompt is more than Above tokens.
+type Tier struct {
+	Above      int     `json:"above"`
+	Input      float64 `json:"input"`
+	CacheRead  float64 `json:"cache_read"`
+	CacheWrite float64 `json:"cache_write"`
+	Output     float64 `json:"output"`
 }
 
 type openMindSettings struct {

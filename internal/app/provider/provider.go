@@ -190,9 +190,13 @@ func Window(p *project.Project, name string) int {
 
 func givenPrice(p *project.Project, name string) *llm.Price {
 	if price := p.Facts(name).Price; price != nil {
-		return &llm.Price{Input: price.Input, CacheRead: price.CacheRead, CacheWrite: price.CacheWrite, Output: price.Output}
+		return fullPrice(price)
 	}
 	return nil
+}
+
+func fullPrice(p *project.Price) *llm.Price {
+	return &llm.Price{Input: p.Input, CacheRead: p.CacheRead, CacheWrite: p.CacheWrite, Output: p.Output, Long: llm.Tier(p.Long)}
 }
 
 // advised adds to a model's errors the remedy in rind's own commands.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/llm"
 )
 
 // Refresh stores the windows and prices in a provider's list of models, and
@@ -28,7 +29,7 @@ func Refresh(ctx context.Context, p *project.Project, name string) (int, error) 
 	for _, model := range slices.Concat(list.Data, list.Models) {
 		id := cmp.Or(model.ID, strings.TrimPrefix(model.Name, "models/"))
 		known, _ := catalog.Lookup(name, id)
-		if facts := model.beyond(known); facts != (project.ModelFacts{}) {
+		if facts := beyond(known, model.window(), model.price()); facts != (project.ModelFacts{}) {
 			models[id] = facts
 		}
 	}
@@ -54,7 +55,7 @@ func (l *lastReply) RoundTrip(req *http.Request) (*http.Response, error) {
 // A listedModel has each service's name for the window.
 type listedModel struct {
 	ID, Name   string
-	OpenRouter int `json:"context_length"`
+	OpenRouter int `json:"context_length"` // and xAI
 	Groq       int `json:"context_window"`
 	Mistral    int `json:"max_context_length"`
 	VLLM       int `json:"max_model_len"`
@@ -66,32 +67,80 @@ type listedModel struct {
 		CacheRead          string `json:"input_cache_read"`
 		CacheWrite         string `json:"input_cache_write"`
 	}
+	// These are xAI's, in US cents for 100 million tokens.
+	Input         float64 `json:"prompt_text_token_price"`
+	CacheRead     float64 `json:"cached_prompt_text_token_price"`
+	Output        float64 `json:"completion_text_token_price"`
+	LongAbove     int     `json:"long_context_threshold"`
+	LongInput     float64 `json:"prompt_text_token_price_long_context"`
+	LongCacheRead float64 `json:"cached_prompt_text_token_price_long_context"`
+	LongOutput    float64 `json:"completion_text_token_price_long_context"`
+}
+
+func (m listedModel) window() int {
+	return cmp.Or(m.VLLM, m.OpenRouter, m.Groq, m.Mistral, m.Anthropic, m.Gemini)
+}
+
+func (m listedModel) price() *project.Price {
+	if m.Input > 0 && m.Output > 0 {
+		const unit = 1e-4
+		usual := newPrice(unit, m.Input, m.CacheRead, 0, m.Output)
+		// A long prompt's price of zero means the usual one.
+		long := newPrice(unit, cmp.Or(m.LongInput, m.Input), cmp.Or(m.LongCacheRead, m.CacheRead), 0, cmp.Or(m.LongOutput, m.Output))
+		return withTier(usual, m.LongAbove, long)
+	}
+	number := func(text string) float64 { return parseNumber([]byte(text)) }
+	return newPrice(1e6, number(m.Pricing.Prompt), number(m.Pricing.CacheRead), number(m.Pricing.CacheWrite), number(m.Pricing.Completion))
 }
 
 // beyond leaves out what agrees with the catalog, whose dated prices and tiers then still hold.
-func (m listedModel) beyond(known catalog.Info) project.ModelFacts {
+func beyond(known catalog.Info, window int, price *project.Price) project.ModelFacts {
 	var facts project.ModelFacts
-	window := cmp.Or(m.VLLM, m.OpenRouter, m.Groq, m.Mistral, m.Anthropic, m.Gemini)
 	if window > 0 && window != known.Window {
 		facts.ContextWindow = window
 	}
-	input, output := perMillion(m.Pricing.Prompt), perMillion(m.Pricing.Completion)
-	agrees := known.Price != nil && known.Price.Input == input && known.Price.Output == output
-	if input < 0 || output < 0 || agrees {
-		return facts
-	}
-	facts.Price = &project.Price{Input: input, CacheRead: input, CacheWrite: max(input, perMillion(m.Pricing.CacheWrite)), Output: output}
-	if read := perMillion(m.Pricing.CacheRead); read > 0 {
-		facts.Price.CacheRead = read
+	if price != nil && !agrees(known.Price, *fullPrice(price)) {
+		facts.Price = price
 	}
 	return facts
 }
 
-// perMillion is negative for a price that is missing, or that varies, as a router's does.
-func perMillion(perToken string) float64 {
-	var price *float64
-	if json.Unmarshal([]byte(perToken), &price) != nil || price == nil {
+// agrees lets a list be silent on the cache and on long prompts.
+func agrees(known *llm.Price, listed llm.Price) bool {
+	if known == nil || known.Input != listed.Input || known.Output != listed.Output {
+		return false
+	}
+	sameCache := listed.CacheRead == listed.Input || listed.CacheRead == known.CacheRead
+	sameTier := listed.Long.Above == known.Long.Above && listed.Long.Input == known.Long.Input && listed.Long.Output == known.Long.Output
+	return sameCache && (listed.Long.Above == 0 || sameTier)
+}
+
+// newPrice multiplies a list's figures by unit, to give US dollars a million tokens.
+// It returns nil if input or output is negative: missing, or varying, as a router's does.
+func newPrice(unit, input, cacheRead, cacheWrite, output float64) *project.Price {
+	if input < 0 || output < 0 {
+		return nil
+	}
+	if cacheRead <= 0 {
+		cacheRead = input
+	}
+	dollars := func(figure float64) float64 { return math.Round(figure*unit*1e6) / 1e6 }
+	return &project.Price{Input: dollars(input), CacheRead: dollars(cacheRead), CacheWrite: dollars(max(input, cacheWrite)), Output: dollars(output)}
+}
+
+// withTier adds the price of a prompt of more than above tokens, if there is one.
+func withTier(usual *project.Price, above int, long *project.Price) *project.Price {
+	if above > 0 && long != nil {
+		usual.Long = project.Tier{Above: above, Input: long.Input, CacheRead: long.CacheRead, CacheWrite: long.CacheWrite, Output: long.Output}
+	}
+	return usual
+}
+
+// parseNumber returns -1 for anything but a JSON number, bare or in quotes.
+func parseNumber(text []byte) float64 {
+	var number *float64
+	if json.Unmarshal(bytes.Trim(text, `"`), &number) != nil || number == nil {
 		return -1
 	}
-	return math.Round(*price*1e12) / 1e6
+	return *number
 }

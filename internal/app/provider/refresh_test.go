@@ -16,11 +16,13 @@ func TestRefreshTakesFiguresFromTheServicesList(t *testing.T) {
 			{"id": "odd", "context_length": "long", "pricing": {"prompt": "-1", "completion": "-1"}},
 			{"id": "new", "context_length": 300000, "pricing": {"prompt": "0.000002", "completion": "0.00001", "input_cache_read": "0.0000002"}},
 			{"id": "gpt-5.5", "pricing": {"prompt": "0.000005", "completion": "0.00003"}},
+			{"id": "grok", "prompt_text_token_price": 12500, "cached_prompt_text_token_price": 2000, "completion_text_token_price": 25000,
+				"long_context_threshold": 200000, "prompt_text_token_price_long_context": 25000, "completion_text_token_price_long_context": 50000},
 			{"id": "small", "max_model_len": 8192}, {"id": "mine", "max_model_len": 8192}]}`)
 	}))
 	defer server.Close()
 	p := load(t, `{"providers": {"openai": {"api_key": "k", "base_url": "`+server.URL+`"}}, "models": {"openai:mine": {"context_window": 4096}}}`, "{}")
-	if count, err := Refresh(t.Context(), p, "openai"); count != 3 || err != nil {
+	if count, err := Refresh(t.Context(), p, "openai"); count != 4 || err != nil {
 		t.Fatal(count, err)
 	}
 	reload := func() *project.Project {
@@ -38,6 +40,10 @@ func TestRefreshTakesFiguresFromTheServicesList(t *testing.T) {
 	}
 	if price := Facts(p, "openai:new").Price; price == nil || *price != (llm.Price{Input: 2, CacheRead: 0.2, CacheWrite: 2, Output: 10}) {
 		t.Errorf("price: %+v", price)
+	}
+	long := llm.Tier{Above: 200_000, Input: 2.5, CacheRead: 0.2, CacheWrite: 2.5, Output: 5}
+	if price := Facts(p, "openai:grok").Price; price == nil || *price != (llm.Price{Input: 1.25, CacheRead: 0.2, CacheWrite: 1.25, Output: 2.5, Long: long}) {
+		t.Errorf("xAI's price: %+v", price)
 	}
 	if Facts(p, "openai:odd").Price != nil || Facts(p, "openai:gpt-5.5").Price.Long.Above == 0 {
 		t.Error("a varying price was taken, or the catalog's tier was lost")
