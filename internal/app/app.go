@@ -46,6 +46,8 @@ type Options struct {
 	// BaseURL and ImageBaseURL replace the address of the providers in force at the start.
 	BaseURL, ImageBaseURL   string
 	ImageSize, ModelProfile string
+	// SpeechModel replaces the setting speech_model.
+	SpeechModel string
 	// AppendSystem ends the system prompt.
 	AppendSystem string
 	// Output, if set, is the shape that each answer must have.
@@ -120,7 +122,8 @@ func Open(p *project.Project, options Options) (*App, error) {
 	a.index.Start()
 	a.git = git.NewLine(git.New(a.policy).Summary, a.signal)
 	a.settings = setup.New(p, a.policy, setup.Overrides{
-		BaseURL: options.BaseURL, ImageBaseURL: options.ImageBaseURL, NoDrawing: options.ReadOnly, Demo: options.Demo,
+		SpeechModel: options.SpeechModel,
+		BaseURL:     options.BaseURL, ImageBaseURL: options.ImageBaseURL, NoDrawing: options.ReadOnly, Demo: options.Demo,
 	})
 	config := ConversationConfig(p, a.policy)
 	config.Skill = options.Skill

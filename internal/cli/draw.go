@@ -49,7 +49,7 @@ Every take is kept. After a failure or a kill, the same command draws only what 
 			return d.draw(cmd.Context())
 		}),
 	}
-	e.addAgentFlagsBut(cmd, "model", "mode", "allow", "resume", "skill", "max-steps", "llm", "llm-model", "llm-base-url", "locale",
+	e.addAgentFlagsBut(cmd, "model", "mode", "allow", "resume", "skill", "max-steps", "llm", "llm-model", "llm-base-url", "locale", "speech-model",
 		"model-profile", "image", "append-system-prompt")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print each shot's full prompt, and the rules left out of it; send nothing")
 	return e.withJSON(cmd)

@@ -31,6 +31,7 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 	f, set := &e.flags, cmd.Flags()
 	set.StringVar(&f.model, "model", "", "text model, as `PROVIDER:MODEL`")
 	set.StringVar(&f.imageModel, "image-model", "", "image model, as `PROVIDER:MODEL`, or none")
+	e.addSpeechFlag(cmd)
 	set.StringVar(&f.mode, "mode", "", "what runs unasked: `strict`, auto, plan, workspace or trusted")
 	set.StringArrayVar(&f.options.Allow, "allow", nil, "let `RULE` run unasked, such as write_file or 'bash(go test *)'; repeatable")
 	set.StringVar(&f.resume, "resume", "", "continue the conversation or session `ID`, or last")
@@ -58,6 +59,10 @@ func (e *env) addAgentFlags(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("resume", e.completeSessions)
 }
 
+func (e *env) addSpeechFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&e.flags.options.SpeechModel, "speech-model", "", "speech model, as `PROVIDER:MODEL`, piper:FOLDER, system or none")
+}
+
 func (e *env) addHeadlessFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&e.flags.json, "json", false, "print the events, one JSON object a line")
 	cmd.Flags().BoolVar(&e.flags.stdin, "stdin", false, "attach piped input, a text or an image, to the message")
@@ -74,6 +79,9 @@ func (f *agentFlags) values() (project.Values, error) {
 		return nil, usagef("--budget must be an amount of US dollars, such as 2.50")
 	case f.options.MaxSteps < 1:
 		return nil, usagef("--max-steps must be 1 or more")
+	}
+	if _, err := project.ParseSpeechModel(f.options.SpeechModel); err != nil {
+		return nil, usagef("--speech-model: %w", err)
 	}
 	values := project.Values{
 		project.Model: f.model, project.Provider: f.provider, project.ImageModel: f.imageModel,

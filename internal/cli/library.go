@@ -112,6 +112,7 @@ func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *co
 		set.Var(given{&f.Style}, "style", "`TRAITS` of how they are drawn")
 		set.Var(given{&f.Avoid}, "avoid", "`TRAITS` that no picture may show")
 		set.Var(given{&f.Outfit}, "outfit", "the `CLOTHES` they usually wear, or wear in the --look")
+		set.Var(given{&f.Voice}, "voice", "the `NAME` of their voice in videos; see rind voice list")
 		set.StringVar(&f.Look, "look", "", "the `NAME` of a look that --outfit, --portrait, --default and --sheet are for")
 		set.BoolVar(&sheet, "sheet", false, "the --portrait, or else the default one, shows several views")
 	}
@@ -218,6 +219,7 @@ func (e *env) showItemCommand(kind library.Kind, sample string) *cobra.Command {
 			e.labels(slices.Concat([]string{
 				"Slug", it.Slug, "Name", it.Name, "Aliases", strings.Join(it.Aliases(), ", "), "Role", it.Role(),
 				"Description", it.Description, "Tags", strings.Join(it.Tags, ", "), "Identity", it.Identity(), "Outfit", it.Outfit(),
+				"Voice", it.Voice(),
 				"Style", it.Style(), "Avoid", it.Avoid(), "SHA-256", it.SHA256(), files, fileNames(it, it.Files()),
 			}, lookLabels(it), []string{"Folder", it.Dir})...)
 			return nil

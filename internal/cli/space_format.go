@@ -12,16 +12,16 @@ import (
 func (e *env) setSpaceCommand() *cobra.Command {
 	var typed space.Format
 	var cmd *cobra.Command
-	cmd = e.onSpace("set ID", `Set a series' size, layout, font, language or cast; "" clears one`,
+	cmd = e.onSpace("set ID", `Set a series' size, layout, font, language, narrator or cast; "" clears one`,
 		"--size 1080x1350 --layout pages --cast mei --cast bao", cobra.ExactArgs(1),
 		func(s studio, id string, _ []string) error {
 			change := continuity.FormatChange{
 				Size: ifPassed(cmd, "size", &typed.Size), Layout: ifPassed(cmd, "layout", &typed.Layout),
 				Font: ifPassed(cmd, "font", &typed.Font), Language: ifPassed(cmd, "language", &typed.Language),
-				Cast: ifPassed(cmd, "cast", &typed.Cast),
+				Narrator: ifPassed(cmd, "narrator", &typed.Narrator), Cast: ifPassed(cmd, "cast", &typed.Cast),
 			}
 			if change == (continuity.FormatChange{}) {
-				return usagef("say what to set: --size, --layout, --font, --language or --cast")
+				return usagef("say what to set: --size, --layout, --font, --language, --narrator or --cast")
 			}
 			format, err := continuity.New(s.home.Root, s.home.Dir, s.project.Info.ID).SetFormat(id, change)
 			if err != nil {
@@ -36,6 +36,7 @@ func (e *env) setSpaceCommand() *cobra.Command {
 	set.StringVar(&typed.Layout, "layout", "", "`pages`, grid or strip")
 	set.StringVar(&typed.Font, "font", "", "the `NAME` of a font family, or of a file in the project's fonts folder")
 	set.StringVar(&typed.Language, "language", "", "the language of its words, as a `TAG` such as en or zh-CN")
+	set.StringVar(&typed.Narrator, "narrator", "", "the `VOICE` that reads its narration; see rind voice list")
 	set.StringArrayVar(&typed.Cast, "cast", nil, "a regular character's `SLUG`; repeatable, and replaces the list")
 	return cmd
 }
@@ -49,5 +50,7 @@ func ifPassed[T any](cmd *cobra.Command, flag string, value *T) *T {
 }
 
 func formatLabels(f space.Format) []string {
-	return []string{"Size", f.Size, "Layout", f.Layout, "Font", f.Font, "Language", f.Language, "Cast", strings.Join(f.Cast, ", ")}
+	return []string{
+		"Size", f.Size, "Layout", f.Layout, "Font", f.Font, "Language", f.Language, "Narrator", f.Narrator, "Cast", strings.Join(f.Cast, ", "),
+	}
 }

@@ -32,6 +32,7 @@ type defaults struct {
 	Model         string `json:"llm_model,omitempty"`
 	ImageProvider string `json:"image_provider,omitempty"`
 	ImageModel    string `json:"image_model,omitempty"`
+	SpeechModel   string `json:"speech_model,omitempty"`
 	VisionModel   string `json:"vision_model,omitempty"`
 	Locale        string `json:"locale,omitempty"`
 	Effort        string `json:"reasoning_effort,omitempty"`
@@ -136,6 +137,8 @@ func (p *preferences) field(key Key) field {
 		return field{text: &p.Defaults.ImageProvider}
 	case ImageModel:
 		return field{text: &p.Defaults.ImageModel}
+	case SpeechModel:
+		return field{text: &p.Defaults.SpeechModel}
 	case VisionModel:
 		return field{text: &p.Defaults.VisionModel}
 	case Locale:

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -70,4 +72,22 @@ func (p *Project) complete(text, provider string, candidates []string) ModelRef 
 		ref.Provider = candidates[i]
 	}
 	return ref
+}
+
+// The speech models that need no account, as [ModelRef.Provider] has them.
+const (
+	NoSpeech     = "none"
+	SystemSpeech = "system"
+	Piper        = "piper"
+)
+
+// ParseSpeechModel reads a value of [SpeechModel]. An empty one is the system's voice.
+func ParseSpeechModel(text string) (ModelRef, error) {
+	provider, model, _ := strings.Cut(text, ":")
+	ref := ModelRef{cmp.Or(strings.ToLower(strings.TrimSpace(provider)), SystemSpeech), strings.TrimSpace(model)}
+	takesModel := ref.Provider != NoSpeech && ref.Provider != SystemSpeech
+	if takesModel != (ref.Model != "") {
+		return ModelRef{}, fmt.Errorf("the speech model can't be %q; use PROVIDER:MODEL, piper:FOLDER, system or none", text)
+	}
+	return ref, nil
 }

@@ -21,6 +21,7 @@ const (
 	Model           Key = "model"
 	ImageProvider   Key = "image_provider"
 	ImageModel      Key = "image_model"
+	SpeechModel     Key = "speech_model"
 	VisionModel     Key = "vision_model"
 	Effort          Key = "reasoning_effort"
 	Locale          Key = "locale"
@@ -35,7 +36,8 @@ const (
 // Keys lists the settings in the order they are shown.
 func Keys() []Key {
 	return []Key{
-		Provider, Model, ImageProvider, ImageModel, VisionModel, Effort, Locale, Mode, MaxContextFiles, UI, Watch, ImageReview, PacketBytes,
+		Provider, Model, ImageProvider, ImageModel, SpeechModel, VisionModel,
+		Effort, Locale, Mode, MaxContextFiles, UI, Watch, ImageReview, PacketBytes,
 	}
 }
 
@@ -76,6 +78,9 @@ func (k Key) Normalise(value string) (string, error) {
 	switch {
 	case k == Mode && value == "safe":
 		return "strict", nil
+	case k == SpeechModel:
+		_, err := ParseSpeechModel(value)
+		return value, err
 	case value != "" && choices != nil && !slices.Contains(choices, value):
 		return "", fmt.Errorf("%s can't be %q; use %s", k, value, strings.Join(choices, ", "))
 	case value != "" && (k == MaxContextFiles || k == PacketBytes):

@@ -60,6 +60,10 @@ func (p *Project) distrust() {
 		}
 		p.file.Providers[name] = entry
 	}
+	if speech, _ := ParseSpeechModel(p.file.Defaults.SpeechModel); speech.Provider == Piper { // a program would load a stranger's file
+		p.ignore("the Piper voices", p.FilePath())
+		p.file.Defaults.SpeechModel = ""
+	}
 	if len(p.file.Models) > 0 { // a false price would defeat --budget
 		p.ignore("model figures", p.FilePath())
 		p.file.Models = nil

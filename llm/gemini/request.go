@@ -18,6 +18,7 @@ type request struct {
 		Thinking   *thinkingConfig `json:"thinkingConfig,omitempty"`
 		Modalities []string        `json:"responseModalities,omitempty"`
 		Image      imageConfig     `json:"imageConfig,omitzero"`
+		Speech     speechConfig    `json:"speechConfig,omitzero"`
 	} `json:"generationConfig"`
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/voice"
 	"github.com/rind/rind/internal/tools/workers"
 	"github.com/rind/rind/llm"
 )
@@ -21,6 +22,8 @@ import (
 type Overrides struct {
 	// BaseURL and ImageBaseURL replace the address of the providers in force at the start.
 	BaseURL, ImageBaseURL string
+	// SpeechModel replaces the setting.
+	SpeechModel string
 	// NoDrawing leaves the image model out.
 	NoDrawing bool
 	// Demo, if set, stands in for every model.
@@ -122,6 +125,15 @@ func (s *Setup) openImageModel() (pricedImageModel, error) {
 	}
 	model, price, err := provider.Image(s.Project, ref, baseURL)
 	return pricedImageModel{model, price}, err
+}
+
+// Speech returns the speech model. The demo, which must cost nothing, has the system's voice unless a flag names another.
+func (s *Setup) Speech() (voice.Model, error) {
+	setting := s.Project.Get(project.SpeechModel).Value
+	if s.settings.Demo != nil {
+		setting = project.SystemSpeech
+	}
+	return provider.Speech(s.Project, cmp.Or(s.settings.SpeechModel, setting), s.settings.policy.Environ)
 }
 
 // Vision returns the model that reviews pictures.

@@ -63,8 +63,10 @@ func (s Store) shelves() [2]string {
 	return [2]string{filepath.Join(s.Dir, "artifacts"), filepath.Join(s.Root, "outputs", "artifacts")}
 }
 
-// Slugs returns the names in use, sorted, without reading any artifact.
-func (s Store) Slugs() []string {
+// Slugs returns the names in use, sorted, without reading any artifact. Spoken lines, being many, are left out.
+func (s Store) Slugs() []string { return slices.DeleteFunc(s.allSlugs(), IsLine) }
+
+func (s Store) allSlugs() []string {
 	var slugs []string
 	for _, parent := range s.shelves() {
 		slugs = append(slugs, subfolders(parent)...)

@@ -42,11 +42,13 @@ func (s Studio) saveCharacter(args struct {
 	Avoid       string   `json:"avoid,omitempty"`
 	Portrait    string   `json:"portrait,omitempty"`
 	Look        string   `json:"look,omitempty"`
+	Voice       string   `json:"voice,omitempty"`
 	Aliases     []string `json:"aliases,omitempty"`
 }) (agent.Action, error) {
 	return s.saveItem(library.Character, args.Slug, args.Portrait, library.Change{
 		Name: stated(args.Name), Description: stated(args.Description), Identity: stated(args.Identity), Outfit: stated(args.Outfit),
 		Style: stated(args.Style), Avoid: stated(args.Avoid), Look: strings.TrimSpace(args.Look), Aliases: args.Aliases,
+		Voice: stated(args.Voice),
 	})
 }
 

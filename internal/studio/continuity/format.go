@@ -17,7 +17,7 @@ import (
 
 // A FormatChange changes a space's format. A nil field is kept, and an empty one is cleared.
 type FormatChange struct {
-	Size, Layout, Font, Language *string
+	Size, Layout, Font, Language, Narrator *string
 	// Cast has characters by slug, name or alias, several to a text if commas part them.
 	Cast *[]string
 }
@@ -35,6 +35,7 @@ func (s Studio) applyFormat(change FormatChange, format *space.Format) error {
 		{change.Size, &format.Size, checkSize},
 		{change.Layout, &format.Layout, checkLayout},
 		{change.Language, &format.Language, checkLanguage},
+		{change.Narrator, &format.Narrator, nil},
 		{change.Font, &format.Font, nil}, // a font may be on a teammate's machine only
 	} {
 		if field.typed == nil {
@@ -120,7 +121,7 @@ func givenCast(names string) *[]string {
 
 // FormatTool returns set_space_format, which is loaded on demand.
 func (s Studio) FormatTool() agent.Tool {
-	const description = "Set a space's size (WxH), layout (pages, grid, strip), font, language or cast (a,b); none clears."
+	const description = "Set a space's size (WxH), layout (pages, grid, strip), font, language, narrator (a voice) or cast (a,b); none clears."
 	return ondemand.Mark(takingCastList(harmless("set_space_format", description, s.setFormat)))
 }
 
@@ -130,11 +131,12 @@ func (s Studio) setFormat(args struct {
 	Layout   string `json:"layout,omitempty"`
 	Font     string `json:"font,omitempty"`
 	Language string `json:"language,omitempty"`
+	Narrator string `json:"narrator,omitempty"`
 	Cast     string `json:"cast,omitempty"`
 }) (agent.Result, error) {
 	format, err := s.SetFormat(args.SpaceID, FormatChange{
 		Size: given(args.Size), Layout: given(args.Layout), Font: given(args.Font),
-		Language: given(args.Language), Cast: givenCast(args.Cast),
+		Language: given(args.Language), Narrator: given(args.Narrator), Cast: givenCast(args.Cast),
 	})
 	return reply(format, err, "Set the format of "+args.SpaceID)
 }

@@ -16,6 +16,7 @@ const MaxText = 2000
 type Change struct {
 	Name, Description            *string
 	Role, Identity, Style, Avoid *string
+	Voice                        *string
 	Tags, Aliases                []string
 	// Images are the paths of pictures to add. One that the item has is not added again.
 	Images []string
@@ -48,7 +49,7 @@ func (c Change) apply(it *Item) (err error) {
 	}
 	for key, value := range map[string]*string{
 		"name": c.Name, "description": c.Description, keyAliases: aliases,
-		keyRole: c.Role, keyIdentity: c.Identity, keyStyle: c.Style, keyAvoid: c.Avoid, keyOutfit: c.Outfit,
+		keyRole: c.Role, keyIdentity: c.Identity, keyStyle: c.Style, keyAvoid: c.Avoid, keyOutfit: c.Outfit, keyVoice: c.Voice,
 	} {
 		if value == nil {
 			continue

@@ -36,6 +36,7 @@ const (
 	keyStyle    = "style_traits"
 	keyAvoid    = "avoid_traits"
 	keyOutfit   = "outfit"
+	keyVoice    = "voice"
 	keyDefault  = "default_reference"
 	keySHA256   = "sha256"
 )
@@ -68,6 +69,9 @@ func (it Item) Style() string { return it.Extra[keyStyle] }
 
 // Avoid is what no picture of the item may show.
 func (it Item) Avoid() string { return it.Extra[keyAvoid] }
+
+// Voice is the name of a character's voice.
+func (it Item) Voice() string { return strings.TrimSpace(it.Extra[keyVoice]) }
 
 // SHA256 is the hash of a material's file.
 func (it Item) SHA256() string { return it.Extra[keySHA256] }

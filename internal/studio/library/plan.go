@@ -78,6 +78,7 @@ func (it Item) plan(c Change) (Plan, error) {
 	p.compare("identity", it.Identity(), &p.Harmless.Identity)
 	p.compare("style", it.Style(), &p.Harmless.Style)
 	p.compare("avoid", it.Avoid(), &p.Harmless.Avoid)
+	p.compare("voice", it.Voice(), &p.Harmless.Voice)
 	p.compare(label+"outfit", dressed.Outfit, &p.Harmless.Outfit)
 	if len(c.Images) == 0 || len(dressed.Images) == 0 {
 		return p, nil

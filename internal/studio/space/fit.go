@@ -36,7 +36,7 @@ func (p Packet) fit() Packet {
 	if size(out.Space.Tags) > 2*short {
 		out.Space.Tags = nil
 	}
-	clipAll(short, &out.Space.Size, &out.Space.Layout, &out.Space.Font, &out.Space.Language)
+	clipAll(short, &out.Space.Size, &out.Space.Layout, &out.Space.Font, &out.Space.Language, &out.Space.Narrator)
 	if size(out.Space.Cast) > 2*short {
 		out.Space.Cast = nil
 	}

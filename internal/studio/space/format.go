@@ -23,5 +23,5 @@ func (s Store) SetFormat(id string, change func(*Format) error) (Format, error) 
 }
 
 func (f Format) check() error {
-	return checkSize(append([]string{f.Size, f.Layout, f.Font, f.Language}, f.Cast...)...)
+	return checkSize(append([]string{f.Size, f.Layout, f.Font, f.Language, f.Narrator}, f.Cast...)...)
 }

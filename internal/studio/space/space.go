@@ -66,6 +66,8 @@ type Format struct {
 	Font string `json:"font,omitempty"`
 	// Language is a tag such as "en" or "zh-CN".
 	Language string `json:"language,omitempty"`
+	// Narrator is the name of the voice that reads narration.
+	Narrator string `json:"narrator,omitempty"`
 	// Cast has the slugs of the regular characters.
 	Cast []string `json:"cast,omitempty"`
 }
