@@ -69,6 +69,9 @@ func TestEverySuggestedModelHasAPrice(t *testing.T) {
 			if price, estimate := ImageCost(p.Name, model); price == nil || estimate <= 0 {
 				t.Errorf("%s:%s has no price", p.Name, model)
 			}
+			if strings.HasSuffix(model, "gpt-image-2") {
+				t.Errorf("%s suggests %s, which is listed as ending on 2027-02-10", p.Name, model)
+			}
 		}
 	}
 	if got := strings.Join(names, " "); got != "openrouter openai anthropic gemini ollama llamacpp lmstudio deepseek groq mistral xai azure bedrock vertex" {
