@@ -77,12 +77,14 @@ type ImageRequest struct {
 	AspectRatio string
 	// Size is "WxH", or "1K", "2K" or "4K".
 	Size string
+	// Seed may be nil. Where the service takes one, the reply's settings have "seed".
+	Seed *uint64
 }
 
 // An ImageReply is a picture whose MIME type was read from its bytes.
 type ImageReply struct {
 	Image Image
-	// Settings are the size and ratio fields as sent, by the service's names.
+	// Settings are the size, ratio and seed fields as sent, by the service's names.
 	Settings map[string]string
 	Usage    Usage
 }

@@ -19,6 +19,7 @@ func TestTheWizardLeadsToAFirstReply(t *testing.T) {
 	b := newBox(t, llmtest.Script{Key: fakeKey, Steps: []llmtest.Step{llmtest.Say("你好, and welcome.")}})
 	b.write(b.home+"/.rind/config.json", "{}")
 	b.env = slices.DeleteFunc(b.env, func(pair string) bool { return strings.Contains(pair, "_API_KEY=") })
+	b.env = append(b.env, "COMFYUI_BASE_URL="+b.fake.URL) // the wizard looks for one, and must find none
 	term := b.terminal(100, 30)
 	term.answer("Trust this folder?", keyEnter)
 	term.answer("Anthropic", keyDown+keyEnter)

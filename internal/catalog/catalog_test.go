@@ -74,7 +74,7 @@ func TestEverySuggestedModelHasAPrice(t *testing.T) {
 			}
 		}
 	}
-	if got := strings.Join(names, " "); got != "openrouter openai anthropic gemini ollama llamacpp lmstudio deepseek groq mistral xai azure bedrock vertex" {
+	if got := strings.Join(names, " "); got != "openrouter openai anthropic gemini ollama llamacpp lmstudio deepseek groq mistral xai azure bedrock vertex comfyui" {
 		t.Error(got)
 	}
 }

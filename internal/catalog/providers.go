@@ -5,10 +5,13 @@ import (
 	"strings"
 )
 
+// ComfyUI names a built-in provider and its API. It only draws, and its models are the user's workflows.
+const ComfyUI = "comfyui"
+
 // A Provider is a service that works without being defined in the settings.
 type Provider struct {
 	Name, Label string
-	// API is "chat", "responses", "anthropic" or "gemini".
+	// API is "chat", "responses", "anthropic", "gemini" or [ComfyUI].
 	API string
 	// BaseURL is empty if each account has its own.
 	BaseURL  string
@@ -96,5 +99,6 @@ func Providers() []Provider {
 			Name: "vertex", Label: "Google Vertex AI", API: "gemini", BaseURL: "https://aiplatform.googleapis.com", NeedsKey: true,
 			TextModels: []string{"gemini-3.8-flash", "gemini-3.1-pro-preview"},
 		},
+		{Name: ComfyUI, Label: "ComfyUI (local)", API: ComfyUI, BaseURL: "http://127.0.0.1:8188"},
 	}
 }

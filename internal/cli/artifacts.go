@@ -149,7 +149,8 @@ func (e *env) showProvenance(record artifact.Provenance) {
 		settings = append(settings, name+"="+record.Settings.Sent[name])
 	}
 	e.labels("Model", record.ModelName(), "Aspect ratio", record.Settings.AspectRatio, "Size", record.Settings.Size,
-		"Sent as", strings.Join(settings, ", "), "Skill", record.Skill, "Space", record.Space, "Episode", record.Episode,
+		"Sent as", strings.Join(settings, ", "), "Negative prompt", record.Settings.Avoid,
+		"Skill", record.Skill, "Space", record.Space, "Episode", record.Episode,
 		"Characters", strings.Join(record.Characters, ", "), "References", strings.Join(record.References, ", "),
 		"Session", record.Session, "Reproduces", record.Reproduces, "Cost", caption.Cost(record.Cost, 0))
 	if review := record.Review; review != nil {

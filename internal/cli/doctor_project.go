@@ -35,7 +35,7 @@ func (e *env) checkProject(ctx context.Context, limit seconds) []finding {
 	answers, models := askProviders(ctx, p)
 	findings := slices.Concat(
 		[]finding{checkSettings(p), checkPolicy(p), checkKeys(p)},
-		answers, withoutRepeats(checkModels(p, models), answers), checkSetup(p), <-servers,
+		answers, withoutRepeats(checkModels(p, models), answers), checkWorkflow(ctx, p), checkSetup(p), <-servers,
 	)
 	// A service may quote the key that it turns down.
 	redactor, err := policy.New(policy.Config{Root: p.Root, Secrets: p.Secrets()})
@@ -138,6 +138,9 @@ func askProvider(ctx context.Context, p *project.Project, account project.Accoun
 	if address, err := url.Parse(account.BaseURL); err == nil && account.BaseURL != "" {
 		at = " at " + address.Redacted()
 		reach = "check that the server is running, and its address in " + p.Short(account.BaseURLSource)
+	}
+	if provider.IsComfy(account) {
+		return askComfy(ctx, account, at), nil
 	}
 	models, err := provider.Models(ctx, account)
 	failure, answered := errors.AsType[*llm.Error](err)

@@ -86,6 +86,7 @@ type promptView struct {
 	// Due says that the command would draw it.
 	Due     bool     `json:"due"`
 	Prompt  string   `json:"prompt"`
+	Avoid   string   `json:"avoid,omitempty"`
 	Ratio   string   `json:"aspect_ratio"`
 	Images  []string `json:"images,omitempty"`
 	LeftOut []string `json:"left_out,omitempty"`
@@ -107,7 +108,7 @@ func (d drawRun) showPrompts() error {
 		if err != nil {
 			return err
 		}
-		views = append(views, promptView{shot.ID, due, take.Prompt(), take.Ratio(), take.Images(), take.LeftOut(), take.Notes()})
+		views = append(views, promptView{shot.ID, due, take.Prompt(), take.Avoid(), take.Ratio(), take.Images(), take.LeftOut(), take.Notes()})
 	}
 	if d.flags.json {
 		return printJSONList(d.env, views)
@@ -120,6 +121,7 @@ func (d drawRun) showPrompts() error {
 			state = "has a picture of an earlier scene"
 		}
 		d.printf("── %s, %s, %s\n%s\n\n", v.Shot, v.Ratio, state, v.Prompt)
+		d.labels("Negative prompt", v.Avoid)
 		for i, path := range v.Images {
 			d.printf("Image %d: %s\n", i+1, path)
 		}

@@ -137,7 +137,7 @@ func (e *env) converse(cmd *cobra.Command, p *project.Project, c chatOptions) (c
 func (f frontEnd) interview(
 	ctx context.Context, p *project.Project, steps func(context.Context, *wizard.Wizard) error,
 ) (*project.Project, error) {
-	w := &wizard.Wizard{Asker: f.prompter, Project: p, Models: provider.Models}
+	w := &wizard.Wizard{Asker: f.prompter, Project: p, Models: provider.Models, DescribeComfy: provider.DescribeComfy}
 	var err error
 	if f.prompter != nil {
 		err = steps(ctx, w)

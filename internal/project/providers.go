@@ -60,7 +60,7 @@ func (p *Project) accounts(name string) []Account {
 		{Key: p.ownKeys.APIKeys[name], KeySource: filepath.Join(p.Dir, "credentials.json")},
 		{Key: p.userKeys.APIKeys[name], KeySource: filepath.Join(p.Home, "credentials.json")},
 	}
-	if builtIn := catalog.Named(name); builtIn.NeedsKey {
+	if builtIn := catalog.Named(name); builtIn.NeedsKey || name == catalog.ComfyUI {
 		key, url := builtIn.KeyVariable(), builtIn.URLVariable()
 		list = append(list, Account{name, os.Getenv(key), "$" + key, os.Getenv(url), "$" + url, "", nil})
 	}

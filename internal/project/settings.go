@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/catalog"
 )
 
 // A Key names a setting.
@@ -183,8 +184,8 @@ func (p *preferences) check(path string) error {
 	providers := make(map[string]providerEntry, len(p.Providers))
 	for name, entry := range p.Providers {
 		entry.API = strings.ToLower(strings.TrimSpace(entry.API))
-		if !slices.Contains([]string{"", "chat", "responses", "anthropic", "gemini"}, entry.API) {
-			return fmt.Errorf("%s: providers.%s.api can't be %q; use chat, responses, anthropic or gemini", path, name, entry.API)
+		if !slices.Contains([]string{"", "chat", "responses", "anthropic", "gemini", catalog.ComfyUI}, entry.API) {
+			return fmt.Errorf("%s: providers.%s.api can't be %q; use chat, responses, anthropic, gemini or comfyui", path, name, entry.API)
 		}
 		providers[strings.ToLower(name)] = entry
 	}

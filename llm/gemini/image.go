@@ -3,6 +3,7 @@ package gemini
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/internal/wire"
@@ -25,9 +26,13 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 	if err != nil {
 		return llm.ImageReply{}, err
 	}
+	if req.Seed != nil && *req.Seed > math.MaxInt32 {
+		return llm.ImageReply{}, m.Errorf(llm.Invalid, "the seed is %d, and the service takes at most %d", *req.Seed, math.MaxInt32)
+	}
 	out := request{Contents: []content{userTurn(llm.Message{Content: req.Prompt, Images: req.References})}}
 	// With TEXT, the model can say why it declined.
 	out.Config.Modalities = []string{"TEXT", "IMAGE"}
+	out.Config.Seed = req.Seed
 	config := &out.Config.Image
 	config.AspectRatio = shape.Nearest(append(wire.CommonRatios(), "1:4", "4:1", "1:8", "8:1"))
 	if shape.Tier != "1K" { // That is the default, and some models refuse the field.
@@ -49,7 +54,8 @@ func (m imageModel) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageRe
 	if wire.Present(r.Error) {
 		return llm.ImageReply{}, m.Classify(0, nil, body)
 	}
-	reply := llm.ImageReply{Settings: wire.Settings("aspectRatio", config.AspectRatio, "imageSize", config.ImageSize), Usage: r.usage()}
+	settings := wire.Settings("aspectRatio", config.AspectRatio, "imageSize", config.ImageSize, "seed", wire.SeedText(req.Seed))
+	reply := llm.ImageReply{Settings: settings, Usage: r.usage()}
 	reply.Image, err = m.picture(ctx, r)
 	return reply, err
 }

@@ -19,6 +19,7 @@ type request struct {
 		Modalities []string        `json:"responseModalities,omitempty"`
 		Image      imageConfig     `json:"imageConfig,omitzero"`
 		Speech     speechConfig    `json:"speechConfig,omitzero"`
+		Seed       *uint64         `json:"seed,omitempty"`
 	} `json:"generationConfig"`
 }
 

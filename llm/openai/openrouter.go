@@ -3,6 +3,7 @@ package openai
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"net/http"
 	"slices"
@@ -48,6 +49,7 @@ type openRouterRequest struct {
 	Prompt     string     `json:"prompt"`
 	Ratio      string     `json:"aspect_ratio,omitempty"`
 	Resolution string     `json:"resolution,omitempty"`
+	Seed       *uint64    `json:"seed,omitempty"`
 	References []chatPart `json:"input_references,omitempty"`
 }
 
@@ -56,6 +58,7 @@ type chatImageRequest struct {
 	Messages   []chatMessage     `json:"messages"`
 	Modalities []string          `json:"modalities"`
 	Config     map[string]string `json:"image_config,omitempty"`
+	Seed       *uint64           `json:"seed,omitempty"`
 }
 
 func (m *openRouterImage) Draw(ctx context.Context, req llm.ImageRequest) (llm.ImageReply, error) {
@@ -71,7 +74,7 @@ func (m *openRouterImage) Draw(ctx context.Context, req llm.ImageRequest) (llm.I
 	if err := m.CheckReferenceCount(len(req.References), can.References.Max); err != nil {
 		return llm.ImageReply{}, err
 	}
-	out := openRouterRequest{Model: m.Model, Prompt: req.Prompt, References: imageParts(req.References)}
+	out := openRouterRequest{Model: m.Model, Prompt: req.Prompt, Seed: req.Seed, References: imageParts(req.References)}
 	out.Ratio = shape.Nearest(can.Ratio.Values)
 	if slices.Contains(can.Resolution.Values, shape.Tier) {
 		out.Resolution = shape.Tier
@@ -85,12 +88,13 @@ func (m *openRouterImage) Draw(ctx context.Context, req llm.ImageRequest) (llm.I
 	if err != nil {
 		return llm.ImageReply{}, m.Failure(ctx, err)
 	}
+	maps.Copy(settings, wire.Settings("seed", wire.SeedText(req.Seed)))
 	return readPicture(ctx, m.Endpoint, body, settings)
 }
 
 func (m *openRouterImage) drawByChat(ctx context.Context, req llm.ImageRequest, settings map[string]string) ([]byte, error) {
 	out := chatImageRequest{
-		Model: m.Model, Modalities: []string{"image", "text"}, Config: settings,
+		Model: m.Model, Modalities: []string{"image", "text"}, Config: settings, Seed: req.Seed,
 		Messages: []chatMessage{chatUser(llm.Message{Content: req.Prompt, Images: req.References})},
 	}
 	body, err := m.client.PostJSON(ctx, "chat/completions", wire.Marshal(out))

@@ -14,6 +14,8 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/comfy"
+	"github.com/rind/rind/internal/studio/comfy/workflow"
 	"github.com/rind/rind/llm"
 	"github.com/rind/rind/llm/anthropic"
 	"github.com/rind/rind/llm/gemini"
@@ -102,6 +104,8 @@ func Text(p *project.Project, ref project.ModelRef, baseURL string) (llm.Model, 
 	}
 	s.config.Effort = p.Get(project.Effort).Value
 	switch s.API {
+	case catalog.ComfyUI:
+		return nil, fmt.Errorf("%s only draws; name it with --image-model, and a text model with --model", ref.Provider)
 	case "responses":
 		return advised{openai.NewResponses(s.config), s}, nil
 	case "anthropic":
@@ -137,8 +141,10 @@ func Image(p *project.Project, ref project.ModelRef, baseURL string) (llm.ImageM
 	price, _ := catalog.ImageCost(ref.Provider, ref.Model)
 	price = cmp.Or(givenPrice(p, ref.String()), price)
 	switch {
+	case s.API == catalog.ComfyUI:
+		return comfy.New(s.config, workflow.Open(p)), &llm.Price{}, nil
 	case s.API == "anthropic":
-		return nil, nil, fmt.Errorf("%s has no image models; use openai, gemini or openrouter for --image-model", ref.Provider)
+		return nil, nil, fmt.Errorf("%s has no image models; use openai, gemini, openrouter or comfyui for --image-model", ref.Provider)
 	case s.API == "gemini":
 		return gemini.NewImage(s.config), price, nil
 	case ref.Provider == "openrouter":

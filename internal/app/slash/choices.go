@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/comfy/workflow"
 	"github.com/rind/rind/internal/studio/space"
 )
 
@@ -43,7 +44,7 @@ func (c Commands) chooseModel(ctx context.Context, command rind.UserCommand, pro
 	case c.Settings.Demo != nil:
 		return notice("The demo's models are scripted. To use a real one, leave with /exit and run `rind`."), nil
 	case command.Args == "" && image:
-		options := append(presets(p, true), control.Choice{Value: "none", Detail: "no image model"})
+		options := slices.Concat(presets(p, true), workflows(p), []control.Choice{{Value: "none", Detail: "no image model"}})
 		return offer(command, "Image model", cmp.Or(p.ImageModel().String(), "none"), true, options), nil
 	case command.Args == "":
 		return offer(command, "Text model", p.TextModel().String(), true, append(served(ctx, p), presets(p, false)...)), nil
@@ -76,6 +77,13 @@ func presets(p *project.Project, image bool) []control.Choice {
 				options = append(options, control.Choice{Value: preset.Name + ":" + model, Detail: preset.Label})
 			}
 		}
+	}
+	return options
+}
+
+func workflows(p *project.Project) (options []control.Choice) {
+	for _, entry := range workflow.Open(p).List() {
+		options = append(options, control.Choice{Value: catalog.ComfyUI + ":" + entry.Name, Detail: "your ComfyUI workflow"})
 	}
 	return options
 }

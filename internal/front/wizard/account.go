@@ -37,6 +37,9 @@ func (w *Wizard) pickProvider(ctx context.Context) (catalog.Provider, error) {
 			providers = append(providers, catalog.Provider{Name: name, Label: "defined in your settings"})
 		}
 	}
+	providers = slices.DeleteFunc(providers, func(p catalog.Provider) bool {
+		return cmp.Or(w.Project.Account(p.Name).API, p.API) == catalog.ComfyUI // it only draws
+	})
 	choices := control.Choices{Title: "Provider"}
 	usual := cmp.Or(w.Project.TextModel().Provider, providers[0].Name)
 	for _, p := range providers {

@@ -10,8 +10,6 @@ import (
 	"github.com/rind/rind/internal/project"
 )
 
-const noImages = "none"
-
 // pickText offers the presets, or what the server has if it isn't the provider's own.
 func (w *Wizard) pickText(ctx context.Context, provider catalog.Provider, served []string) error {
 	names := provider.TextModels
@@ -48,53 +46,6 @@ func servedForText(provider catalog.Provider, served []string) []string {
 		return served
 	}
 	return names
-}
-
-// pickImage offers the provider's presets and the first of each other's, whose
-// key it then asks for.
-func (w *Wizard) pickImage(ctx context.Context, text catalog.Provider) error {
-	providers := catalog.Providers()
-	var own, others []control.Choice
-	for _, p := range providers {
-		for i, name := range p.ImageModels {
-			choice := control.Choice{Value: p.Name + ":" + name}
-			if _, each := catalog.ImageCost(p.Name, name); each > 0 {
-				choice.Detail = fmt.Sprintf("about $%.2f an image", each)
-			}
-			if p.Name == text.Name {
-				own = append(own, choice)
-			} else if i == 0 {
-				others = append(others, choice)
-			}
-		}
-	}
-	options := slices.Concat(own, []control.Choice{{Value: noImages, Detail: "skip; /model-image adds one later"}}, others)
-	current := w.Project.ImageModel().String()
-	if current != "" && !slices.ContainsFunc(options, func(c control.Choice) bool { return c.Value == current }) {
-		options = slices.Insert(options, 0, control.Choice{Value: current})
-	}
-	options[max(slices.IndexFunc(options, func(c control.Choice) bool { return c.Value == current }), 0)].Current = true
-
-	name, err := answered(w.Choose(ctx, control.Choices{Title: "Image model", Options: options, Custom: true}))
-	if err != nil {
-		return err
-	}
-	if name == noImages || name == "skip" {
-		return w.saveModel(project.ImageProvider, project.ImageModel, project.ModelRef{})
-	}
-	ref := w.Project.SplitModel(name)
-	if ref.Provider == "" {
-		ref.Provider = text.Name
-	}
-	for _, p := range providers {
-		if p.Name == ref.Provider && p.NeedsKey && w.Project.Account(p.Name).Key == "" {
-			if _, err := w.connect(ctx, p); err != nil {
-				return err
-			}
-		}
-	}
-	w.Say("✓ Image model " + ref.String())
-	return w.saveModel(project.ImageProvider, project.ImageModel, ref)
 }
 
 // saveModel makes a model the user's default, and this project's too if one of

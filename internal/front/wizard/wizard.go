@@ -32,6 +32,8 @@ type Wizard struct {
 	Project *project.Project
 	// Models lists an account's models, which is also how its key is tried.
 	Models func(context.Context, project.Account) ([]string, error)
+	// DescribeComfy, which may be nil, says what ComfyUI answers at an account's address.
+	DescribeComfy func(context.Context, project.Account) (string, error)
 }
 
 // FirstRun asks for what is missing, and makes a trusted folder a project.
@@ -136,7 +138,7 @@ func (w *Wizard) providerSteps(ctx context.Context, named project.ModelRef) erro
 		if err == nil && (named.Model == "" || named.Provider != provider.Name) {
 			err = w.pickText(ctx, provider, served)
 			if err == nil {
-				err = w.pickImage(ctx, provider)
+				err = w.pickImage(ctx, provider, served)
 			}
 		}
 		if !errors.Is(err, errBack) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/studio/comfy/workflow"
 	"github.com/rind/rind/llm"
 )
 
@@ -46,6 +47,8 @@ type Provenance struct {
 	Reproduces string `json:"reproduces,omitempty"`
 	// Sources are what a video was made from.
 	Sources []Source `json:"sources,omitempty"`
+	// Workflow is the graph that ComfyUI was sent.
+	Workflow *workflow.Filled `json:"workflow,omitempty"`
 	// Inputs are in the order sent. The first output is the artifact itself.
 	Inputs  []Input  `json:"inputs"`
 	Outputs []Output `json:"outputs"`
@@ -53,10 +56,14 @@ type Provenance struct {
 
 // Settings are what was asked for beside the prompt, and what the service was told.
 type Settings struct {
-	AspectRatio string            `json:"aspect_ratio,omitempty"`
-	Size        string            `json:"size,omitempty"`
-	Voice       string            `json:"voice,omitempty"`
-	Sent        map[string]string `json:"sent,omitempty"`
+	AspectRatio string `json:"aspect_ratio,omitempty"`
+	Size        string `json:"size,omitempty"`
+	Voice       string `json:"voice,omitempty"`
+	// Avoid is what went to a workflow's negative prompt.
+	Avoid string `json:"avoid,omitempty"`
+	// Seed is written as text, since many readers of JSON would round it.
+	Seed *uint64           `json:"seed,omitempty,string"`
+	Sent map[string]string `json:"sent,omitempty"`
 }
 
 // A Review is the vision model's verdict on an image.

@@ -142,6 +142,7 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 	references, err := s.Pool().Load(record.Inputs)
 	return llm.ImageRequest{
 		Prompt: record.Prompt, References: references, AspectRatio: record.Settings.AspectRatio, Size: record.Settings.Size,
+		Seed: record.Settings.Seed,
 	}, err
 }
 

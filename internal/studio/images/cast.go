@@ -84,10 +84,13 @@ func appears(text string, character library.Item) bool {
 
 func possessives() []string { return []string{"'", "’", "的"} }
 
+// avoidMarkers start the part of a prompt that says what must not be in the picture.
+func avoidMarkers() []string { return []string{"Avoid:", "避免："} }
+
 // named finds the characters that a prompt puts in the picture. Letter case
 // counts here, or every rose would bring in the portrait of Rose.
 func named(characters []library.Item, prompt string) []library.Item {
-	for _, marker := range []string{"Avoid:", "避免："} {
+	for _, marker := range avoidMarkers() {
 		prompt, _, _ = strings.Cut(prompt, marker)
 	}
 	phrase := words.Split(prompt)
@@ -155,6 +158,8 @@ func (sc *scene) portraitRole(character library.Item, path, clothes string) stri
 	return what + ". Keep this face, hair, age and build" + clothes + "; take pose and background from the prompt"
 }
 
+const neverShow = "Never show"
+
 // rule returns all that must hold of a character, given the decisions about them.
 func (m member) rule(decided []string) string {
 	description, identity, outfit := m.Description, m.Identity(), labelled("Wears, unless the scene says otherwise", m.Outfit())
@@ -162,7 +167,7 @@ func (m member) rule(decided []string) string {
 		description, identity, outfit = withoutClothes(description), withoutClothes(identity), ""
 	}
 	rule := sentences(description, labelled("Always", identity), outfit, labelled("Style", m.Style()), sentences(decided...),
-		labelled("Never show", m.Avoid()))
+		labelled(neverShow, m.Avoid()))
 	if m.look.Name != "" {
 		worn := cmp.Or(m.look.Outfit, "the look \""+m.look.Name+"\"")
 		rule = sentences(rule, "In this picture, in place of the usual clothes: "+worn)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rind/rind/agent"
@@ -38,7 +39,7 @@ func (sc *scene) start(ctx context.Context, call *agent.Call) (j *job, release f
 	if sc.editing && sc.ratio == "" && sc.size == "" {
 		sc.ratio = shape(sc.attachments[0].path)
 	}
-	j = &job{scene: sc, payer: payer{Studio: sc.Studio, call: call}}
+	j = &job{scene: sc, payer: payer{Studio: sc.Studio, call: call, label: sc.label}}
 	j.payer.model, j.payer.price, err = sc.Model()
 	if err == nil {
 		err = j.load()
@@ -78,8 +79,9 @@ func (sc *scene) render(ctx context.Context, call *agent.Call) (agent.Result, er
 }
 
 func (j *job) load() error {
-	j.request = llm.ImageRequest{Prompt: j.text(), AspectRatio: j.ratio, Size: j.size}
+	j.request = llm.ImageRequest{Prompt: j.text(), AspectRatio: j.ratio, Size: j.size, Seed: j.seed}
 	j.record = artifact.Provenance{Asked: j.asked, Skill: j.skill, Space: j.space, Inputs: []artifact.Input{}}
+	j.record.Settings.Avoid = j.avoid
 	j.record.Session, _ = j.Session()
 	for _, m := range j.cast {
 		j.record.Characters = append(j.record.Characters, m.Slug)
@@ -91,6 +93,12 @@ func (j *job) load() error {
 		j.record.References = append(j.record.References, reference.Slug)
 	}
 	identity := []string{j.payer.model.Name(), j.request.Prompt, j.ratio, j.size}
+	if j.avoid != "" {
+		identity = append(identity, j.avoid)
+	}
+	if j.seed != nil {
+		identity = append(identity, strconv.FormatUint(*j.seed, 10))
+	}
 	for _, a := range j.attachments {
 		data, err := picture.ReadFile(a.path)
 		if err != nil {
@@ -121,6 +129,9 @@ func (j *job) drawAndReview(ctx context.Context) (*drawing, error) {
 		}
 		d, err = j.draw(ctx, j.request.Prompt, nil)
 	}
+	if err == nil && j.seed != nil && d.Settings.Seed == nil {
+		j.notes = append(j.notes, d.ModelName()+" takes no seed, so none was sent")
+	}
 	if err != nil || j.Reviewer == nil {
 		return d, err
 	}
@@ -131,6 +142,9 @@ func (j *job) drawAndReview(ctx context.Context) (*drawing, error) {
 func (j *job) draw(ctx context.Context, prompt string, earlier *drawing) (*drawing, error) {
 	request := j.request
 	request.Prompt = prompt
+	if earlier != nil {
+		request.Seed = nil // the same seed would bring the same faults back
+	}
 	return j.payer.draw(ctx, request, j.record, func(d *drawing) error {
 		d.Request = j.key
 		if earlier != nil {
@@ -147,6 +161,7 @@ type drawResult struct {
 	SHA256    string           `json:"sha256"`
 	SizeBytes int              `json:"size_bytes"`
 	Prompt    string           `json:"prompt"`
+	Seed      *uint64          `json:"seed,omitempty"`
 	Sent      []string         `json:"reference_images,omitempty"`
 	Review    *artifact.Review `json:"review,omitempty"`
 	Notes     []string         `json:"notes,omitempty"`
@@ -155,7 +170,7 @@ type drawResult struct {
 func (sc *scene) result(d *drawing) (agent.Result, error) {
 	fields := drawResult{
 		Path: sc.artifacts.Short(d.path), Label: cmp.Or(sc.label, "image"), SHA256: d.Outputs[0].SHA256, SizeBytes: len(d.data),
-		Prompt: d.Prompt, Review: d.Review, Notes: sc.notes,
+		Prompt: d.Prompt, Seed: d.Settings.Seed, Review: d.Review, Notes: sc.notes,
 	}
 	for _, input := range d.Inputs {
 		fields.Sent = append(fields.Sent, input.Path)

@@ -42,6 +42,7 @@ type generateArgs struct {
 	ReferenceImages []string `json:"reference_images,omitempty" jsonschema:"file paths"`
 	AspectRatio     string   `json:"aspect_ratio,omitempty" jsonschema:"such as 4:5"`
 	Size            string   `json:"size,omitempty" jsonschema:"WxH, 1K, 2K or 4K"`
+	Seed            *uint64  `json:"seed,omitempty"`
 	Label           string   `json:"label,omitempty"`
 }
 
@@ -53,7 +54,7 @@ func (s *Studio) planGenerate(_ context.Context, call *agent.Call, args generate
 		return agent.Action{}, cmp.Or(err, errors.New("the prompt is empty; describe the subject, setting, light and camera"))
 	}
 	sc := &scene{
-		Studio: s, asked: prompt, label: args.Label, ratio: args.AspectRatio, size: cmp.Or(args.Size, s.Size),
+		Studio: s, asked: prompt, label: args.Label, ratio: args.AspectRatio, size: cmp.Or(args.Size, s.Size), seed: args.Seed,
 		skill: inUse.Name(), space: cmp.Or(args.SpaceID, optional(s.Space)),
 	}
 	err = cmp.Or(sc.addCast(args.Characters, prompt), sc.addPlaces(args.References),
@@ -96,8 +97,11 @@ func (sc *scene) shortPaths() (short []string) {
 	return short
 }
 
-// check finds a request that no service would take.
-func (sc *scene) check() error {
+// finish fits the scene to a workflow, if one draws it, and finds a request that no service would take.
+func (sc *scene) finish() error {
+	if err := sc.fitWorkflow(); err != nil {
+		return err
+	}
 	if len(sc.attachments) > maxAttachments {
 		return fmt.Errorf("that makes %d reference images, and no model takes more than %d; "+
 			"leave some out. Nothing was drawn", len(sc.attachments), maxAttachments)
@@ -110,7 +114,7 @@ func (sc *scene) check() error {
 }
 
 func (sc *scene) action(call *agent.Call, summary string) (agent.Action, error) {
-	if err := sc.check(); err != nil {
+	if err := sc.finish(); err != nil {
 		return agent.Action{}, err
 	}
 	if len(sc.attachments) > 0 {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/comfy"
 	"github.com/rind/rind/internal/studio/making"
 	"github.com/rind/rind/llm"
 )
@@ -21,6 +23,8 @@ type payer struct {
 	call  *agent.Call
 	model llm.ImageModel
 	price *llm.Price
+	// label starts each line of progress.
+	label string
 }
 
 // draw pays for one picture, and has keep store it.
@@ -30,13 +34,16 @@ func (p payer) draw(
 	var d *drawing
 	record.Prompt = request.Prompt
 	job := making.Job[llm.Image]{Model: p.model.Name(), Purpose: "image", Price: p.price, Estimate: p.estimate(request), Record: record}
-	job.Make = func(ctx context.Context, record *artifact.Provenance) (llm.Image, llm.Usage, error) {
-		reply, err := p.model.Draw(ctx, request)
-		drawn := err == nil || reply.Image.Source != ""
-		if drawn {
-			reply.Usage = p.billed(reply.Usage, request)
+	local, isLocal := p.model.(*comfy.Model)
+	job.Free = isLocal
+	job.Make = func(ctx context.Context, record *artifact.Provenance) (_ llm.Image, _ llm.Usage, err error) {
+		var reply llm.ImageReply
+		if isLocal {
+			reply, err = p.runWorkflow(ctx, local, request, record)
+		} else {
+			reply, err = p.callService(ctx, request)
 		}
-		record.Settings = artifact.Settings{AspectRatio: request.AspectRatio, Size: request.Size, Sent: reply.Settings}
+		record.Settings = settingsOf(request, record.Settings.Avoid, reply.Settings)
 		return reply.Image, reply.Usage, err
 	}
 	job.Keep = func(image llm.Image, record artifact.Provenance) error {
@@ -53,6 +60,23 @@ func (p payer) draw(
 	p.lastCost.Store(cost)
 	d.preview.Source = p.artifacts.Short(d.path)
 	return d, nil
+}
+
+func (p payer) callService(ctx context.Context, request llm.ImageRequest) (llm.ImageReply, error) {
+	reply, err := p.model.Draw(ctx, request)
+	drawn := err == nil || reply.Image.Source != ""
+	if drawn {
+		reply.Usage = p.billed(reply.Usage, request)
+	}
+	return reply, err
+}
+
+func settingsOf(request llm.ImageRequest, avoid string, sent map[string]string) artifact.Settings {
+	settings := artifact.Settings{AspectRatio: request.AspectRatio, Size: request.Size, Avoid: avoid, Sent: sent}
+	if seed, err := strconv.ParseUint(sent["seed"], 10, 64); err == nil {
+		settings.Seed = &seed
+	}
+	return settings
 }
 
 // makePreview also finds a reply that is no picture, which isn't worth keeping.

@@ -7,11 +7,13 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/comfy"
 	"github.com/rind/rind/llm"
 )
 
 // Reproduce sends an image's request again, and saves the reply as a new
-// version. Image models aren't deterministic, so the picture may differ.
+// version. A workflow is sent as it was recorded, whatever its file says now.
+// Image models aren't deterministic, so the picture may differ.
 func (s *Studio) Reproduce(ctx context.Context, call *agent.Call, a artifact.Artifact) (artifact.Artifact, error) {
 	request, err := s.artifacts.Request(a)
 	if err != nil {
@@ -30,7 +32,14 @@ func (s *Studio) Reproduce(ctx context.Context, call *agent.Call, a artifact.Art
 	record := *a.Provenance
 	record.Session, record.Source, record.Review = "", "", nil
 	record.Reproduces = a.Ref()
-	p := payer{Studio: s, call: call, model: model, price: price}
+	if model.Name() != record.ModelName() {
+		record.Workflow = nil
+	}
+	if _, isLocal := model.(*comfy.Model); !isLocal && record.Settings.Avoid != "" {
+		request.Prompt += "\nAvoid: " + record.Settings.Avoid
+		record.Settings.Avoid = ""
+	}
+	p := payer{Studio: s, call: call, model: model, price: price, label: a.Slug}
 	d, err := p.draw(ctx, request, record, func(d *drawing) error { return s.keepAsArtifact(d, a.Slug, llm.ImageRequest{}) })
 	if err != nil {
 		return artifact.Artifact{}, err

@@ -25,6 +25,10 @@ type scene struct {
 	asked, prompt      string
 	label, ratio, size string
 	skill, space       string
+	// seed is nil unless one was asked for.
+	seed *uint64
+	// avoid is what was moved from the prompt to a workflow's negative prompt.
+	avoid string
 	// editing says that image 1 is to be changed, not that a new picture is to be made.
 	editing     bool
 	cast        []member
@@ -46,6 +50,8 @@ type attachment struct {
 	role string
 	// portrait names the character that it shows.
 	portrait string
+	// description goes into the prompt if the image can't be sent.
+	description string
 	// loose is set on a file that was given by its path.
 	loose bool
 	// optional is set on an image that is dropped for a model that takes too few.
@@ -144,7 +150,8 @@ func (sc *scene) addReferences(names []string) error {
 		images := reference.Images()
 		switch {
 		case len(images) > 0:
-			err = sc.attach(attachment{path: images[0], role: referenceRole(reference)})
+			description := labelled(reference.Name, sentences(reference.Description))
+			err = sc.attach(attachment{path: images[0], role: referenceRole(reference), description: description})
 		case reference.Description != "":
 			sc.rules = append(sc.rules, reference.Name+": "+sentences(reference.Description))
 			sc.notes = append(sc.notes, reference.Slug+" has no image, and was drawn from the description")

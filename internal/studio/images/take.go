@@ -45,7 +45,7 @@ func (s *Studio) PlanTake(b Brief) (*Take, error) {
 		return nil, err
 	}
 	sc.label = b.Shot.ID
-	return &Take{sc, b}, sc.check()
+	return &Take{sc, b}, sc.finish()
 }
 
 func (s *Studio) shotScene(b Brief) (*scene, error) {
@@ -72,6 +72,8 @@ func (s *Studio) shotScene(b Brief) (*scene, error) {
 	return sc, nil
 }
 
+const noLettering = " No text, speech balloons, captions, panel borders or watermark."
+
 // staging says where the cast stands, since tails point there, and asks for room for the lettering.
 func (sc *scene) staging(shot storyboard.Shot) string {
 	var lines, names []string
@@ -84,13 +86,15 @@ func (sc *scene) staging(shot storyboard.Shot) string {
 	if len(shot.Lines) > 0 {
 		lines = append(lines, "Words will be added later, so keep the top third calm, with no face or key detail in it.")
 	}
-	lines = append(lines, "One picture that fills the frame, with the subject clear of the edges. "+
-		"No text, speech balloons, captions, panel borders or watermark.")
+	lines = append(lines, "One picture that fills the frame, with the subject clear of the edges."+noLettering)
 	return strings.Join(lines, "\n")
 }
 
 // Prompt returns the text that would be sent.
 func (t *Take) Prompt() string { return t.scene.text() }
+
+// Avoid returns what would go to a workflow's negative prompt.
+func (t *Take) Avoid() string { return t.scene.avoid }
 
 // Images returns the files that would be sent with it, in order, from the project's root.
 func (t *Take) Images() []string { return t.scene.shortPaths() }

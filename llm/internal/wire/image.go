@@ -162,6 +162,14 @@ func Settings(pairs ...string) map[string]string {
 	return settings
 }
 
+// SeedText is a seed for [Settings].
+func SeedText(seed *uint64) string {
+	if seed == nil {
+		return ""
+	}
+	return strconv.FormatUint(*seed, 10)
+}
+
 // A DataURL is an image that encodes as a data: URL.
 type DataURL llm.Image
 
