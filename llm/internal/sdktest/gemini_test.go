@@ -84,13 +84,14 @@ func TestGeminiConversation(t *testing.T) {
 func TestGeminiImage(t *testing.T) {
 	w := newGeminiTwin(t, genai.FinishReasonStop, genai.NewPartFromBytes(picture("a").Data, "image/png"))
 	model := gemini.NewImage(w.config("gemini", geminiModel))
-	reply, err := model.Draw(t.Context(), llm.ImageRequest{Prompt: "a melon", AspectRatio: "4:5", Size: "2K"})
+	reply, err := model.Draw(t.Context(), llm.ImageRequest{Prompt: "a melon", AspectRatio: "4:5", Size: "2K", Seed: new(uint64(7))})
 	if err != nil || reply.Image.MIME != "image/png" {
 		t.Fatalf("got %+v, %v", reply, err)
 	}
 	_, err = w.gemini(t).GenerateContent(t.Context(), geminiModel, genai.Text("a melon"), &genai.GenerateContentConfig{
 		ResponseModalities: []string{string(genai.ModalityText), string(genai.ModalityImage)},
 		ImageConfig:        &genai.ImageConfig{AspectRatio: "4:5", ImageSize: "2K"},
+		Seed:               new(int32(7)),
 	})
 	check(t, err)
 	w.agree(t)
