@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -72,7 +73,7 @@ func decodeArguments[Args any](schema *jsonschema.Resolved, raw json.RawMessage)
 	var value any = map[string]any{}
 	var err error
 	if len(raw) > 0 {
-		err = json.Unmarshal(raw, &value)
+		value, err = decodeExactly(raw)
 	}
 	if err == nil {
 		value, err = normalise(schema.Schema(), value)
@@ -92,16 +93,51 @@ func decodeArguments[Args any](schema *jsonschema.Resolved, raw json.RawMessage)
 	return args, nil
 }
 
+// decodeExactly keeps every digit of a 64-bit id or seed, which a float64 would round.
+func decodeExactly(raw []byte) (value any, err error) {
+	if !json.Valid(raw) {
+		return nil, json.Unmarshal(raw, &value) // for its account of the fault
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	err = decoder.Decode(&value)
+	return withGoNumbers(value), err
+}
+
+// withGoNumbers replaces each [json.Number], which the validator would take for a string.
+func withGoNumbers(value any) any {
+	switch v := value.(type) {
+	case json.Number:
+		if n, err := v.Int64(); err == nil {
+			return n
+		}
+		if n, err := strconv.ParseUint(v.String(), 10, 64); err == nil {
+			return n
+		}
+		n, _ := v.Float64() // one that is too large is infinite, and fails to encode
+		return n
+	case []any:
+		for i := range v {
+			v[i] = withGoNumbers(v[i])
+		}
+	case map[string]any:
+		for name := range v {
+			v[name] = withGoNumbers(v[name])
+		}
+	}
+	return value
+}
+
 // normalise forgives what models often get wrong without changing the meaning:
 // null for an optional argument, and a number, boolean or list in quotes.
 func normalise(s *jsonschema.Schema, value any) (any, error) {
 	var err error
 	switch v := value.(type) {
 	case string:
-		var quoted any
-		if s.Type == "string" || s.Type == "" || json.Unmarshal([]byte(v), &quoted) != nil {
+		if s.Type == "string" || s.Type == "" || !json.Valid([]byte(v)) {
 			return v, nil
 		}
+		quoted, _ := decodeExactly([]byte(v)) // it is valid
 		if _, again := quoted.(string); !again {
 			return normalise(s, quoted)
 		}
