@@ -29,7 +29,7 @@ type gallery struct {
 // as the agent saves them outside a project too.
 func (e *env) gallery() (gallery, error) {
 	p, err := e.project()
-	if err == nil && p.Dir == "" && len(artifact.Open(p.Root, p.ContentDir()).Slugs()) == 0 {
+	if err == nil && p.Dir == "" && len(artifact.Open(p.Root, p.ContentDir()).AllSlugs()) == 0 {
 		p, err = e.contentProject()
 	}
 	if err != nil {
@@ -76,7 +76,7 @@ func (e *env) artifactCommand() *cobra.Command {
 			cmd.ValidArgsFunction = e.completeArtifacts
 		}
 	}
-	return group("artifact", "Saved images and texts, and how they were made", "  rind artifact list", commands...)
+	return group("artifact", "Saved images, texts and videos, and how they were made", "  rind artifact list", commands...)
 }
 
 func (e *env) completeArtifacts(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -149,7 +149,7 @@ func (e *env) showProvenance(record artifact.Provenance) {
 		settings = append(settings, name+"="+record.Settings.Sent[name])
 	}
 	e.labels("Model", record.ModelName(), "Aspect ratio", record.Settings.AspectRatio, "Size", record.Settings.Size,
-		"Sent as", strings.Join(settings, ", "), "Negative prompt", record.Settings.Avoid,
+		"Sent as", strings.Join(settings, ", "), "Negative prompt", record.Settings.Avoid, "Voice", record.Settings.Voice,
 		"Skill", record.Skill, "Space", record.Space, "Episode", record.Episode,
 		"Characters", strings.Join(record.Characters, ", "), "References", strings.Join(record.References, ", "),
 		"Session", record.Session, "Reproduces", record.Reproduces, "Cost", caption.Cost(record.Cost, 0))
@@ -162,6 +162,13 @@ func (e *env) showProvenance(record artifact.Provenance) {
 	}
 	for _, in := range record.Inputs {
 		e.printf("Input: %s  sha256:%s\n", in.Path, in.SHA256)
+	}
+	for _, source := range record.Sources {
+		role := source.Role
+		if source.Shot != "" {
+			role += " of " + source.Shot
+		}
+		e.printf("Source: %s: %s  sha256:%s\n", role, cmp.Or(source.Artifact, source.Path), source.SHA256)
 	}
 	for _, out := range record.Outputs {
 		e.printf("Output: %s  sha256:%s\n", out.Path, out.SHA256)

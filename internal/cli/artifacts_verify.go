@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,7 @@ func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error 
 		list = append(list, found...)
 	}
 	if len(refs) == 0 {
-		for _, slug := range g.Slugs() {
+		for _, slug := range g.AllSlugs() {
 			list = append(list, g.Versions(slug)...)
 		}
 		all := len(list)
@@ -66,6 +67,16 @@ func (e *env) verifyArtifacts(_ *cobra.Command, g gallery, refs []string) error 
 func (e *env) printVerdicts(verdicts []verdict) {
 	if len(verdicts) == 0 {
 		e.printf("Nothing to verify.\n")
+	}
+	all := len(verdicts)
+	if all > 1 {
+		verdicts = slices.DeleteFunc(verdicts, func(v verdict) bool {
+			slug, _, _ := strings.Cut(v.Artifact, "@")
+			return v.OK && artifact.IsLine(slug)
+		})
+	}
+	if lines := all - len(verdicts); lines > 0 {
+		e.printf("ok      %s\n", plaintext.Count(lines, "spoken line"))
 	}
 	for _, v := range verdicts {
 		if v.OK {

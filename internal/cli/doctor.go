@@ -35,12 +35,12 @@ func brokenBy(check string, err error, remedy string) finding {
 func (e *env) doctorCommand() *cobra.Command {
 	limit := seconds(10 * time.Second)
 	cmd := &cobra.Command{
-		Use: "doctor", Short: "Check settings, keys, providers, git, the sandbox and the terminal",
+		Use: "doctor", Short: "Check settings, keys, providers, git, the sandbox, speech, ffmpeg and the terminal",
 		Example: "  rind doctor\n  rind doctor --model ollama:qwen3:8b", Args: noStrayWords,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			findings := slices.Concat(
 				e.checkProject(cmd.Context(), limit),
-				[]finding{checkGit(cmd.Context(), e.dir), checkShell(), checkSandbox(), e.checkTerminal()},
+				[]finding{checkGit(cmd.Context(), e.dir), checkShell(), checkSandbox(), checkFFmpeg(cmd.Context()), e.checkTerminal()},
 			)
 			if err := cmd.Context().Err(); err != nil {
 				return err
@@ -56,6 +56,7 @@ func (e *env) doctorCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&e.flags.model, "model", "", "check this text model, as `PROVIDER:MODEL`")
 	cmd.Flags().StringVar(&e.flags.imageModel, "image-model", "", "check this image model, as `PROVIDER:MODEL`")
+	e.addSpeechFlag(cmd)
 	e.withJSON(cmd)
 	cmd.Flags().Var(&limit, "timeout", "wait `SECONDS` for the providers and MCP servers")
 	return cmd

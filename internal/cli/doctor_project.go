@@ -42,6 +42,7 @@ func (e *env) checkProject(ctx context.Context, limit seconds) []finding {
 	if err != nil {
 		return []finding{brokenBy("settings", err, "work in another folder")}
 	}
+	findings = append(findings, e.checkSpeech(ctx, p, redactor.Environ))
 	for i := range findings {
 		findings[i].Detail = redactor.Redact(findings[i].Detail)
 	}

@@ -64,7 +64,7 @@ func (e *env) rootCommand() *cobra.Command {
 		e.chatCommand(), e.demoCommand(), e.indexCommand(), e.previewCommand(), e.runCommand())
 	section("Studio", e.libraryCommands(),
 		e.searchCommand(), e.spaceCommand(), e.drawCommand(), e.artifactCommand(), e.exportCommand(), e.skillCommand(), e.batchCommand(),
-		e.workflowCommand())
+		e.voiceCommand(), e.workflowCommand())
 	section("Connect", nil, e.serveCommand(), e.acpCommand(), e.mcpCommand())
 	section("Set up", slices.Concat(e.projectCommands(), e.settingCommands()), e.setupCommand(), e.doctorCommand())
 	addCobrasCommands(root)

@@ -29,6 +29,7 @@ func (e *env) setSpaceCommand() *cobra.Command {
 			}
 			e.printf("Set the format of %s\n", id)
 			e.labels(formatLabels(format)...)
+			e.warnOfUnknownVoice(cmd.Context(), s.project, change.Narrator)
 			return nil
 		})
 	set := cmd.Flags()

@@ -28,8 +28,11 @@ func (s *Server) answer(ctx context.Context, w http.ResponseWriter, r *Request, 
 		}
 		out := stream{events: []string{step.Body}, cut: 1}
 		out.send(ctx, w, step)
-	case step.Fail != "" && (step.Fail != llm.Refused || r.API != Anthropic && r.API != Gemini && r.API != GeminiImage):
+	case step.Fail != "" && (step.Fail != llm.Refused || r.API != Anthropic && !r.API.isGemini()):
 		failureOf(r, step.Fail, step.Text).write(w, r) // The others refuse with status 200.
+	case r.isSpeech():
+		interrupt(ctx, step)
+		speak(w, r, step)
 	case r.IsImage():
 		interrupt(ctx, step)
 		draw(w, r, step, s.complete(r, &step))

@@ -27,7 +27,7 @@ func (f *failure) write(w http.ResponseWriter, r *Request) {
 	switch message := quote(f.message); {
 	case r.API == Anthropic:
 		body = fmt.Sprintf(`{"type":"error","error":{"type":%q,"message":%s}}`, cmp.Or(f.code, "invalid_request_error"), message)
-	case r.API == Gemini || r.API == GeminiImage:
+	case r.API.isGemini():
 		body = fmt.Sprintf(`{"error":{"code":%d,"message":%s,"status":%q}}`, f.status, message, cmp.Or(f.code, "INVALID_ARGUMENT"))
 	case r.openRouter:
 		body = fmt.Sprintf(`{"error":{"code":%d,"message":%s}}`, f.status, message)
@@ -42,7 +42,7 @@ func pick(r *Request, openAI, openRouter, anthropic, gemini failure) *failure {
 	switch {
 	case r.API == Anthropic:
 		return &anthropic
-	case r.API == Gemini || r.API == GeminiImage:
+	case r.API.isGemini():
 		return &gemini
 	case r.openRouter:
 		return &openRouter

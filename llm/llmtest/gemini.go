@@ -91,6 +91,8 @@ func decodeGemini(r *Request, rest string) error {
 		r.API, r.References, r.Settings = GeminiImage, r.images(), config.ImageConfig
 		r.Prompt = r.Last().Content
 		return checkGeminiImage(r)
+	case slices.Contains(config.ResponseModalities, "AUDIO"):
+		return decodeGeminiSpeech(r, fields["generationConfig"])
 	case !strings.Contains(r.Path, ":streamGenerateContent?alt=sse"):
 		return refuse("llmtest: only streams are served")
 	case thinking.ThinkingLevel != "" && thinking.ThinkingBudget != nil:

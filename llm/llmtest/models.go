@@ -10,6 +10,10 @@ import (
 
 // list answers a GET: each service's list of models, and OpenRouter's check of a key.
 func (s *Server) list(w http.ResponseWriter, r *Request, path string) {
+	if path == "/v1/audio/voices" && !r.openRouter || r.openRouter && strings.HasSuffix(r.Path, "/models?output_modalities=speech") {
+		s.listVoices(w, r)
+		return
+	}
 	r.API = Chat
 	format, frame := `{"id":%s,"object":"model"}`, `{"object":"list","data":[%s]}`
 	switch {

@@ -25,7 +25,11 @@ const (
 	OpenAIImage     API = "openai-image"
 	GeminiImage     API = "gemini-image"
 	OpenRouterImage API = "openrouter-image"
+	OpenAISpeech    API = "openai-speech"
+	GeminiSpeech    API = "gemini-speech"
 )
+
+func (a API) isGemini() bool { return strings.HasPrefix(string(a), string(Gemini)) }
 
 // A Request is one call of a model, as it came and decoded.
 type Request struct {
@@ -46,7 +50,8 @@ type Request struct {
 	Tools    []llm.Tool
 
 	// Prompt, References and Settings belong to an image request. Settings
-	// holds the size and ratio fields by the service's names.
+	// holds the size and ratio fields by the service's names. A speech
+	// request has its text in Prompt, and its voice in Settings.
 	Prompt     string
 	References []llm.Image
 	Settings   map[string]string

@@ -14,6 +14,9 @@ type Script struct {
 	// Images answer image requests, in order. When none is left, the server
 	// draws a small PNG that differs every time.
 	Images []Step
+	// Speech answers speech requests, in order. When none is left, the server
+	// sends a tone that is longer for a longer text. Its voices are some of Kokoro's, and Gemini's.
+	Speech []Step
 	// Default answers a text request for which no step is left. If it is nil,
 	// such a request is refused. It may be called from several goroutines.
 	Default func(Request) Step

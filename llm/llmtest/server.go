@@ -1,8 +1,9 @@
 // Package llmtest is a scripted stand-in for model services, for tests and demos.
 //
 // One [Server] speaks Chat Completions, Responses, Anthropic's Messages and
-// Gemini, the image APIs of OpenAI, Gemini and OpenRouter, and their model
-// lists. It is strict: it refuses what the real service is known to refuse,
+// Gemini, the image APIs of OpenAI, Gemini and OpenRouter, their speech
+// routes, and their model lists.
+// It is strict: it refuses what the real service is known to refuse,
 // such as a call without a result or a changed signature, in that service's
 // words. Text APIs answer only as streams.
 //
@@ -47,6 +48,7 @@ func Start(script Script) (*Server, error) {
 		return nil, fmt.Errorf("llmtest: %w", err)
 	}
 	script.Steps, script.Images = slices.Clone(script.Steps), slices.Clone(script.Images)
+	script.Speech = slices.Clone(script.Speech)
 	s := &Server{URL: "http://" + listener.Addr().String(), script: script}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: time.Minute}
 	go s.http.Serve(listener) //nolint:errcheck // It ends only through Close.
@@ -71,15 +73,17 @@ func (s *Server) AddImages(steps ...Step) {
 }
 
 // Requests returns the text requests so far, refused ones included.
-func (s *Server) Requests() []Request { return s.recorded(false) }
+func (s *Server) Requests() []Request {
+	return s.recorded(func(r Request) bool { return !r.IsImage() && !r.isSpeech() })
+}
 
 // ImageRequests returns the image requests so far, refused ones included.
-func (s *Server) ImageRequests() []Request { return s.recorded(true) }
+func (s *Server) ImageRequests() []Request { return s.recorded(Request.IsImage) }
 
-func (s *Server) recorded(image bool) []Request {
+func (s *Server) recorded(wanted func(Request) bool) []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return r.IsImage() != image })
+	return slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return !wanted(r) })
 }
 
 // Forget drops the recorded requests, which add up in a long run.
@@ -99,7 +103,7 @@ func (s *Server) Err() error {
 			errs = append(errs, fmt.Errorf("request %d (%s) was refused: %s", i+1, r.API, r.Refusal))
 		}
 	}
-	left := slices.DeleteFunc(slices.Concat(s.script.Steps, s.script.Images), func(step Step) bool { return step.Times < 0 })
+	left := slices.DeleteFunc(slices.Concat(s.script.Steps, s.script.Images, s.script.Speech), func(step Step) bool { return step.Times < 0 })
 	if len(left) > 0 {
 		errs = append(errs, fmt.Errorf("%d steps of the script were not used", len(left)))
 	}
@@ -154,6 +158,8 @@ func decode(r *Request, path string) error {
 		return decodeAnthropic(r)
 	case "/v1/images/generations", "/v1/images/edits":
 		return decodeOpenAIImage(r, path == "/v1/images/edits")
+	case "/v1/audio/speech":
+		return decodeSpeech(r)
 	case "/v1/images":
 		return decodeOpenRouterImage(r)
 	}
@@ -183,6 +189,10 @@ func (s *Server) admit(r *Request, invalid error) (Step, *failure) {
 func (s *Server) nextStep(r *Request) (Step, *failure) {
 	if r.IsImage() {
 		step, _ := take(&s.script.Images, r.Prompt)
+		return step, nil
+	}
+	if r.isSpeech() {
+		step, _ := take(&s.script.Speech, r.Prompt)
 		return step, nil
 	}
 	step, found := take(&s.script.Steps, r.System+"\n"+r.Last().Content)
@@ -225,7 +235,7 @@ func (s *Server) authorised(r *Request) bool {
 	switch r.API {
 	case Anthropic:
 		key = r.Header.Get("X-Api-Key")
-	case Gemini, GeminiImage:
+	case Gemini, GeminiImage, GeminiSpeech:
 		key = r.Header.Get("X-Goog-Api-Key")
 	}
 	return s.script.Key == "" || key == s.script.Key

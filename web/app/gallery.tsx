@@ -1,19 +1,21 @@
-import { ShieldCheck } from "lucide-react";
+import { AudioLines, FileText, Film, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { CopyButton, Image, Markdown } from "rind/components";
 import { dollars, moment } from "./format.js";
 import { Back, Facts, Loaded, Section, Tiles, type PageProps, type Tile } from "./page.js";
+import { Recording } from "./recording.js";
 import type { Artifact, Listing, Provenance, Version } from "./records.js";
 import { href } from "./route.js";
 
 function tile({ slug, kind, path, prompt, provenance }: Artifact): Tile {
   const tags = [provenance?.space ?? "", ...(provenance?.characters ?? [])].filter(Boolean);
-  return { id: slug, title: slug, detail: prompt, image: kind === "image" ? path : undefined, tags };
+  const icon = { image: undefined, text: FileText, sound: AudioLines, video: Film }[kind];
+  return { id: slug, title: slug, detail: prompt, image: kind === "image" ? path : undefined, icon, tags };
 }
 
 export function Gallery({ item }: PageProps) {
   if (!item) {
-    const advice = "Pictures and texts that the agent saves show here, each with the record of how it was made.";
+    const advice = "Pictures, texts and videos that the agent saves show here, each with the record of how it was made.";
     return <Tiles view="gallery" tile={tile} empty={["Nothing saved yet", advice, 'rind -p "Draw a night market and save it"']} />;
   }
   return (
@@ -30,7 +32,7 @@ function Versions({ versions }: { versions: Version[] }) {
   if (!shown) return null;
   return (
     <div className="detail">
-      {shown.kind === "image" ? <Image src={shown.path} alt={shown.slug} /> : <div className="rind-card"><Markdown text={shown.text ?? ""} /></div>}
+      <Content key={shown.version} {...shown} />
       <div className="about">
         <h2>{shown.slug}</h2>
         {versions.length > 1 && (
@@ -43,12 +45,29 @@ function Versions({ versions }: { versions: Version[] }) {
         <Section title="Provenance">
           <Facts rows={[["Saved", moment(shown.created_at)], ...(shown.provenance ? facts(shown.provenance) : []), ["File", <code key="file">{shown.path}</code>]]} />
         </Section>
+        <Section title="Made from">
+          {shown.provenance?.sources && <Facts rows={sources(shown.provenance.sources)} />}
+        </Section>
         <Section title="Drawn from">
           {shown.inputs && <div className="thumbs">{shown.inputs.map(({ path, kept }, i) => <Image key={i} src={kept} alt={path} />)}</div>}
         </Section>
       </div>
     </div>
   );
+}
+
+function Content(shown: Version) {
+  if (shown.kind === "image") return <Image src={shown.path} alt={shown.slug} />;
+  if (shown.kind === "text") return <div className="rind-card"><Markdown text={shown.text ?? ""} /></div>;
+  return <Recording {...shown} />;
+}
+
+/** A row for each shot, which leads to its take and its lines. */
+function sources(all: NonNullable<Provenance["sources"]>): Parameters<typeof Facts>[0]["rows"] {
+  const link = ({ role, path, artifact }: (typeof all)[number], i: number) =>
+    artifact ? <a key={i} href={href({ view: "gallery", item: artifact.split("@")[0] })}>{role}</a> : <code key={i}>{path}</code>;
+  const owner = ({ shot, role }: (typeof all)[number]) => shot ?? role;
+  return [...new Set(all.map(owner))].map((name) => [name, all.filter((source) => owner(source) === name).map(link)]);
 }
 
 function Verdict({ problem, checks }: Version) {
@@ -64,6 +83,7 @@ function facts(p: Provenance): Parameters<typeof Facts>[0]["rows"] {
   const review = p.review && `${p.review.passed ? "passed" : (p.review.problems?.join("; ") ?? "failed")} (${p.review.model})`;
   return [
     ["Model", [p.provider, p.model].filter(Boolean).join(":")],
+    ["Voice", p.settings.voice],
     ["Size", [p.settings.aspect_ratio, p.settings.size].filter(Boolean).join(", ")],
     ["Cost", p.cost === null ? "unknown" : dollars(p.cost)],
     ["Skill", p.skill],

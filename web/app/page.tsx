@@ -1,5 +1,5 @@
 // The pieces that the studio's pages share.
-import { ArrowLeft, FileText, Search } from "lucide-react";
+import { ArrowLeft, FileText, Search, type LucideIcon } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
 import { Badge, Image } from "rind/components";
 import { useResource } from "./api.js";
@@ -28,6 +28,8 @@ export interface Tile {
   title: string;
   detail?: string;
   image?: string;
+  /** Shown where there is no image. */
+  icon?: LucideIcon;
   tags?: string[];
 }
 
@@ -59,9 +61,9 @@ export function Tiles<T>({ view, tile, empty: [title, advice, command], pictures
           </label>
         )}
         <div className="tiles" data-pictures={pictures}>
-          {shown.map((t) => (
+          {shown.map(({ icon: Icon = FileText, ...t }) => (
             <a key={t.id} className="tile" href={href({ view, item: t.id })}>
-              {pictures && (t.image ? <Image src={t.image} /> : <span className="rind-image rind-image-empty"><FileText size={28} /></span>)}
+              {pictures && (t.image ? <Image src={t.image} /> : <span className="rind-image rind-image-empty"><Icon size={28} /></span>)}
               <div>
                 <b>{t.title}</b>
                 {t.detail && <p className="rind-muted">{t.detail}</p>}

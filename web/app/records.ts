@@ -106,7 +106,7 @@ export interface Packet {
 export interface Provenance {
   provider: string;
   model: string;
-  settings: { aspect_ratio?: string; size?: string };
+  settings: { aspect_ratio?: string; size?: string; voice?: string };
   skill: string;
   space: string;
   episode?: string;
@@ -116,6 +116,7 @@ export interface Provenance {
   cost: number | null;
   source?: string;
   reproduces?: string;
+  sources?: { role: string; shot?: string; path: string; artifact?: string }[];
   review?: { model: string; passed: boolean; problems?: string[] };
   outputs: { path: string; sha256: string }[] | null;
 }
@@ -123,7 +124,7 @@ export interface Provenance {
 export interface Artifact {
   slug: string;
   version: string;
-  kind: "image" | "text";
+  kind: "image" | "text" | "sound" | "video";
   path: string;
   prompt?: string;
   created_at: string;

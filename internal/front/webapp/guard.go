@@ -10,7 +10,8 @@ import (
 
 // contentPolicy lets the page load nothing from elsewhere, so that text which
 // slipped past the renderer could neither run nor send anything out.
-const contentPolicy = "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'self'; img-src 'self' blob: data:; media-src blob:; object-src 'none'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // guard turns away other sites' pages, and names that were pointed at this
 // machine in order to pass for the same site.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -110,22 +111,55 @@ func (s *Site) versions(r *http.Request) (*listing[versionView], error) {
 	if len(l.Items) == 0 {
 		return nil, fmt.Errorf("artifact %.100q: %w", r.PathValue("slug"), fs.ErrNotExist)
 	}
-	// The page opens on the first, which must be the picture that its tile showed.
-	if at := slices.IndexFunc(l.Items, func(v versionView) bool { return v.Kind == artifact.Image }); at > 0 {
+	// The page opens on the first, which must be what its tile showed.
+	if at := slices.IndexFunc(l.Items, func(v versionView) bool { return v.Kind != artifact.Text }); at > 0 {
 		l.Items = slices.Concat(l.Items[at:at+1], l.Items[:at], l.Items[at+1:])
 	}
 	return l, nil
 }
 
-// text reads a file unless a link leads out of the project, or to a secret.
-func (s *Site) text(name string) (string, error) {
+// recording serves a sound or a video, as that type only: a record may come from someone else's repository.
+func (s *Site) recording(w http.ResponseWriter, r *http.Request) {
+	store := artifact.Store{Home: s.home()}
+	a, err := store.Get(r.PathValue("slug") + "@" + r.PathValue("version"))
+	types := map[string]string{".mp4": "video/mp4", ".wav": "audio/wav", ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".flac": "audio/flac"}
+	mime := types[filepath.Ext(a.Path)]
+	var file *os.File
+	if err == nil && mime != "" {
+		file, err = s.openInside(store.File(a))
+	}
+	if file == nil || err != nil {
+		refuse(w, http.StatusNotFound, "the project has no sound or video of that name")
+		return
+	}
+	defer file.Close()
+	w.Header().Set("Content-Type", mime)
+	http.ServeContent(w, r, "", a.CreatedAt, file)
+}
+
+func (s *Site) openInside(name string) (*os.File, error) {
+	path, err := s.inside(name)
+	if err != nil {
+		return nil, err
+	}
+	return disk.Open(path)
+}
+
+// inside returns a file's real path, unless a link leads out of the project, or to a secret.
+func (s *Site) inside(name string) (string, error) {
 	path, err := s.config.Agent.Policy().Resolve(name)
+	if err == nil && path.Outside {
+		err = fmt.Errorf("%s leads out of the project", filepath.Base(name))
+	}
+	return path.Abs, err
+}
+
+func (s *Site) text(name string) (string, error) {
+	path, err := s.inside(name)
 	if err != nil {
 		return "", err
-	} else if path.Outside {
-		return "", fmt.Errorf("%s leads out of the project", filepath.Base(name))
 	}
-	data, err := disk.ReadFile(path.Abs, shelf.MaxFile)
+	data, err := disk.ReadFile(path, shelf.MaxFile)
 	return string(disk.Decode(data)), err
 }
 

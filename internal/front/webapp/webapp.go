@@ -66,6 +66,7 @@ func New(c Config) *Site {
 	api.Handle("GET /api/spaces/{id}", view(s.space))
 	api.Handle("GET /api/gallery", view(s.gallery))
 	api.Handle("GET /api/gallery/{slug}", view(s.versions))
+	api.HandleFunc("GET /api/gallery/{slug}/{version}", s.recording)
 	api.HandleFunc("GET /api/image", s.image)
 
 	// The page holds nothing of the project's, and is what asks for the token.

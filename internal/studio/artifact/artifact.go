@@ -64,9 +64,10 @@ func (s Store) shelves() [2]string {
 }
 
 // Slugs returns the names in use, sorted, without reading any artifact. Spoken lines, being many, are left out.
-func (s Store) Slugs() []string { return slices.DeleteFunc(s.allSlugs(), IsLine) }
+func (s Store) Slugs() []string { return slices.DeleteFunc(s.AllSlugs(), IsLine) }
 
-func (s Store) allSlugs() []string {
+// AllSlugs is [Store.Slugs] with the spoken lines.
+func (s Store) AllSlugs() []string {
 	var slugs []string
 	for _, parent := range s.shelves() {
 		slugs = append(slugs, subfolders(parent)...)

@@ -15,7 +15,7 @@ func (a Artifact) Asked() string {
 		return a.Prompt
 	case record.Asked != "":
 		return record.Asked
-	case a.Kind == Text || record.Model == "":
+	case a.Kind != Image || record.Model == "":
 		return a.Prompt
 	}
 	// Older records have only the whole prompt. These words opened each addition when they were written.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -132,6 +133,9 @@ func (s Store) Request(a Artifact) (llm.ImageRequest, error) {
 	case a.Kind == Text:
 		return llm.ImageRequest{}, fmt.Errorf("%s is a text, which came from a whole conversation; go on with it by `rind resume %s`",
 			a.Ref(), record.Session)
+	case a.Kind == Sound:
+		return llm.ImageRequest{}, fmt.Errorf("%s is a spoken line; to have it spoken again, delete %s and export the episode with --video",
+			a.Ref(), path.Dir(path.Dir(a.Path)))
 	case a.Kind != Image:
 		return llm.ImageRequest{}, fmt.Errorf("%s is a %s, which is made from its storyboard; export the episode with --video",
 			a.Ref(), a.Kind)

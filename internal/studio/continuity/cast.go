@@ -18,9 +18,9 @@ import (
 func (s Studio) castTools() []agent.Tool {
 	return []agent.Tool{
 		planned("save_character",
-			"Add or update. identity: fixed traits, no clothes. portrait: a path. With look (a name), outfit and portrait are that look's.",
+			"Add or update. identity: fixed traits, no clothes. portrait: a path. look: names the outfit and portrait. voice: if told.",
 			s.saveCharacter),
-		planned("save_reference", "Add or update a place or prop. image: a path.", s.saveReference),
+		planned("save_reference", "Save a place or prop. image: a path.", s.saveReference),
 	}
 }
 

@@ -121,7 +121,7 @@ func givenCast(names string) *[]string {
 
 // FormatTool returns set_space_format, which is loaded on demand.
 func (s Studio) FormatTool() agent.Tool {
-	const description = "Set a space's size (WxH), layout (pages, grid, strip), font, language, narrator (a voice) or cast (a,b); none clears."
+	const description = "size: WxH. layout: pages, grid, strip. cast: a,b. narrator: a voice's id. none clears."
 	return ondemand.Mark(takingCastList(harmless("set_space_format", description, s.setFormat)))
 }
 

@@ -13,7 +13,7 @@ import (
 
 // CreateSpace returns create_space, which is offered even in a project with no studio content.
 func (s Studio) CreateSpace() agent.Tool {
-	return takingCastList(harmless("create_space", "Start a content series.", s.createSpace))
+	return takingCastList(harmless("create_space", "Start a series.", s.createSpace))
 }
 
 func (s Studio) recordTools() []agent.Tool {

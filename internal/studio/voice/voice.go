@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -144,29 +143,6 @@ func (s *Studio) Estimate(in space.Space, lines []storyboard.Line) (missing int,
 		return len(counted), nil, nil
 	}
 	return len(counted), &total, nil
-}
-
-// Say speaks a text in one of the model's voices, which it gives to nobody.
-func (s *Studio) Say(ctx context.Context, call *agent.Call, in space.Space, voice, text string) (artifact.Artifact, error) {
-	model, err := s.Model()
-	if err != nil {
-		return artifact.Artifact{}, err
-	}
-	listed, err := model.Voices(ctx)
-	if err != nil {
-		return artifact.Artifact{}, err
-	}
-	offer := offer{model, listed}
-	name, ok := offer.find(voice)
-	if !ok {
-		return artifact.Artifact{}, fmt.Errorf("there is no voice %q; %s", voice, offer)
-	}
-	line := scriptOf(in, []storyboard.Line{{Text: text}})[0]
-	kept, err := recorder{s, model, call, in.ID}.recordAll(ctx, []llm.SpeechRequest{line.request(name)})
-	if err != nil {
-		return artifact.Artifact{}, err
-	}
-	return kept[0], nil
 }
 
 // A cue is a line as it is spoken. Its speaker is empty for the narrator, and its text if it has no words.

@@ -1,0 +1,90 @@
+package voice
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Speaker is someone who has a voice, or will be given one.
+type Speaker struct {
+	Kind Kind `json:"kind"`
+	// ID is a character's slug, a narrator's space, or a stranger's name.
+	ID string `json:"id"`
+	// Voice is the stored choice. StandIn replaces it with the model in use, which lacks it.
+	Voice   string `json:"voice"`
+	StandIn string `json:"stand_in,omitempty"`
+}
+
+// A Listing is who has which voice, and the voices of the model in use.
+type Listing struct {
+	// Model is empty if there is none.
+	Model    string    `json:"model"`
+	Speakers []Speaker `json:"speakers"`
+	Voices   []Listed  `json:"voices"`
+	// Problem says why the model's voices are missing.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Listed is one of a model's voices.
+type Listed struct {
+	Name     string `json:"name"`
+	Language string `json:"language,omitempty"`
+	Gender   string `json:"gender,omitempty"`
+}
+
+// List costs nothing and writes nothing. It names the speakers even if the model can't be reached.
+func (s *Studio) List(ctx context.Context) (Listing, error) {
+	list := Listing{Speakers: []Speaker{}, Voices: []Listed{}}
+	model, err := s.Model()
+	if err == nil {
+		list.Model = model.Name()
+		list.Voices, err = voicesOf(ctx, model)
+	}
+	if err != nil {
+		list.Problem = err.Error()
+	}
+	read, err := s.readSheet()
+	if err != nil {
+		return Listing{}, err
+	}
+	roles, err := s.everyRole()
+	if err != nil {
+		return Listing{}, err
+	}
+	for _, r := range roles {
+		speaker := Speaker{Kind: r.kind, ID: r.id, Voice: r.chosen}
+		if voice, _ := read.settled(model, r); !strings.EqualFold(voice, r.chosen) {
+			speaker.StandIn = voice
+		}
+		list.Speakers = append(list.Speakers, speaker)
+	}
+	parts := read.Models[model.Family]
+	for _, key := range slices.Sorted(maps.Keys(parts)) {
+		if name, is := strings.CutPrefix(key, role{kind: Stranger}.key()); is {
+			list.Speakers = append(list.Speakers, Speaker{Kind: Stranger, ID: name, Voice: parts[key].Voice})
+		}
+	}
+	return list, ctx.Err()
+}
+
+func voicesOf(ctx context.Context, model Model) ([]Listed, error) {
+	voices, err := model.Voices(ctx)
+	listed := make([]Listed, len(voices))
+	for i, voice := range voices {
+		listed[i] = Listed(voice)
+	}
+	return listed, err
+}
+
+// Doubt says that the model lacks a voice, and lists those it has. It is empty if the model has it, or can't be asked.
+func (m Model) Doubt(ctx context.Context, voice string) string {
+	listed, err := m.Voices(ctx)
+	offer := offer{m, listed}
+	if _, has := offer.find(strings.TrimSpace(voice)); has || err != nil {
+		return ""
+	}
+	return fmt.Sprintf("the speech model in use has no voice %q; %s", voice, offer)
+}
