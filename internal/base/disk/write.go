@@ -3,8 +3,10 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,16 +16,26 @@ import (
 // old content or the new. It makes missing folders and writes through a
 // symbolic link. An existing file keeps its mode, unless perm is 0600.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, true)
+	return replace(path, bytes.NewReader(data), perm, true)
+}
+
+// Copy is [Write] with the content of another file, which may be too large to hold.
+func Copy(from, to string, perm fs.FileMode) error {
+	source, err := Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return replace(to, source, perm, true)
 }
 
 // WriteFast is [Write] without the wait for the device, for files on the way
 // to a request. The new content outlives the process, but perhaps not the machine.
 func WriteFast(path string, data []byte, perm fs.FileMode) error {
-	return replace(path, data, perm, false)
+	return replace(path, bytes.NewReader(data), perm, false)
 }
 
-func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
+func replace(path string, data io.Reader, perm fs.FileMode, sync bool) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -46,7 +58,7 @@ func replace(path string, data []byte, perm fs.FileMode, sync bool) error {
 // Create is [Write] for a file that must be new. If it exists the error is
 // [fs.ErrExist], even when two processes race.
 func Create(path string, data []byte, perm fs.FileMode) error {
-	temp, err := stage(path, data, perm, true)
+	temp, err := stage(path, bytes.NewReader(data), perm, true)
 	if err != nil {
 		return err
 	}
@@ -63,7 +75,7 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 }
 
 // stage writes data to a hidden file beside path.
-func stage(path string, data []byte, perm fs.FileMode, sync bool) (string, error) {
+func stage(path string, data io.Reader, perm fs.FileMode, sync bool) (string, error) {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", failure("write", path, err)
@@ -73,7 +85,8 @@ func stage(path string, data []byte, perm fs.FileMode, sync bool) (string, error
 	if err != nil {
 		return "", failure("write", path, err)
 	}
-	if _, err = file.Write(data); err == nil && sync {
+	_, err = io.Copy(file, data)
+	if err == nil && sync {
 		err = file.Sync()
 	}
 	closeErr := file.Close()

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/rind/rind/internal/studio/lettering"
+	"github.com/rind/rind/internal/base/picture"
 )
 
 // BenchmarkFivePages reports the time to compose five pages over the time to decode, scale and encode them. The target is 1.5.
@@ -33,12 +33,12 @@ func BenchmarkFivePages(b *testing.B) {
 }
 
 func resize(file []byte) error {
-	source, err := decode(file)
+	source, err := Panel{Picture: file}.Decode()
 	if err != nil {
 		return err
 	}
 	page := image.NewRGBA(image.Rect(0, 0, 1080, 1350))
-	scale(page, source, lettering.Crop{Width: 1, Height: 1280.0 / 1536})
+	picture.Resample(page, source, picture.Region{Width: 1, Height: 1280.0 / 1536})
 	_, err = encode(page)
 	return err
 }

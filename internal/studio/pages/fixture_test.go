@@ -83,7 +83,7 @@ func mustCompose(t testing.TB, panels []Panel, f Format) []Page {
 
 func mustDecode(t testing.TB, file []byte) *image.RGBA {
 	t.Helper()
-	m, err := decode(file)
+	m, err := Panel{Picture: file}.Decode()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -24,8 +24,9 @@ import (
 // A Panel is one shot.
 type Panel struct {
 	Shot string
-	// Picture is the bytes of an image file.
+	// Picture is the bytes of an image file. If it is nil, they are read from File when needed.
 	Picture []byte
+	File    string
 	Lines   []storyboard.Line
 	// Cast are slugs, standing from left to right. Any other speaker is off the panel.
 	Cast []string
@@ -67,9 +68,7 @@ func prepare(panels []Panel, f Format) (*composition, error) {
 	if err != nil {
 		return nil, err
 	}
-	language := cmp.Or(f.Language, lettering.GuessLanguage(allWords(panels)))
-	options := lettering.Options{Font: f.Font, Language: language, FontsDir: f.FontsDir, SystemDirs: lettering.SystemFontDirs()}
-	letterer, err := lettering.New(options)
+	letterer, err := f.Letterer(panels)
 	if err != nil {
 		return nil, err
 	}
@@ -88,6 +87,12 @@ func prepare(panels []Panel, f Format) (*composition, error) {
 	return c, errors.Join(faults...)
 }
 
+// Letterer opens the fonts that some panels are lettered in.
+func (f Format) Letterer(panels []Panel) (*lettering.Letterer, error) {
+	language := cmp.Or(f.Language, lettering.GuessLanguage(allWords(panels)))
+	return lettering.New(lettering.Options{Font: f.Font, Language: language, FontsDir: f.FontsDir, SystemDirs: lettering.SystemFontDirs()})
+}
+
 func allWords(panels []Panel) string {
 	var words strings.Builder
 	for _, p := range panels {
@@ -100,6 +105,12 @@ func allWords(panels []Panel) string {
 
 // Compose makes the pages. The same panels, format and fonts give the same bytes.
 func Compose(ctx context.Context, panels []Panel, f Format) ([]Page, error) {
+	return ComposeEach(ctx, panels, f, func(*Page) error { return nil })
+}
+
+// ComposeEach is [Compose] for more pages than memory should hold: take gets each
+// as it is made, several at once, and may store its PNG and clear it.
+func ComposeEach(ctx context.Context, panels []Panel, f Format, take func(*Page) error) ([]Page, error) {
 	c, err := prepare(panels, f)
 	if err != nil {
 		return nil, err
@@ -107,7 +118,10 @@ func Compose(ctx context.Context, panels []Panel, f Format) ([]Page, error) {
 	made := make([]Page, len(c.plans))
 	err = sideBySide(len(made), func(i int) (err error) {
 		made[i], err = c.page(ctx, c.plans[i])
-		return err
+		if err != nil {
+			return err
+		}
+		return take(&made[i])
 	})
 	if err != nil {
 		return nil, err
@@ -157,12 +171,21 @@ func (c *composition) page(ctx context.Context, p plan) (Page, error) {
 	return page, err
 }
 
-func decode(file []byte) (*image.RGBA, error) {
+// Decode returns the panel's picture, upright and opaque.
+func (p Panel) Decode() (*image.RGBA, error) {
+	file := p.Picture
+	var err error
+	if file == nil {
+		file, err = picture.ReadFile(p.File)
+	}
+	if err != nil {
+		return nil, err
+	}
 	source, err := picture.DecodeWithin(file, MaxSide)
 	if err != nil {
 		return nil, err
 	}
-	putOnWhite(source)
+	picture.PutOnWhite(source)
 	return source, nil
 }
 
@@ -175,13 +198,13 @@ func encode(paper *image.RGBA) ([]byte, error) {
 }
 
 func drawPanel(frame *image.RGBA, panel Panel, sheet *lettering.Sheet) ([]Placement, error) {
-	source, err := decode(panel.Picture)
+	source, err := panel.Decode()
 	if err != nil {
 		return nil, err
 	}
 	survey := lettering.Look(source)
 	shown := survey.Crop(frame.Rect.Dx(), frame.Rect.Dy(), len(panel.Cast))
-	scale(frame, source, shown)
+	picture.Resample(frame, source, picture.Region(shown))
 	return sheet.Draw(frame, survey, shown), nil
 }
 

@@ -1,10 +1,8 @@
-package pages
+package picture
 
 import (
 	"image"
 	"math"
-
-	"github.com/rind/rind/internal/studio/lettering"
 )
 
 // Weights are fixed-point numbers with this many bits after the point.
@@ -45,8 +43,11 @@ func catmullRom(t float64) float64 {
 	return ((-0.5*t+2.5)*t-4)*t + 2
 }
 
-// scale fills a panel with the crop of an opaque picture. It holds one row at a time, where x/image/draw takes 50 MB for a page.
-func scale(panel, source *image.RGBA, c lettering.Crop) {
+// A Region is a part of a picture, in fractions of it.
+type Region struct{ Left, Top, Width, Height float64 }
+
+// Resample fills a panel with a region of an opaque picture. It holds one row at a time, where x/image/draw takes 50 MB for a page.
+func Resample(panel, source *image.RGBA, c Region) {
 	size := source.Rect.Size()
 	across := taps(c.Left*float64(size.X), c.Width*float64(size.X), size.X, panel.Rect.Dx())
 	down := taps(c.Top*float64(size.Y), c.Height*float64(size.Y), size.Y, panel.Rect.Dy())
@@ -78,8 +79,8 @@ func scale(panel, source *image.RGBA, c lettering.Crop) {
 	}
 }
 
-// putOnWhite makes a picture opaque.
-func putOnWhite(m *image.RGBA) {
+// PutOnWhite makes a picture opaque.
+func PutOnWhite(m *image.RGBA) {
 	for i := 0; i < len(m.Pix); i += 4 {
 		clearness := 255 - m.Pix[i+3]
 		if clearness == 0 {
