@@ -13,7 +13,7 @@ func ink() color.RGBA { return color.RGBA{26, 22, 30, 255} }
 
 func (s *Sheet) paint(picture *image.RGBA, b balloon) {
 	c := canvas{picture}
-	letters := s.letters(b)
+	letters := s.letterer.letters(b, b.Kind == storyboard.Narration)
 	body := b.form.body.mul(b.em)
 	switch b.Kind {
 	case storyboard.Title:
@@ -40,8 +40,8 @@ func (s *Sheet) paint(picture *image.RGBA, b balloon) {
 	c.fill(cover(0, letters), ink())
 }
 
-// letters returns a balloon's words in the panel's pixels. Narration is set flush, and all else is centred.
-func (s *Sheet) letters(b balloon) path {
+// letters returns a balloon's words in the panel's pixels. Rows that aren't set flush are centred.
+func (l *Letterer) letters(b balloon, flush bool) path {
 	widest := 0.0
 	for _, r := range b.form.rows {
 		widest = max(widest, r.width)
@@ -50,12 +50,12 @@ func (s *Sheet) letters(b balloon) path {
 	for i, r := range b.form.rows {
 		start := point{-r.width / 2, rowMiddle(i, len(b.form.rows), b.text.leading)}
 		switch {
-		case b.Kind == storyboard.Narration && b.text.rtl:
+		case flush && b.text.rtl:
 			start.x = widest/2 - r.width
-		case b.Kind == storyboard.Narration:
+		case flush:
 			start.x = -widest / 2
 		}
-		all = append(all, s.letterer.outline(b.text, r).shifted(start)...)
+		all = append(all, l.outline(b.text, r).shifted(start)...)
 	}
 	return all.mapped(func(p point) point { return b.centre.add(p.mul(b.em)) })
 }

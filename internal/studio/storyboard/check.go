@@ -37,6 +37,7 @@ func (b *Board) Tidy() error {
 	b.Title = strings.TrimSpace(b.Title)
 	b.Caption = tidyText(b.Caption)
 	b.Hashtags = tidyHashtags(b.Hashtags)
+	b.Music = tidyPath(b.Music)
 	err := cmp.Or(
 		atMost("shots", len(b.Shots), MaxShots), atMost("hashtags", len(b.Hashtags), MaxHashtags),
 		short("title", b.Title, MaxTitle), short("caption", b.Caption, MaxCaption),
@@ -74,7 +75,8 @@ func (b Board) freeID(number int) string {
 
 func (s *Shot) tidy() error {
 	s.Scene = tidyText(s.Scene)
-	s.Image = strings.ReplaceAll(strings.TrimSpace(s.Image), `\`, "/")
+	s.Image = tidyPath(s.Image)
+	s.Clip = tidyPath(s.Clip)
 	s.Characters = tidyNames(s.Characters)
 	s.References = tidyNames(s.References)
 	if s.Scene == "" && s.Image == "" && s.Clip == "" {
@@ -86,6 +88,7 @@ func (s *Shot) tidy() error {
 	err := cmp.Or(
 		short("id", s.ID, MaxID), short("scene", s.Scene, MaxScene), atMost("lines", len(s.Lines), MaxLines),
 		atMost("characters", len(s.Characters), MaxCast), atMost("references", len(s.References), MaxCast),
+		s.tidyCamera(),
 	)
 	if err != nil {
 		return err
@@ -102,6 +105,7 @@ func (l *Line) tidy() error {
 	l.Kind = cmp.Or(Kind(strings.ToLower(strings.TrimSpace(string(l.Kind)))), Speech)
 	l.Speaker = strings.TrimSpace(l.Speaker)
 	l.Text = tidyText(l.Text)
+	l.Audio = tidyPath(l.Audio)
 	if !slices.Contains([]Kind{Speech, Thought, Narration, Title, Sound}, l.Kind) {
 		return fmt.Errorf("kind: %.40q must be speech, thought, narration, title or sound", l.Kind)
 	}
@@ -120,6 +124,8 @@ func (p *Point) check(name string) error {
 }
 
 func tidyText(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+
+func tidyPath(path string) string { return strings.ReplaceAll(strings.TrimSpace(path), `\`, "/") }
 
 // tidyNames keeps an empty list apart from none.
 func tidyNames(names []string) []string {

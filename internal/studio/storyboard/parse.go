@@ -54,7 +54,8 @@ func parseShot(raw json.RawMessage) (Shot, error) {
 	var s Shot
 	err := readObject(raw, map[string]field{
 		"id": text(&s.ID), "scene": text(&s.Scene), "characters": list(&s.Characters), "references": list(&s.References),
-		"image": text(&s.Image), "seconds": number(&s.Seconds), "motion": text(&s.Motion), "clip": text(&s.Clip),
+		"image": text(&s.Image), "seconds": number(&s.Seconds), "clip": text(&s.Clip),
+		"motion": text((*string)(&s.Motion)), "transition": text((*string)(&s.Transition)),
 		"lines": each(func(i int, raw json.RawMessage) error {
 			line, err := parseLine(raw)
 			s.Lines = append(s.Lines, line)

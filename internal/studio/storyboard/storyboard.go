@@ -44,9 +44,11 @@ type Shot struct {
 	Image string `json:"image,omitempty"`
 	Lines []Line `json:"lines,omitempty"`
 
-	Seconds float64 `json:"seconds,omitempty"`
-	Motion  string  `json:"motion,omitempty"`
-	Clip    string  `json:"clip,omitempty"`
+	// The rest is for video. Each may be left to rind. Clip is a video of the user's, shown in place of Image.
+	Seconds    float64    `json:"seconds,omitempty"`
+	Motion     Motion     `json:"motion,omitempty"`
+	Transition Transition `json:"transition,omitempty"`
+	Clip       string     `json:"clip,omitempty"`
 }
 
 // A Kind says how a line is lettered.
@@ -67,10 +69,14 @@ type Line struct {
 	Speaker string `json:"speaker,omitempty"`
 	Text    string `json:"text"`
 	// At is the centre of the words, and Tail is what the balloon points at. Nil leaves either to rind.
-	At    *Point `json:"at,omitempty"`
-	Tail  *Point `json:"tail,omitempty"`
+	At   *Point `json:"at,omitempty"`
+	Tail *Point `json:"tail,omitempty"`
+	// Audio is the user's own recording of the line, as a path from the project's root.
 	Audio string `json:"audio,omitempty"`
 }
+
+// Spoken reports whether a voice says the line in a video. Titles and sounds are only shown.
+func (l Line) Spoken() bool { return l.Kind != Title && l.Kind != Sound }
 
 // A Point is fractions of the picture's width and height, from its top left.
 type Point [2]float64
