@@ -12,6 +12,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/studio/images"
+	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/internal/tools/workspace/shell"
 	"github.com/rind/rind/llm"
 )
@@ -46,6 +47,16 @@ func (a *App) Drawing() *images.Studio {
 	config := t.imageConfig(t.tools())
 	config.Session = func() (id, dir string) { return "", "" }
 	return images.New(config)
+}
+
+// Posts returns the exporter for commands of the user's, with what a video needs.
+func (a *App) Posts() post.Exporter {
+	t := a.directThread()
+	exporter := t.posts(t.tools())
+	exporter.Spend = func(ctx context.Context, work func(context.Context, *agent.Call) error) error {
+		return a.Spend(ctx, PaidWork{Name: "export", Do: work})
+	}
+	return exporter
 }
 
 // PaidWork is a command of the user's that calls a model.

@@ -74,7 +74,7 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 	box.skillTool = sync.OnceValue(box.skills.Tool)
 	box.studio = sync.OnceValue(func() []agent.Tool {
 		drawing := images.New(t.imageConfig(box))
-		export := post.Tool(shelf.Home{Root: s.Project.Root, Dir: s.Project.ContentDir()}, a.policy)
+		export := t.posts(box).Tool()
 		return a.permitted(batch.Steer(slices.Concat(
 			t.studio().Tools(), []agent.Tool{a.studio.FormatTool(), box.skillTool()},
 			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
@@ -116,6 +116,11 @@ func (a *App) permitted(tools []agent.Tool) []agent.Tool {
 		return tools
 	}
 	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !tool.Traits.OnlyLooks() && !tool.Traits.EndsTurn })
+}
+
+func (t *thread) posts(box *toolbox) post.Exporter {
+	p := box.setup.Project
+	return post.Exporter{Home: shelf.Home{Root: p.Root, Dir: p.ContentDir()}, Guard: t.app.policy, Voices: t.voices(box)}
 }
 
 func (t *thread) imageConfig(box *toolbox) images.Config {

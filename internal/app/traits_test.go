@@ -67,7 +67,7 @@ func TestBuiltInToolsStateTheirTraits(t *testing.T) {
 	a, tools := offeredTools(t, Options{})
 	wantTools(t, tools, func(tool agent.Tool) bool { return !reflect.DeepEqual(a.ToolTraits(tool.Name), tool.Traits) }, "")
 	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Writes == agent.WritesPaths }, "write_file edit_file")
-	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Spends }, "generate_image edit_image write_storyboard edit_shot")
+	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.Spends }, "generate_image edit_image write_storyboard edit_shot export_episode")
 	wantTools(t, tools, func(tool agent.Tool) bool { return tool.Traits.ManagerOnly }, "show_ui")
 	builtin, _ := workers.Load(true, nil)
 	wantTools(t, tools, builtin[0].Uses, "read_file list_files search_files git_status git_diff "+studioLookUps)

@@ -16,8 +16,6 @@ import (
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/batch"
-	"github.com/rind/rind/internal/studio/post"
-	"github.com/rind/rind/internal/studio/shelf"
 )
 
 const maxJobs = 32
@@ -115,7 +113,7 @@ func (e *env) runBatch(ctx context.Context, p *project.Project, work batch.Batch
 	progress := e.newProgress(len(rows))
 	work.Report = progress.report
 	work.Space = e.flags.options.Space
-	work.Posts = post.Exporter{Home: shelf.Home{Root: p.Root, Dir: p.ContentDir()}, Guard: a.Policy()}
+	work.Posts = a.Posts()
 	work.Do = func(ctx context.Context, row batch.Row, message string) (batch.Outcome, error) {
 		defer progress.begin()()
 		limited, cancel := e.flags.timeout.limit(ctx)

@@ -17,6 +17,7 @@ import (
 	"github.com/rind/rind/internal/app/setup"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/ffmpeg"
 	"github.com/rind/rind/internal/front/plain"
 	"github.com/rind/rind/internal/project"
 )
@@ -35,8 +36,12 @@ func (e *env) demoCommand() *cobra.Command {
 			}
 			if plain.IsTerminal(e.in) && plain.IsTerminal(e.out) {
 				models := &setup.Script{Text: &demo.Writer{Pace: 35 * time.Millisecond}, Image: demo.Painter{Pace: time.Second}}
+				requests := demo.Requests()
+				if ffmpeg.Installed() {
+					requests = append(requests, demo.VideoRequest())
+				}
 				_, err = e.converse(cmd, p, chatOptions{
-					adjust: func(o *app.Options) { o.Demo = models }, suggestions: append(demo.Requests(), "/exit"),
+					adjust: func(o *app.Options) { o.Demo = models }, suggestions: append(requests, "/exit"),
 				})
 			} else {
 				err = e.playDemo(cmd.Context(), p)
@@ -94,6 +99,9 @@ func (e *env) afterDemo(p *project.Project) {
 	if disk.Exists(page) {
 		e.printf("To see the post that it made, open\n  %s\n", page)
 		e.printf("To change a word, edit %s there and run\n  rind export %s\n", p.Short(demo.Storyboard(p)), demo.Episode)
+	}
+	if disk.Exists(page) && ffmpeg.Installed() {
+		e.printf("For the episode as a voiced video, which needs no key either, run there\n  rind export %s --video\n", demo.Episode)
 	}
 	e.printf("For real work, run `rind` in a folder of your own.\n")
 }

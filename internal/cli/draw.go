@@ -23,7 +23,8 @@ func (e *env) drawCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "draw SPACE/EPISODE [SHOT...]", Short: "Draw a storyboard's shots that have no picture, or redraw those named",
 		Long: `Draw a storyboard's shots that have no picture, or redraw those named. It needs no text model.
-Every take is kept. After a failure or a kill, the same command draws only what is left.`,
+Every take is kept. After a failure or a kill, the same command draws only what is left.
+With --speech-model, the lines are spoken and kept too, ready for a video.`,
 		Example: "  rind draw moon-cafe/decaf\n  rind draw moon-cafe/decaf door --dry-run",
 		Args:    cobra.MinimumNArgs(1), ValidArgsFunction: e.completePosts,
 		RunE: e.inGallery(func(cmd *cobra.Command, g gallery, args []string) error {
@@ -46,10 +47,16 @@ Every take is kept. After a failure or a kill, the same command draws only what 
 			if dryRun {
 				return d.showPrompts()
 			}
+			if cmd.Flags().Changed("speech-model") {
+				err = d.speak(cmd.Context(), in)
+			}
+			if err != nil {
+				return err
+			}
 			return d.draw(cmd.Context())
 		}),
 	}
-	e.addAgentFlagsBut(cmd, "model", "mode", "allow", "resume", "skill", "max-steps", "llm", "llm-model", "llm-base-url", "locale", "speech-model",
+	e.addAgentFlagsBut(cmd, "model", "mode", "allow", "resume", "skill", "max-steps", "llm", "llm-model", "llm-base-url", "locale",
 		"model-profile", "image", "append-system-prompt")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print each shot's full prompt, and the rules left out of it; send nothing")
 	return e.withJSON(cmd)
@@ -163,6 +170,14 @@ func (d drawRun) draw(ctx context.Context) error {
 		return err
 	}
 	return d.report(outcomes)
+}
+
+func (d drawRun) speak(ctx context.Context, in space.Space) error {
+	_, notes, err := d.app.Posts().Record(ctx, in, d.board.Shots)
+	for _, note := range notes {
+		d.warnf("%s", note)
+	}
+	return err
 }
 
 type drawnView struct {

@@ -24,6 +24,7 @@ func (e *env) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export SPACE/EPISODE | SPACE | SLUG...", Short: "Make a folder that is ready to post: lettered pages, caption and alt text",
 		Example: "  rind export harbour-kitchen/crab-cakes\n  rind export harbour-kitchen --size 1080x1920 --pdf\n" +
+			"  rind export harbour-kitchen/crab-cakes --video\n" +
 			"  rind export lamb-skewers night-market --caption \"Friday night\" --out post",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if f.space != "" {
@@ -40,6 +41,8 @@ func (e *env) exportCommand() *cobra.Command {
 	flags.StringVar(&f.Size, "size", "", "make pages of `SIZE`: WxH, or a preset such as instagram (default: the series' own)")
 	flags.StringVar(&f.Layout, "layout", "", "arrange the shots in `LAYOUT`: pages, grid or strip (default: the series' own)")
 	flags.BoolVar(&f.PDF, "pdf", false, "also write episode.pdf")
+	flags.BoolVar(&f.Video, "video", false, "also write episode.mp4, voiced and subtitled: 1080x1920, or --size (needs ffmpeg)")
+	e.addAgentFlagsOnly(cmd, "speech-model", "budget")
 	flags.StringVar(&f.space, "space", "", "look for the episode in the space `ID`")
 	for flag, complete := range map[string]cobra.CompletionFunc{
 		"size": cobra.FixedCompletions(pages.Presets(), cobra.ShellCompDirectiveNoFileComp),
@@ -68,6 +71,14 @@ func (e *env) export(cmd *cobra.Command, g gallery, args []string, f exportFlags
 		return err
 	}
 	exporter := post.Exporter{Home: g.Home, Guard: guard}
+	if f.Video {
+		a, err := e.openApp(g.project, e.withProgress)
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		exporter = a.Posts()
+	}
 	target, err := exporter.Find(args, f.space)
 	var done post.Export
 	switch {
@@ -123,7 +134,7 @@ func (e *env) reportExport(done post.Export) {
 		e.warnf("%s", note)
 	}
 	if !e.flags.json {
-		e.printf("Exported %s to %s\n", plaintext.Count(len(done.Images), "image"), done.Dir)
+		e.printf("Exported %s to %s\n", done.Count("image"), done.Dir)
 	}
 }
 

@@ -138,3 +138,12 @@ func (e *env) addAgentFlagsBut(cmd *cobra.Command, names ...string) {
 		}
 	})
 }
+
+// addAgentFlagsOnly is for a command that needs few of them.
+func (e *env) addAgentFlagsOnly(cmd *cobra.Command, names ...string) {
+	var all cobra.Command
+	e.addAgentFlags(&all)
+	for _, name := range names {
+		cmd.Flags().AddFlag(all.Flags().Lookup(name))
+	}
+}

@@ -2,7 +2,7 @@ package demo
 
 import "github.com/rind/rind/llm"
 
-const offScript = "I am a script, not a model, and I know two parts: type `fix` or `series`. " +
+const offScript = "I am a script, not a model, and I know three parts: type `fix`, `series` or `video`. " +
 	"Commands are real, so try /undo or /help. For your own work, leave with /exit and run `rind`."
 
 // A scene answers one request. Its cue, typed alone, plays it again.
@@ -29,16 +29,13 @@ func says(text string, calls ...call) func([]llm.Message) line {
 	return func([]llm.Message) line { return line{text, calls} }
 }
 
-func script() []scene { return []scene{fixScene(), seriesScene()} }
+func script() []scene { return []scene{fixScene(), seriesScene(), videoScene()} }
 
-// Requests lists the messages that the script answers, in the tour's order.
-func Requests() []string {
-	var requests []string
-	for _, s := range script() {
-		requests = append(requests, s.request)
-	}
-	return requests
-}
+// Requests lists the messages of the tour, in order.
+func Requests() []string { return []string{fixScene().request, seriesScene().request} }
+
+// VideoRequest may follow the tour, where ffmpeg is installed.
+func VideoRequest() string { return videoScene().request }
 
 func fixScene() scene {
 	test := call{"bash", `{"command": "/bin/sh test.sh", "description": "Run the till's tests"}`}

@@ -3,6 +3,8 @@ package demo
 import (
 	"fmt"
 	"strings"
+
+	"github.com/rind/rind/llm"
 )
 
 const (
@@ -74,7 +76,20 @@ func seriesScene() scene {
 			"but the lettering is rind's own, so a changed word needs no new picture.", writeStoryboard())},
 		{say: says("The pages read well. Now the post.", inSpace("export_episode", fmt.Sprintf(`"episode_id": %q`, episodeID)))},
 		{say: says("**The Last Bowl** is ready to post, in `exports/" + Episode + "`: four lettered pages, the caption and alt text. " +
-			"The next episode, in any later session, would get the same cast and canon, and the story so far.\n\n" +
-			"That is the end of the tour.")},
+			"The next episode, in any later session, would get the same cast and canon, and the story so far.")},
+	}}
+}
+
+func videoScene() scene {
+	export := call{"export_episode", fmt.Sprintf(`{"space_id": %q, "episode_id": %q, "video": true}`, spaceID, episodeID)}
+	return scene{"Make the same episode as a vertical video.", "video", []beat{
+		{say: says("The storyboard has the pictures, the words and who says them, so nothing new is drawn. "+
+			"This part is real: your system's voice speaks, if it has one, and ffmpeg encodes.", export)},
+		{afterFailure: true, say: func(results []llm.Message) line {
+			if results[0].IsError {
+				return line{text: "There is no video, for the reason above. It needs ffmpeg, and the episode that `series` makes."}
+			}
+			return line{text: "The video is `exports/" + Episode + "/episode.mp4`, with a cover and subtitle files beside it."}
+		}},
 	}}
 }

@@ -81,7 +81,7 @@ func (t *try) plan(ctx context.Context, tool agent.Tool, call *agent.Call) (agen
 		result, err := do(ctx)
 		result.Content += note
 		if tool.Name == exportTool && err == nil {
-			t.exportAs(post.Options{Size: args.text("size"), Layout: args.text("layout")})
+			t.exportAs(post.Options{Size: args.text("size"), Layout: args.text("layout"), Video: args.text("video") == "true"})
 		}
 		return result, err
 	}

@@ -7,8 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/artifact"
@@ -22,13 +26,16 @@ import (
 type Exporter struct {
 	Home  shelf.Home
 	Guard *policy.Policy
+	// A video needs both. Spend lends work a call, which pays for it and shows its progress.
+	Voices Voices
+	Spend  func(ctx context.Context, work func(context.Context, *agent.Call) error) error
 }
 
 // Options are what an export may be asked for. Each may be left out.
 type Options struct {
 	// Size and Layout are as typed, and replace the series' own.
 	Size, Layout string
-	PDF          bool
+	PDF, Video   bool
 	// Caption replaces the post's, hashtags included.
 	Caption *string
 	// Out is an absolute folder, in place of one in exports/.
@@ -50,10 +57,26 @@ type Export struct {
 	Caption string   `json:"caption"`
 	// Alt has a text for each image that was composed from a storyboard.
 	Alt []string `json:"alt,omitempty"`
+	// Video is the MP4's name, if one was asked for, and Seconds its length.
+	Video   string  `json:"video,omitempty"`
+	Seconds float64 `json:"seconds,omitempty"`
 	// Files are the names of all that was written, the images first.
 	Files []string `json:"files"`
 	// Notes say what was left out, moved or is now out of date.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// Count says what was written, with noun for a picture: "3 pages and a video of 12 s".
+func (done Export) Count(noun string) string {
+	pictures := plaintext.Count(len(done.Images), noun)
+	video := fmt.Sprintf("a video of %.0f s", done.Seconds)
+	switch {
+	case done.Video == "":
+		return pictures
+	case len(done.Images) == 0:
+		return video
+	}
+	return pictures + " and " + video
 }
 
 // Episode exports an episode from its storyboard or, if it has none, copies its outputs.
@@ -65,6 +88,9 @@ func (x Exporter) Episode(ctx context.Context, in space.Space, e space.Episode, 
 	}
 	if err = cmp.Or(o.Check(), err, allDrawn(board.Shots, name)); err != nil {
 		return Export{}, err
+	}
+	if o.Out != "" && !usable(o.Out, name) {
+		return Export{}, notUsable(o.Out, name) // said before a video is paid and waited for
 	}
 	format, folder, err := x.format(in, e, o)
 	if err != nil {
@@ -79,23 +105,53 @@ func (x Exporter) Episode(ctx context.Context, in space.Space, e space.Episode, 
 	if err != nil {
 		return Export{}, err
 	}
-	if err := p.compose(ctx, format); err != nil {
+	if len(pictured(p.takes)) == 0 && (o.PDF || !o.Video) {
+		return Export{}, fmt.Errorf("%s has only clips, which make no pages; export it with --video, and no PDF", name)
+	}
+	stage, err := os.MkdirTemp("", "rind-export-")
+	if err != nil {
+		return Export{}, err
+	}
+	defer os.RemoveAll(stage)
+	if err := p.compose(ctx, format, stage); err != nil {
+		return Export{}, err
+	}
+	if o.Video {
+		p.video, err = x.video(ctx, p, board.Music, format, o)
+	}
+	if err != nil {
 		return Export{}, err
 	}
 	files, err := p.files(o.PDF)
 	if err != nil {
 		return Export{}, err
 	}
-	done := Export{Episode: name, Dir: o.Out, Caption: p.caption}
-	done.Notes = append(outdatedTakes(x.Home, board.Shots, name), UnknownSpeakers(x.Home, board.Shots)...)
+	done := p.report(name)
+	done.Dir = o.Out
+	done.Notes = slices.Concat(outdatedTakes(x.Home, board.Shots, name), UnknownSpeakers(x.Home, board.Shots), done.Notes)
+	fresh := receipt{Episode: name, Source: sourceHash(board, p.takes)}
+	err = x.Home.Lock("exports", func() error { return done.write(folder, files, fresh) })
+	return done, err
+}
+
+func (p *post) report(episode string) Export {
+	done := Export{Episode: episode, Caption: p.caption, Images: []string{}}
 	for _, page := range p.pages {
 		done.Images = append(done.Images, page.name)
 		done.Alt = append(done.Alt, page.alt)
 		done.Notes = append(done.Notes, page.moves()...)
 	}
-	fresh := receipt{Episode: name, Source: sourceHash(board, p.takes)}
-	err = x.Home.Lock("exports", func() error { return done.write(folder, files, fresh) })
-	return done, err
+	for _, t := range p.takes {
+		if t.path == "" && len(p.pages) > 0 {
+			done.Notes = append(done.Notes, "shot "+t.shot.ID+" has only a clip, so it is on no page")
+		}
+	}
+	if p.video != nil {
+		done.Video = videoName
+		done.Seconds = p.video.seconds
+		done.Notes = append(done.Notes, p.video.notes...)
+	}
+	return done
 }
 
 // format returns the format asked for, and its folder. The series' own format
@@ -125,7 +181,10 @@ func (done *Export) write(usual string, files []file, fresh receipt) error {
 		}
 		done.Dir = filepath.Join(parent, slug.Free(filepath.Base(usual), taken))
 	} else if !usable(done.Dir, fresh.Episode) {
-		return fmt.Errorf("%s is not empty, nor an earlier export of %s; name a new folder", done.Dir, fresh.Episode)
+		return notUsable(done.Dir, fresh.Episode)
+	}
+	if readReceipt(done.Dir).Files[videoName] != "" && done.Video == "" {
+		done.Notes = append(done.Notes, "this export has no video, so the earlier one's left the folder; --video brings it back")
 	}
 	moved, err := replace(done.Dir, files, fresh)
 	for _, f := range files {
@@ -140,10 +199,14 @@ func (done *Export) write(usual string, files []file, fresh receipt) error {
 	return err
 }
 
+func notUsable(dir, episode string) error {
+	return fmt.Errorf("%s is not empty, nor an earlier export of %s; name a new folder", dir, episode)
+}
+
 func sourceHash(board storyboard.Board, takes []take) string {
 	source, _ := json.Marshal(board) // it was read from JSON
 	for _, t := range takes {
-		source = append(source, artifact.Hash(t.panel.Picture)...)
+		source = append(source, t.sum...)
 	}
 	return artifact.Hash(source)
 }
@@ -151,7 +214,7 @@ func sourceHash(board storyboard.Board, takes []take) string {
 func (x Exporter) outputs(name string, e space.Episode, o Options) (Export, error) {
 	if o.composes() {
 		path := x.artifacts().Short(storyboard.Store{Home: x.Home}.Path(filepath.Dir(name), e.ID))
-		return Export{}, fmt.Errorf("a size, a layout or a PDF needs a storyboard, and %s has none; leave them out, or write %s",
+		return Export{}, fmt.Errorf("a size, a layout, a PDF or a video needs a storyboard, and %s has none; leave them out, or write %s",
 			name, path)
 	}
 	gathered, err := x.artifacts().PostOfEpisode(e)
@@ -170,13 +233,13 @@ func (x Exporter) Artifacts(refs []string, o Options) (Export, error) {
 		return Export{}, err
 	}
 	if o.composes() {
-		return Export{}, errors.New("a size, a layout or a PDF needs an episode with a storyboard; " +
+		return Export{}, errors.New("a size, a layout, a PDF or a video needs an episode with a storyboard; " +
 			"artifacts are exported as they are, so leave those out")
 	}
 	return x.copy(gathered, o)
 }
 
-func (o Options) composes() bool { return o.Size != "" || o.Layout != "" || o.PDF }
+func (o Options) composes() bool { return o.Size != "" || o.Layout != "" || o.PDF || o.Video }
 
 func (x Exporter) artifacts() artifact.Store { return artifact.Store{Home: x.Home} }
 

@@ -22,9 +22,18 @@ const (
 	editedName = "edited"
 )
 
+// A file has data, or is a copy of the one at from.
 type file struct {
 	name string
 	data []byte
+	from string
+}
+
+func (f file) write(path string) error {
+	if f.from != "" {
+		return disk.Copy(f.from, path, 0o644)
+	}
+	return disk.Write(path, f.data, 0o644)
 }
 
 // A receipt says what rind wrote into a folder, so that it replaces nothing else.
@@ -32,7 +41,7 @@ type receipt struct {
 	// Episode is "SPACE/EPISODE", and Source a hash of its words and pictures.
 	Episode string `json:"episode"`
 	Source  string `json:"source"`
-	// Files has the [fingerprint] of each file, by name.
+	// Files has the fingerprint of each file, by name.
 	Files map[string]string `json:"files"`
 }
 
@@ -45,11 +54,19 @@ func readReceipt(dir string) receipt {
 }
 
 // fingerprint ignores a text's line endings, which git may rewrite.
-func fingerprint(f file) string {
-	if ext := filepath.Ext(f.name); ext == ".txt" || ext == ".html" {
-		return artifact.Hash(bytes.ReplaceAll(f.data, []byte("\r\n"), []byte("\n")))
+func (f file) fingerprint() (string, error) {
+	isText := slices.Contains([]string{".txt", ".html", ".srt", ".vtt"}, filepath.Ext(f.name))
+	var err error
+	switch {
+	case f.from != "" && !isText:
+		return artifact.HashFile(f.from)
+	case f.from != "":
+		f.data, err = disk.ReadFile(f.from, shelf.MaxFile)
 	}
-	return artifact.Hash(f.data)
+	if isText {
+		f.data = bytes.ReplaceAll(f.data, []byte("\r\n"), []byte("\n"))
+	}
+	return artifact.Hash(f.data), err
 }
 
 // usable reports whether a folder is new, empty or an earlier export of the episode.
@@ -70,7 +87,10 @@ func isLink(path string) bool {
 func replace(dir string, files []file, fresh receipt) (moved []string, err error) {
 	fresh.Files = map[string]string{}
 	for _, f := range files {
-		fresh.Files[f.name] = fingerprint(f)
+		fresh.Files[f.name], err = f.fingerprint()
+		if err != nil {
+			return nil, err
+		}
 	}
 	text, err := humanjson.Indent(fresh)
 	if err != nil {
@@ -87,12 +107,12 @@ func replace(dir string, files []file, fresh receipt) (moved []string, err error
 	if old.Episode != fresh.Episode {
 		at = 0
 	}
-	for _, f := range slices.Insert(slices.Clone(files), at, file{receiptName, text}) {
+	for _, f := range slices.Insert(slices.Clone(files), at, file{name: receiptName, data: text}) {
 		path := filepath.Join(dir, f.name)
 		if isLink(path) {
 			return moved, errors.New(path + " is a link, which an export won't write through; remove it")
 		}
-		if err := disk.Write(path, f.data, 0o644); err != nil {
+		if err := f.write(path); err != nil {
 			return moved, err
 		}
 	}
@@ -112,10 +132,8 @@ func makeWay(dir string, old, fresh receipt) (moved []string, err error) {
 			continue
 		}
 		path := filepath.Join(dir, name)
-		data, err := disk.ReadFile(path, shelf.MaxFile)
-		untouched := err == nil && entry.Type().IsRegular() && slices.Contains([]string{was, will}, fingerprint(file{name, data}))
 		switch {
-		case !untouched:
+		case !entry.Type().IsRegular() || !holdsEither(path, was, will):
 			path, err = setAside(dir, name)
 			moved = append(moved, path)
 		case will == "":
@@ -126,6 +144,11 @@ func makeWay(dir string, old, fresh receipt) (moved []string, err error) {
 		}
 	}
 	return moved, nil
+}
+
+func holdsEither(path string, fingerprints ...string) bool {
+	found, err := file{name: path, from: path}.fingerprint()
+	return err == nil && slices.Contains(fingerprints, found)
 }
 
 func setAside(dir, name string) (string, error) {

@@ -23,15 +23,21 @@ type take struct {
 	shot  storyboard.Shot
 	panel pages.Panel
 	// path is from the project's root, and kept is empty unless the picture is an artifact.
-	path string
-	kept artifact.Artifact
+	path, sum string
+	kept      artifact.Artifact
 }
 
 // Panels reads the shots' pictures, which must be unprotected files of the
 // project. A panel's cast and speakers are slugs, where the library knows them.
+// A shot that has only a clip gets no panel.
 func Panels(home shelf.Home, guard *policy.Policy, shots []storyboard.Shot) ([]pages.Panel, error) {
 	takes, err := readTakes(home, guard, shots)
-	return panelsOf(takes), err
+	return panelsOf(pictured(takes)), err
+}
+
+// pictured returns the takes that go on pages.
+func pictured(takes []take) []take {
+	return slices.DeleteFunc(slices.Clone(takes), func(t take) bool { return t.path == "" })
 }
 
 func panelsOf(takes []take) []pages.Panel {
@@ -63,7 +69,7 @@ func readTakes(home shelf.Home, guard *policy.Policy, shots []storyboard.Shot) (
 func allDrawn(shots []storyboard.Shot, episode string) error {
 	var undrawn []string
 	for _, shot := range shots {
-		if shot.Image == "" {
+		if shot.Image == "" && shot.Clip == "" {
 			undrawn = append(undrawn, shot.ID)
 		}
 	}
@@ -79,13 +85,12 @@ func allDrawn(shots []storyboard.Shot, episode string) error {
 }
 
 func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take, error) {
-	path := home.Abs(shot.Image)
-	found, err := guard.Find(path)
+	if shot.Image == "" {
+		return take{shot: shot, panel: pages.Panel{Shot: shot.ID}}, nil
+	}
+	found, err := findInside(home, guard, shot.Image, "picture")
 	if err != nil {
 		return take{}, err
-	}
-	if found.Outside {
-		return take{}, fmt.Errorf("%s leads outside the project; copy the picture into it", shot.Image)
 	}
 	data, err := picture.ReadFile(found.Abs)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -98,11 +103,20 @@ func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take
 	if _, _, ok := picture.Sniff(data); !ok {
 		return take{}, fmt.Errorf("%s is not a picture that rind reads; save it as PNG, JPEG or WebP", shot.Image)
 	}
-	t := take{shot: shot, path: found.Rel, panel: pages.Panel{Shot: shot.ID, Picture: data}}
-	if kept, ok := (artifact.Store{Home: home}).At(path); ok {
+	t := take{shot: shot, path: found.Rel, sum: artifact.Hash(data), panel: pages.Panel{Shot: shot.ID, File: found.Abs}}
+	if kept, ok := (artifact.Store{Home: home}).At(home.Abs(shot.Image)); ok {
 		t.kept = kept
 	}
 	return t, nil
+}
+
+// findInside resolves a path that a storyboard names. Nobody is asked about it, so it must be an unprotected one of the project.
+func findInside(home shelf.Home, guard *policy.Policy, named, what string) (policy.Path, error) {
+	found, err := guard.Find(home.Abs(named))
+	if err == nil && found.Outside {
+		err = fmt.Errorf("%s leads outside the project; copy the %s into it", named, what)
+	}
+	return found, err
 }
 
 // A cast finds characters by whatever a storyboard calls them, once each.

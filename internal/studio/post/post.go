@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/pages"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
@@ -46,11 +48,14 @@ type post struct {
 	layout         pages.Layout
 	takes          []take
 	pages          []page
+	video          *keptVideo
 }
 
 type page struct {
 	pages.Page
 	name, alt string
+	// staged is the file that holds the PNG.
+	staged string
 }
 
 // moves names the lines that could not go where the storyboard put them.
@@ -66,8 +71,14 @@ func (p page) moves() []string {
 	return notes
 }
 
-func (p *post) compose(ctx context.Context, format pages.Format) error {
-	composed, err := pages.Compose(ctx, panelsOf(p.takes), format)
+// compose leaves the pages' bytes in the folder stage, so that a long episode takes no more memory than a short one.
+func (p *post) compose(ctx context.Context, format pages.Format, stage string) error {
+	staged := func(made pages.Page) string { return filepath.Join(stage, artifact.Hash([]byte(made.Shots[0]))) }
+	composed, err := pages.ComposeEach(ctx, panelsOf(pictured(p.takes)), format, func(made *pages.Page) error {
+		data := made.PNG
+		made.PNG = nil
+		return os.WriteFile(staged(*made), data, 0o600)
+	})
 	if err != nil {
 		return err
 	}
@@ -75,7 +86,7 @@ func (p *post) compose(ctx context.Context, format pages.Format) error {
 	digits := max(2, len(fmt.Sprint(len(composed))))
 	for i, made := range composed {
 		shown := slices.DeleteFunc(slices.Clone(p.takes), func(t take) bool { return !slices.Contains(made.Shots, t.shot.ID) })
-		p.pages = append(p.pages, page{made, fmt.Sprintf("%0*d.png", digits, i+1), altText(shown, p.title)})
+		p.pages = append(p.pages, page{made, fmt.Sprintf("%0*d.png", digits, i+1), altText(shown, p.title), staged(made)})
 	}
 	return nil
 }
@@ -83,23 +94,38 @@ func (p *post) compose(ctx context.Context, format pages.Format) error {
 // files returns what the post's folder holds, pages first.
 func (p *post) files(withPDF bool) ([]file, error) {
 	var files []file
-	var composed []pages.Page
 	var alts []string
 	for _, page := range p.pages {
-		files = append(files, file{page.name, page.PNG})
-		composed = append(composed, page.Page)
+		files = append(files, file{name: page.name, from: page.staged})
 		alts = append(alts, page.name+"\n"+page.alt+"\n")
 	}
 	caption := file{name: "caption.txt"}
 	if p.caption != "" {
 		caption.data = []byte(p.caption + "\n")
 	}
-	files = append(files, caption, file{"alt.txt", []byte(strings.Join(alts, "\n"))}, file{"index.html", p.sheet(withPDF)})
+	alt := file{name: "alt.txt", data: []byte(strings.Join(alts, "\n"))}
+	files = append(files, caption, alt, file{name: "index.html", data: p.sheet(withPDF)})
+	if p.video != nil {
+		files = append(files, p.video.files...)
+	}
 	if !withPDF {
 		return files, nil
 	}
-	pdf, err := pages.PDF(composed, p.title)
-	return append(files, file{pdfName, pdf}), err
+	pdf, err := p.pdf()
+	return append(files, file{name: pdfName, data: pdf}), err
+}
+
+func (p *post) pdf() ([]byte, error) {
+	composed := make([]pages.Page, len(p.pages))
+	for i, page := range p.pages {
+		var err error
+		composed[i] = page.Page
+		composed[i].PNG, err = os.ReadFile(page.staged)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return pages.PDF(composed, p.title)
 }
 
 const pdfName = "episode.pdf"

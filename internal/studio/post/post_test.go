@@ -175,7 +175,7 @@ func TestTool(t *testing.T) {
 	f := open(t)
 	studiotest.Write(t, f.Home.Dir, "spaces/cafe/episodes/decaf/storyboard.json", oneShot)
 	const call = `{"space_id": "cafe", "episode_id": "decaf", "pdf": true}`
-	result := must(post.Tool(f.Home, f.Guard).Call(t.Context(), call))
+	result := must(f.Exporter.Tool().Call(t.Context(), call))
 	var got struct {
 		Dir   string
 		Files []string
@@ -189,7 +189,7 @@ func TestTool(t *testing.T) {
 	if os.RemoveAll(exports) != nil || os.Symlink(t.TempDir(), exports) != nil {
 		return
 	}
-	if _, err := post.Tool(f.Home, f.Guard).Call(t.Context(), call); err == nil {
+	if _, err := f.Exporter.Tool().Call(t.Context(), call); err == nil {
 		t.Error("it wrote through a link out of the project")
 	}
 }

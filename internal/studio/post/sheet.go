@@ -6,11 +6,11 @@ import (
 	_ "embed"
 	"fmt"
 	"html"
+	"math"
 	"strings"
 
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/plaintext"
-	"github.com/rind/rind/internal/studio/artifact"
 )
 
 //go:embed sheet.css
@@ -33,10 +33,14 @@ func (p *post) sheet(withPDF bool) []byte {
 	m.add(`<html lang="%s">`, p.series.Language)
 	m.add(`<meta charset="utf-8">`)
 	m.add(`<meta name="viewport" content="width=device-width, initial-scale=1">`)
-	m.add(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file:; style-src 'unsafe-inline'">`)
+	m.add(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src 'self' file:; ` +
+		`media-src 'self' file:; style-src 'unsafe-inline'">`)
 	m.add(`<title>%s</title>`, p.title)
 	m.WriteString("<style>\n" + strings.ReplaceAll(sheetStyle, "\r\n", "\n") + "</style>\n")
 	p.addHeader(&m, withPDF)
+	if p.video != nil {
+		m.add(`<figure><video src="%s" poster="%s" controls playsinline preload="none"></video></figure>`, videoName, coverName)
+	}
 	m.add(`<main class="%s">`, p.layout)
 	for _, page := range p.pages {
 		m.add(`<figure><a href="%s"><img src="%[1]s" width="%s" height="%s" alt="%s"></a></figure>`,
@@ -52,8 +56,11 @@ func (p *post) sheet(withPDF bool) []byte {
 	}
 	m.add(`</section>`)
 	m.add(`<section><h2>How it was made</h2>`)
-	for _, t := range p.takes {
+	for _, t := range pictured(p.takes) {
 		t.addRecord(&m)
+	}
+	if p.video != nil {
+		p.video.addRecord(&m)
 	}
 	m.add(`</section>`)
 	return m.Bytes()
@@ -65,8 +72,13 @@ func (p *post) addHeader(m *markup, withPDF bool) {
 		series += fmt.Sprint(" · No. ", p.episode.Number)
 	}
 	m.add(`<header><p class="series" dir="auto">%s</p><h1 dir="auto">%s</h1>`, series, p.title)
-	size := p.pages[0].Size
-	m.add(`<p>%s · %s × %s`, plaintext.Count(len(p.pages), "page"), size.Width, size.Height)
+	m.add(`<p>%s`, plaintext.Count(len(p.pages), "page"))
+	if len(p.pages) > 0 {
+		m.add(`· %s × %s`, p.pages[0].Size.Width, p.pages[0].Size.Height)
+	}
+	if p.video != nil {
+		m.add(`· <a href="%s">video</a>, %s s`, videoName, math.Round(p.video.seconds))
+	}
 	if withPDF {
 		m.add(`· <a href="%s">PDF</a>`, pdfName)
 	}
@@ -74,12 +86,11 @@ func (p *post) addHeader(m *markup, withPDF bool) {
 }
 
 func (t take) addRecord(m *markup) {
-	sum := artifact.Hash(t.panel.Picture)
 	origin := "your own picture"
-	facts := [][2]string{{"File", t.path}, {"SHA-256", sum}}
+	facts := [][2]string{{"File", t.path}, {"SHA-256", t.sum}}
 	if record := t.kept.Provenance; record != nil && record.Model != "" {
 		origin = "drawn by " + record.ModelName()
-		if record.Outputs[0].SHA256 != sum {
+		if record.Outputs[0].SHA256 != t.sum {
 			origin += ", and changed since"
 		}
 		facts = append(facts, [][2]string{
@@ -98,6 +109,14 @@ func (t take) addRecord(m *markup) {
 		if fact[1] != "" {
 			m.add(`<dt>%s</dt><dd dir="auto">%s</dd>`, fact[0], fact[1])
 		}
+	}
+	m.add(`</dl></details>`)
+}
+
+func (v *keptVideo) addRecord(m *markup) {
+	m.add(`<details><summary>video <span>%s</span></summary><dl>`, v.Ref())
+	for _, source := range v.Provenance.Sources {
+		m.add(`<dt>%s %s</dt><dd dir="auto">%s</dd>`, source.Shot, source.Role, cmp.Or(source.Artifact, source.Path))
 	}
 	m.add(`</dl></details>`)
 }

@@ -6,9 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/rind/rind/agent"
-	"github.com/rind/rind/internal/base/plaintext"
-	"github.com/rind/rind/internal/policy"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 )
 
@@ -18,26 +15,30 @@ type exportArgs struct {
 	Size      string `json:"size,omitempty" jsonschema:"WxH or a preset"`
 	Layout    string `json:"layout,omitempty" enum:"pages,grid,strip"`
 	PDF       bool   `json:"pdf,omitempty"`
+	Video     bool   `json:"video,omitempty" jsonschema:"also a voiced, vertical MP4"`
 }
 
 type exportResult struct {
 	Dir   string   `json:"dir"`
 	Files []string `json:"files"`
-	Notes []string `json:"notes,omitempty"`
+	// Seconds is the video's length.
+	Seconds float64  `json:"video_seconds,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 }
 
 // Tool returns export_episode. It does no I/O.
-func Tool(home shelf.Home, guard *policy.Policy) agent.Tool {
+func (x Exporter) Tool() agent.Tool {
 	const description = "Write an episode's lettered pages, caption and alt text, ready to post. Defaults to the series' format."
-	return agent.NewTool("export_episode", description, Exporter{home, guard}.call)
+	return agent.NewTool("export_episode", description, x.call).With(agent.Traits{Writes: agent.WritesAnything, Spends: true})
 }
 
-func (x Exporter) call(ctx context.Context, _ *agent.Call, args exportArgs) (agent.Result, error) {
+func (x Exporter) call(ctx context.Context, call *agent.Call, args exportArgs) (agent.Result, error) {
+	x.Spend = func(ctx context.Context, work func(context.Context, *agent.Call) error) error { return work(ctx, call) }
 	in, e, err := space.Store{Home: x.Home}.Locate(args.EpisodeID, args.SpaceID)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	options := Options{Size: args.Size, Layout: args.Layout, PDF: args.PDF}
+	options := Options{Size: args.Size, Layout: args.Layout, PDF: args.PDF, Video: args.Video}
 	// Nobody is asked before this call, so a link must not take it elsewhere.
 	_, usual, _ := x.format(in, e, options) // the export reports a mistake in the format
 	place, err := x.Guard.ResolveWrite(usual)
@@ -52,7 +53,7 @@ func (x Exporter) call(ctx context.Context, _ *agent.Call, args exportArgs) (age
 		return agent.Result{}, err
 	}
 	dir := x.artifacts().Short(done.Dir)
-	result, err := agent.JSON(exportResult{dir, done.Files, done.Notes}, "Exported "+plaintext.Count(len(done.Images), "page")+" to "+dir)
+	result, err := agent.JSON(exportResult{dir, done.Files, done.Seconds, done.Notes}, "Exported "+done.Count("page")+" to "+dir)
 	for _, name := range done.Files {
 		result.Artifacts = append(result.Artifacts, filepath.Join(done.Dir, name))
 	}

@@ -28,6 +28,10 @@ type editArgs struct {
 	Image      string     `json:"image,omitempty"`
 	Position   int        `json:"position,omitempty" jsonschema:"from 1"`
 	Remove     bool       `json:"remove,omitempty"`
+	Seconds    *float64   `json:"seconds,omitempty" jsonschema:"in a video; 0 fits its lines"`
+	Motion     string     `json:"motion,omitempty" enum:"auto,still,zoom-in,zoom-out,pan-left,pan-right,pan-up,pan-down"`
+	Transition string     `json:"transition,omitempty" enum:"fade,cut"`
+	Clip       *string    `json:"clip,omitempty" jsonschema:"the user's video file"`
 }
 
 func (s *Studio) planEdit(_ context.Context, call *agent.Call, args editArgs) (agent.Action, error) {
@@ -47,7 +51,7 @@ func (s *Studio) planEdit(_ context.Context, call *agent.Call, args editArgs) (a
 	case err == nil:
 		shot = before.Shots[at]
 		c.board.Shots = slices.Delete(c.board.Shots, at, at+1)
-	case args.Scene+args.Image == "" || args.Remove:
+	case args.Scene+args.Image == "" && args.Clip == nil || args.Remove:
 		return agent.Action{}, fmt.Errorf("%w; to add one, give its scene", err)
 	default:
 		at = len(before.Shots)
@@ -91,6 +95,10 @@ func (c *change) editShot(shot *storyboard.Shot, args editArgs) (err error) {
 	if args.References != nil {
 		shot.References = args.References
 	}
+	shot.Seconds = *cmp.Or(args.Seconds, &shot.Seconds)
+	shot.Motion = cmp.Or(storyboard.Motion(args.Motion), shot.Motion)
+	shot.Transition = cmp.Or(storyboard.Transition(args.Transition), shot.Transition)
+	shot.Clip = *cmp.Or(args.Clip, &shot.Clip)
 	if args.Lines != nil {
 		if shot.Lines, err = lines(args.Lines, shot.Lines); err != nil {
 			return err
@@ -126,7 +134,7 @@ func (c *change) orderFor(at int, args editArgs) {
 	if describes && args.Edit == "" && args.Take == 0 {
 		c.dropOutdated(at)
 	}
-	if args.Redraw || args.Edit != "" || describes && shot.Image == "" {
+	if args.Redraw || args.Edit != "" || describes && shot.Image == "" && shot.Clip == "" {
 		c.orders = []Order{{Shot: shot.ID, Again: args.Redraw, Edit: args.Edit}}
 	}
 }

@@ -38,6 +38,7 @@ type writeArgs struct {
 	Title     *string    `json:"title,omitempty"`
 	Caption   *string    `json:"caption,omitempty"`
 	Hashtags  []string   `json:"hashtags,omitempty"`
+	Music     *string    `json:"music,omitempty" jsonschema:"the user's file, for a video"`
 	Summary   string     `json:"summary,omitempty" jsonschema:"what happens, for later episodes"`
 	Shots     []shotArgs `json:"shots,omitempty"`
 	Draw      *bool      `json:"draw,omitempty" jsonschema:"false only plans"`
@@ -58,6 +59,7 @@ type lineArgs struct {
 	Text    string    `json:"text"`
 	At      []float64 `json:"at,omitempty" jsonschema:"[x,y], 0 to 1; omit for rind to place"`
 	Tail    []float64 `json:"tail,omitempty"`
+	Audio   *string   `json:"audio,omitempty" jsonschema:"the user's recording"`
 }
 
 // lines converts a shot's new lines. One whose words are unchanged keeps the
@@ -73,6 +75,7 @@ func lines(given []lineArgs, earlier []storyboard.Line) ([]storyboard.Line, erro
 		case len(given) == len(earlier) && earlier[i].Speaker == g.Speaker:
 			line.At, line.Tail = earlier[i].At, earlier[i].Tail // only its words changed
 		}
+		line.Audio = *cmp.Or(g.Audio, &line.Audio)
 		var atErr, tailErr error
 		line.At, atErr = point("at", g.At, line.At)
 		line.Tail, tailErr = point("tail", g.Tail, line.Tail)
@@ -117,6 +120,7 @@ func (s *Studio) planWrite(_ context.Context, call *agent.Call, args writeArgs) 
 	}
 	c.board.Title = *cmp.Or(args.Title, &before.Title)
 	c.board.Caption = *cmp.Or(args.Caption, &before.Caption)
+	c.board.Music = *cmp.Or(args.Music, &before.Music)
 	if args.Hashtags != nil {
 		c.board.Hashtags = args.Hashtags
 	}
