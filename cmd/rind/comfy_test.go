@@ -62,6 +62,11 @@ func TestAWorkflowDrawsAShotAndIsReproducedAsItWas(t *testing.T) {
 		t.Errorf("another model's picture claims the graph: %s", record)
 	}
 	b.run("artifact", "verify")
+
+	b.run("draw", "cafe/decaf", "door")
+	b.env = append(b.env, "RIND_HOME="+t.TempDir()) // someone who has cloned the project
+	_, stderr, _ = b.try("artifact", "reproduce", "cafe-decaf-door")
+	wantParts(t, stderr, "this folder is not trusted")
 }
 
 func TestPortraitsThatAWorkflowHasNoPlaceForAreDescribed(t *testing.T) {

@@ -161,8 +161,9 @@ func (g Graph) text(f field) (text string, ok bool) {
 	return text, strings.HasPrefix(string(raw), `"`) && json.Unmarshal(raw, &text) == nil
 }
 
+// number also reads one in quotes, as ComfyUI does.
 func (g Graph) number(f field) (float64, bool) {
-	n, err := strconv.ParseFloat(string(g[f.node].Inputs[f.input]), 64)
+	n, err := strconv.ParseFloat(strings.Trim(string(g[f.node].Inputs[f.input]), `"`), 64)
 	return n, err == nil
 }
 

@@ -56,8 +56,16 @@ func (g Graph) sizeIn(f sizeFields) (width, height float64) {
 
 func (g Graph) sizeOf(id string) (width, height float64) { return g.sizeIn(g.sizeFields(id)) }
 
+// makesOwnLatent is true of all-in-one loaders.
+func (g Graph) makesOwnLatent(id string) bool {
+	return g[id].Inputs["empty_latent_width"] != nil && g[id].Inputs["empty_latent_height"] != nil
+}
+
 func (g Graph) sizeFields(id string) sizeFields {
 	own := sizeFields{field{id, "width"}, field{id, "height"}}
+	if g.makesOwnLatent(id) {
+		own = sizeFields{field{id, "empty_latent_width"}, field{id, "empty_latent_height"}}
+	}
 	linked := sizeFields{g.source(own.width), g.source(own.height)}
 	if linked.width == linked.height {
 		return own // one primitive can't hold both sides
@@ -69,7 +77,7 @@ func (w *Workflow) findSize(marked, used []string) error {
 	g := w.graph
 	starts := marked
 	for _, id := range marked {
-		if g[id].Inputs["width"] == nil || g[id].Inputs["height"] == nil {
+		if !g.makesOwnLatent(id) && (g[id].Inputs["width"] == nil || g[id].Inputs["height"] == nil) {
 			return fmt.Errorf("%s has no width and height; put that title on the empty latent", g.Describe(id))
 		}
 	}

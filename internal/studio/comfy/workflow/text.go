@@ -68,7 +68,7 @@ func (w *Workflow) findPrompt(marked, markedNegative, used []string) (err error)
 	}
 	for _, id := range used {
 		w.prompt = addNew(w.prompt, g.textsBehind(id, "positive")...)
-		if strings.HasSuffix(g[id].Class, "Guider") {
+		if strings.HasSuffix(g[id].Class, "Guider") || strings.HasSuffix(g[id].Class, "Sampler") {
 			w.prompt = addNew(w.prompt, slices.Concat(g.textsBehind(id, "conditioning"), g.textsBehind(id, "cond1"))...)
 		}
 	}
@@ -109,10 +109,14 @@ func (w *Workflow) findNegative(marked, used []string) (err error) {
 		}
 	}
 	// rind adds to these texts, so it must be able to read them.
-	w.negative = slices.DeleteFunc(w.negative, func(f field) bool {
+	unfit := func(f field) bool {
 		_, literal := g.text(f)
 		return !literal || slices.Contains(w.prompt, f)
-	})
+	}
+	if len(marked) > 0 && slices.ContainsFunc(w.negative, unfit) {
+		return fmt.Errorf("%s has no text of its own to add to; title the node where that text is typed", g.describeAll(marked))
+	}
+	w.negative = slices.DeleteFunc(w.negative, unfit)
 	return err
 }
 

@@ -78,6 +78,16 @@ func TestPlaces(t *testing.T) {
 			changed("sd15", `"width": 1024`, `"width": 2048`), "prompt 6; negative 7; size; seed 3 12; reference; output 9",
 		},
 		"a start image is no portrait": {changed("kontext", "ReferenceLatent", "Other"), "prompt 6; negative; size; seed 31; reference; output 9"},
+		"numbers in quotes":            {changed("flux", "1024", `"1024"`), "prompt 12:3; negative; size 12:10 12:13; seed 12:6; reference; output 9"},
+		"an all-in-one loader": {
+			titled(`{"1": {"class_type": "Loader", "inputs": {"positive": "a", "negative": "b", "empty_latent_width": 8, "empty_latent_height": 8}},
+			  "2": {"class_type": "Sampler", "inputs": {"positive": ["1", 1], "negative": ["1", 2], "seed": -1}},
+			  "3": {"class_type": "PreviewImage", "inputs": {"images": ["2", 5]}}}`, "1", "rind:size"),
+			"prompt 1; negative 1; size 1; seed 2; reference; output 3",
+		},
+		"a sampler that takes conditioning": {
+			changed("flux", "BasicGuider", "OwnSampler"), "prompt 12:3; negative; size 12:10 12:13; seed 12:6; reference; output 9",
+		},
 		"a loop": {
 			changed("sdxl", `"value": 1024`, `"value": ["21", 0]`), "prompt 22 15; negative 7 16; size; seed 20; reference; output 19",
 		},
@@ -104,6 +114,7 @@ func TestAFileThatCannotBeUsedSaysWhatToDo(t *testing.T) {
 		"can't tell where the prompt goes": changed("collage", "rind:prompt", "Words"),
 		"a title that rind doesn't know":   changed("collage", "rind:prompt", "rind:promt"),
 		"has no width and height":          titled(changed("flux"), "1", "rind:size"),
+		"no text of its own":               titled(changed("qwen", `"prompt": ""`, `"prompt": ["1", 0]`), "110", "rind:negative"),
 		"has no seed":                      titled(changed("flux"), "1", "rind:seed"),
 		"loads no picture":                 titled(changed("flux"), "1", "rind:reference"),
 		"has no one text to fill":          titled(changed("flux"), "12:5", "rind:prompt"),
