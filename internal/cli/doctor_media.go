@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"strings"
 
 	"github.com/rind/rind/internal/app/provider"
+	"github.com/rind/rind/internal/base/ffmpeg"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/studio/voice"
@@ -39,11 +39,9 @@ func (e *env) checkSpeech(ctx context.Context, p *project.Project, environ func(
 	return sound(check, fmt.Sprintf("%s; %s listed", model.Name(), plaintext.Count(len(voices), "voice")))
 }
 
-func checkFFmpeg(context.Context) finding {
-	for _, name := range []string{"ffmpeg", "ffprobe"} {
-		if _, err := exec.LookPath(name); err != nil {
-			return finding{"ffmpeg", "skip", name + " is not on the PATH, and only videos need it", "install ffmpeg, which comes with ffprobe"}
-		}
+func checkFFmpeg(ctx context.Context) finding {
+	if err := ffmpeg.Check(ctx); err != nil {
+		return unneeded("ffmpeg", err)
 	}
 	return sound("ffmpeg", "found with ffprobe, so videos can be made")
 }
