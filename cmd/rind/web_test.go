@@ -33,19 +33,29 @@ func TestWebAGUIClient(t *testing.T) {
 	b.usedUp()
 }
 
-func TestWebApp(t *testing.T) {
+// browse serves the box's project, and has one of web/test's scripts drive the app in Chromium.
+func (b *box) browse(t *testing.T, script string) {
+	t.Helper()
 	browser, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The demo leaves a project with a cast, a space and artifacts.
+	webScript(t, script, b.serve().link, b.dir, browser)
+}
+
+// newDemoBox is in the project that the demo leaves, with a cast, a space and an episode.
+func newDemoBox(t *testing.T) *box {
 	b := newBox(t, llmtest.Script{})
 	b.env = append(b.env, "TMPDIR="+b.dir)
 	b.run("demo")
 	made, _ := filepath.Glob(b.path("*/noodles"))
 	b.dir = made[0]
 	b.run("trust")
+	return b
+}
 
+func TestWebApp(t *testing.T) {
+	b := newDemoBox(t)
 	var cards []string
 	for i, name := range []string{"the bowl", "the cat"} {
 		panel, _ := filepath.Glob(b.path(fmt.Sprintf(".rind/artifacts/night-shift-last-bowl-%s/*/image.png", []string{"closing", "tab"}[i])))
@@ -64,6 +74,6 @@ func TestWebApp(t *testing.T) {
 		llmtest.Step{Match: "the cat", Text: "The cat it is."},
 		delegate("explorer", "Find the prices"), llmtest.Use("list_files", `{}`), llmtest.Say("In bill.sh."), llmtest.Say("The till has them."),
 	)
-	webScript(t, "browser", b.serve().link, b.dir, browser)
+	b.browse(t, "browser")
 	b.usedUp()
 }

@@ -1,7 +1,10 @@
-import { createContext, useContext, useEffect, useState } from "react";
+import { createContext, useCallback, useContext, useEffect, useState } from "react";
 import { RindClient } from "rind/client";
 
 export const ClientContext = createContext(new RindClient());
+
+/** The revision changes when the studio's files do, whoever changed them. refresh asks for it at once. */
+export const RevisionContext = createContext({ revision: "", refresh: (): void => undefined });
 
 export interface Resource<T> {
   value?: T;
@@ -12,20 +15,45 @@ export async function getJson<T>(client: RindClient, path: string, signal?: Abor
   return (await (await client.request(path, { signal })).json()) as T;
 }
 
-/** Reads a route, and again when version changes or the window gets the focus: files change outside the page. */
+/** Sends a change as JSON, and returns the answer. A refusal throws a RindError, whose status is 409 if the thing has changed meanwhile. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it types the route's answer
+export type Write = <T = unknown>(method: "POST" | "PUT" | "DELETE", path: string, body?: object) => Promise<T>;
+
+/** Whatever the page shows is read again after each write. */
+export function useWrite(): Write {
+  const client = useContext(ClientContext);
+  const { refresh } = useContext(RevisionContext);
+  return useCallback(
+    async <T>(method: string, path: string, body: object = {}) => {
+      try {
+        return (await (await client.request(path, { method, body: JSON.stringify(body) })).json()) as T;
+      } finally {
+        refresh();
+      }
+    },
+    [client, refresh],
+  );
+}
+
+/** Why a request failed, in words for the user. */
+export function reason(error: unknown): string {
+  return error instanceof Error && !(error instanceof TypeError) ? error.message : "The server can’t be reached.";
+}
+
+/** Reads a route, and again when version or the studio's files change, or the window gets the focus. */
 export function useResource<T>(path: string, version?: string): Resource<T> {
   const client = useContext(ClientContext);
+  const { revision } = useContext(RevisionContext);
   const [got, setGot] = useState<Resource<T>>({});
   useEffect(() => {
     const abort = new AbortController();
     const fail = (error: unknown) => {
-      const said = error instanceof Error && !(error instanceof TypeError);
-      if (!abort.signal.aborted) setGot((old) => ({ ...old, error: said ? error.message : "The server can’t be reached." }));
+      if (!abort.signal.aborted) setGot((old) => ({ ...old, error: reason(error) }));
     };
     const read = () => void getJson<T>(client, path, abort.signal).then((value) => setGot({ value }), fail);
     read();
     addEventListener("focus", read, { signal: abort.signal });
     return () => abort.abort();
-  }, [client, path, version]);
+  }, [client, path, version, revision]);
   return got;
 }

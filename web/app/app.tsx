@@ -2,6 +2,7 @@ import { useEffect, useMemo, useState, type SyntheticEvent } from "react";
 import { RindClient } from "rind/client";
 import { ThemeToggle } from "rind/components";
 import { ClientContext } from "./api.js";
+import { Live } from "./live.js";
 import { Shell } from "./shell.js";
 
 const tokenKey = "rind-token";
@@ -49,7 +50,7 @@ export function App() {
   }
   return (
     <ClientContext value={client}>
-      <Shell />
+      <Live><Shell /></Live>
     </ClientContext>
   );
 }

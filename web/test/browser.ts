@@ -1,35 +1,9 @@
-// Drives the app in Chromium. cmd/rind's TestWebApp is the model, and gives the link, the project's folder and the browser.
+// A tour of the app. cmd/rind's TestWebApp is the model.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { drive } from "./drive.js";
 
-const [link = "", project = "", executablePath] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath });
-const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, reducedMotion: "reduce" });
-page.setDefaultTimeout(30_000);
-const faults: string[] = [];
-page.on("pageerror", (error) => faults.push(error.message));
-page.on("dialog", (dialog) => faults.push(`a script ran: ${dialog.message()}`));
-
-/** Saves a screenshot, and checks that the page is accessible and no wider than its window. */
-async function look(name: string) {
-  await page.waitForFunction(() => [...document.images].every((image) => image.complete));
-  await page.screenshot({ path: `screenshots/${name}.png` });
-  const { violations } = await page.evaluate<axe.AxeResults>(`${axe.source}; axe.run()`);
-  faults.push(...violations.map(({ id, nodes }) => `${name}: ${id} at ${nodes.map(({ html }) => html.slice(0, 120)).join(" ")}`));
-  if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) faults.push(`${name} overflows`);
-}
-
-async function say(text: string) {
-  await page.getByRole("textbox", { name: "Message" }).fill(text);
-  await page.keyboard.press("Enter");
-}
-
-const click = (role: "button" | "link", name: string | RegExp) => page.getByRole(role, { name }).first().click();
-const see = (text: string) => page.getByText(text).first().waitFor();
-
-try {
+await drive(async ({ page, link, project, look, say, click, see }) => {
   await page.goto(new URL(link).origin);
   await see("Sign in to rind");
   await page.goto(link);
@@ -93,10 +67,4 @@ try {
   await click("link", /Add a tip jar/);
   await see("First, the till.");
   await look("phone-chat");
-  assert.deepEqual(faults, []);
-} catch (error) {
-  await page.screenshot({ path: "screenshots/failure.png" });
-  throw error;
-} finally {
-  await browser.close();
-}
+});

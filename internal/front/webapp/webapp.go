@@ -1,12 +1,10 @@
 // Package webapp is what `rind serve` serves: a project's agent behind package
-// server, read-only routes for its studio, and the browser app built from web/.
+// server, routes for its studio, and the browser app built from web/.
 package webapp
 
 import (
 	"context"
 	"embed"
-	"encoding/json"
-	"errors"
 	"io/fs"
 	"log/slog"
 	"net/http"
@@ -59,6 +57,7 @@ func New(c Config) *Site {
 	api := http.NewServeMux()
 	api.Handle("/", s.chat)
 	api.Handle("GET /api/project", view(s.project))
+	api.Handle("GET /api/revision", view(s.revision))
 	api.Handle("GET /api/completions", view(s.completions))
 	api.Handle("GET /api/cast", view(s.cast))
 	api.Handle("GET /api/references", view(s.references))
@@ -104,30 +103,4 @@ func (s *Site) project(r *http.Request) (projectView, error) {
 
 func (s *Site) completions(r *http.Request) ([]control.Choice, error) {
 	return append([]control.Choice{}, s.config.Agent.Complete(r.FormValue("prefix"))...), nil
-}
-
-// view answers with what read returns, as JSON.
-func view[T any](read func(*http.Request) (T, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		switch value, err := read(r); {
-		case errors.Is(err, fs.ErrNotExist):
-			refuse(w, http.StatusNotFound, err.Error())
-		case err != nil:
-			refuse(w, http.StatusInternalServerError, err.Error())
-		default:
-			reply(w, http.StatusOK, value)
-		}
-	}
-}
-
-func refuse(w http.ResponseWriter, status int, message string) {
-	reply(w, status, struct {
-		Error string `json:"error"`
-	}{message})
-}
-
-func reply[T any](w http.ResponseWriter, status int, value T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // fails only when the client has left
 }
