@@ -16,7 +16,6 @@ export async function getJson<T>(client: RindClient, path: string, signal?: Abor
 }
 
 /** Sends a change as JSON, and returns the answer. A refusal throws a RindError, whose status is 409 if the thing has changed meanwhile. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it types the route's answer
 export type Write = <T = unknown>(method: "POST" | "PUT" | "DELETE", path: string, body?: object) => Promise<T>;
 
 /** Whatever the page shows is read again after each write. */
