@@ -6,6 +6,7 @@ import { RindProvider, useRind } from "rind/react";
 import { RindUIProvider } from "rind/ui";
 import { ClientContext, useResource } from "./api.js";
 import { Chat, StatusLine } from "./chat.js";
+import { PictureViewer } from "./picture.js";
 import type { Project } from "./records.js";
 import { href, readRoute, type Route } from "./route.js";
 import { Sidebar } from "./sidebar.js";
@@ -33,7 +34,7 @@ export function Shell() {
   return (
     <RindProvider key={chat.key} client={client} threadId={chat.thread}>
       <RindUIProvider components={components} loadImage={loadImage}>
-        <Layout route={route} current={current} />
+        <PictureViewer><Layout route={route} current={current} /></PictureViewer>
       </RindUIProvider>
     </RindProvider>
   );

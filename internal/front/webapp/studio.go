@@ -9,13 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
-	"github.com/rind/rind/internal/tools/showui"
 )
 
 // A listing names the broken records that it leaves out.
@@ -161,26 +159,4 @@ func (s *Site) text(name string) (string, error) {
 	}
 	data, err := disk.ReadFile(path, shelf.MaxFile)
 	return string(disk.Decode(data)), err
-}
-
-// image serves a picture in the project, or in its sessions, which lie in the
-// user's folder when there is no project. All refusals are alike, so that none
-// tells what exists.
-func (s *Site) image(w http.ResponseWriter, r *http.Request) {
-	path := s.home().Abs(r.FormValue("path"))
-	roots := []string{s.config.Project.Root, app.Sessions(s.config.Project).Dir}
-	at := slices.IndexFunc(roots, func(root string) bool { return disk.Within(root, path) })
-	if _, err := s.config.Agent.Policy().Resolve(path); at >= 0 && err == nil {
-		rel, _ := filepath.Rel(roots[at], path) // it is within
-		if file, mime, err := showui.OpenImage(roots[at], rel); err == nil {
-			defer file.Close()
-			if info, err := file.Stat(); err == nil {
-				w.Header().Set("Content-Type", mime)
-				w.Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, info.ModTime().UnixNano(), info.Size()))
-				http.ServeContent(w, r, "", info.ModTime(), file)
-				return
-			}
-		}
-	}
-	refuse(w, http.StatusNotFound, "the project has no image at that path")
 }

@@ -41,11 +41,13 @@ type Site struct {
 	http.Handler
 	config Config
 	chat   *server.Server
+	// shrinking holds a token for each thumbnail being made.
+	shrinking chan struct{}
 }
 
 // New returns a project's site.
 func New(c Config) *Site {
-	s := &Site{config: c}
+	s := &Site{config: c, shrinking: make(chan struct{}, maxShrinking)}
 	threads := &sessionStore{
 		Store:    server.NewFileStore(filepath.Join(c.Project.StateDir(), "threads")),
 		sessions: app.Sessions(c.Project), replay: c.Agent.Replay, prepare: c.Project.KeepPrivate,

@@ -1,5 +1,5 @@
 import { ImageOff } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent } from "react";
 import { safeUrl, useRindUI, type Drawn } from "../ui/index.js";
 import { frameStyle } from "./tokens.js";
 
@@ -8,12 +8,14 @@ export function Image(p: Drawn<"image">) {
 }
 
 function Picture(p: Drawn<"image">) {
-  const { loadImage } = useRindUI();
+  const { loadImage, openImage } = useRindUI();
   const inline = p.src.startsWith("data:image/");
   const load = inline ? undefined : loadImage;
   const placeholder = useRef<HTMLSpanElement>(null);
   const [loaded, setLoaded] = useState<string>();
   const [failed, setFailed] = useState(false);
+  // An image in a link or a control leaves the press to that.
+  const [inControl, setInControl] = useState(false);
 
   // Like a lazy <img>, it waits until it is near the screen.
   useEffect(() => {
@@ -39,7 +41,17 @@ function Picture(p: Drawn<"image">) {
   const src = load ? loaded : inline ? p.src : safeUrl(p.src);
   const style = { ...frameStyle(p), objectFit: p.objectFit };
   if (src && !failed) {
-    return <img id={p.id} className="rind-image" src={src} alt={p.alt ?? ""} style={style} referrerPolicy="no-referrer" onError={() => setFailed(true)} />;
+    const open = () => openImage?.(p.src, p.alt ?? "");
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      open();
+    };
+    const opener = openImage && !inControl && { role: "button", tabIndex: 0, "aria-label": `Open ${p.alt || "the image"}`, onClick: open, onKeyDown };
+    return (
+      <img id={p.id} className="rind-image" src={src} alt={p.alt || (opener ? "Image" : "")} style={style} referrerPolicy="no-referrer" {...opener}
+        onLoad={(event) => setInControl(Boolean(event.currentTarget.parentElement?.closest("a, button, [role=button]")))} onError={() => setFailed(true)} />
+    );
   }
   const missing = failed || !load;
   return (

@@ -16,12 +16,14 @@ export interface RindUI {
   onAction: (event: Input) => Promise<boolean>;
   /** Fetches an image that the browser can't ask for itself, as when it needs a token. */
   loadImage?: (src: string, signal: AbortSignal) => Promise<Blob>;
+  /** Shows an image at full size. With it, images can be pressed. */
+  openImage?: (src: string, alt: string) => void;
 }
 
 const UIContext = createContext<RindUI | undefined>(undefined);
 
 /** Says how nodes are drawn. Inside another, it changes only what it is given. */
-export function RindUIProvider({ components, onAction, loadImage, children }: Partial<RindUI> & { children: ReactNode }) {
+export function RindUIProvider({ components, onAction, loadImage, openImage, children }: Partial<RindUI> & { children: ReactNode }) {
   const outer = useContext(UIContext);
   const send = useContext(RindContext)?.send;
   const value = useMemo<RindUI>(
@@ -29,8 +31,9 @@ export function RindUIProvider({ components, onAction, loadImage, children }: Pa
       components: { ...outer?.components, ...components },
       onAction: onAction ?? outer?.onAction ?? send ?? (() => Promise.resolve(false)),
       loadImage: loadImage ?? outer?.loadImage,
+      openImage: openImage ?? outer?.openImage,
     }),
-    [outer, components, onAction, loadImage, send],
+    [outer, components, onAction, loadImage, openImage, send],
   );
   return <UIContext value={value}>{children}</UIContext>;
 }
