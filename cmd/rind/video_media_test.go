@@ -115,6 +115,11 @@ func TestMediaAChangedLineCostsOneRequestAndOneShot(t *testing.T) {
 		t.Errorf("the joined video doesn't decode: %s", faults)
 	}
 
+	b.write(videoBoard, spokenBoard)
+	_, stderr, _ := b.try("export", "cafe/decaf")
+	wantParts(t, stderr, "episode.mp4 is from before the storyboard changed")
+	b.read(videoDir + "episode.srt")
+
 	b.run("artifact", "verify", "cafe-decaf-video")
 	records, _ := filepath.Glob(b.path(".rind/artifacts/cafe-decaf-video/*/provenance.json"))
 	var record struct {

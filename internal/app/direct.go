@@ -38,7 +38,7 @@ func (a *App) CallTool(ctx context.Context, name string, arguments json.RawMessa
 	t := a.directThread()
 	config := t.config()
 	config.Tools = slices.Concat(t.tools().base, t.tools().studio())
-	return t.invoke(ctx, config, name, arguments)
+	return t.invoke(ctx, config, name, arguments, nil)
 }
 
 // Drawing returns the studio's drawing, for a command of the user's. It leaves no session.
@@ -49,12 +49,12 @@ func (a *App) Drawing() *images.Studio {
 	return images.New(config)
 }
 
-// Posts returns the exporter for commands of the user's, with what a video needs.
-func (a *App) Posts() post.Exporter {
+// Posts returns the exporter for commands of the user's, with what a video needs. progress is as in [PaidWork].
+func (a *App) Posts(progress func(string)) post.Exporter {
 	t := a.directThread()
 	exporter := t.posts(t.tools())
 	exporter.Spend = func(ctx context.Context, work func(context.Context, *agent.Call) error) error {
-		return a.Spend(ctx, PaidWork{Name: "export", Do: work})
+		return a.Spend(ctx, PaidWork{Name: "export", Do: work, Progress: progress})
 	}
 	return exporter
 }
@@ -65,6 +65,8 @@ type PaidWork struct {
 	// Undoable makes what it changes a turn of its own.
 	Undoable bool
 	Do       func(context.Context, *agent.Call) error
+	// Progress, if set, gets what the work writes, in place of [Options.Progress].
+	Progress func(text string)
 }
 
 // Spend lends work a call, so that what it pays for is under the budget and retried as a tool's would be.
@@ -85,7 +87,7 @@ func (a *App) Spend(ctx context.Context, work PaidWork) error {
 	if err := a.project.KeepPrivate(); err != nil {
 		return err
 	}
-	result, err := t.invoke(ctx, config, work.Name, json.RawMessage("{}"))
+	result, err := t.invoke(ctx, config, work.Name, json.RawMessage("{}"), work.Progress)
 	if err == nil && !ran {
 		return errors.New(result.Content) // a hook or a rule refused it
 	}
@@ -116,7 +118,7 @@ func (a *App) RunCommand(ctx context.Context, args shell.Arguments, user Command
 	config.Tools = t.conversation.Watch(t.tools().base)
 	config.Gate = user.asking(config.Gate)
 	config.Conversation = nil
-	return t.invoke(ctx, config, "bash", arguments)
+	return t.invoke(ctx, config, "bash", arguments, nil)
 }
 
 // asking puts a gate's questions to the user at once, since there is no conversation to suspend.
@@ -137,9 +139,14 @@ func (u *CommandUser) asking(gate agent.Gate) agent.Gate {
 }
 
 // invoke makes one call in a run of its own, which has no reader but for its notices.
-func (t *thread) invoke(ctx context.Context, config agent.Config, name string, arguments json.RawMessage) (agent.Result, error) {
+func (t *thread) invoke(
+	ctx context.Context, config agent.Config, name string, arguments json.RawMessage, progress func(string),
+) (agent.Result, error) {
 	const start = "direct:call"
 	a := t.app
+	if progress == nil {
+		progress = a.options.Progress
+	}
 	var result agent.Result
 	runtime := rind.New().Intercept(a.redactErrors).Intercept(a.hooks.Interceptor(a.project.Root, a.policy.Environ()))
 	runtime.On(start, func(run *rind.Run, _ rind.Event) (err error) {
@@ -157,8 +164,8 @@ func (t *thread) invoke(ctx context.Context, config agent.Config, name string, a
 				a.options.Warn(data.Message)
 			}
 		case rind.ToolOutput:
-			if a.options.Progress != nil {
-				a.options.Progress(data.Text)
+			if progress != nil {
+				progress(data.Text)
 			}
 		case rind.ToolResult:
 			needs = cmp.Or(data.Needs, needs)

@@ -113,7 +113,7 @@ func (e *env) runBatch(ctx context.Context, p *project.Project, work batch.Batch
 	progress := e.newProgress(len(rows))
 	work.Report = progress.report
 	work.Space = e.flags.options.Space
-	work.Posts = a.Posts()
+	work.Posts = a.Posts(nil)
 	work.Do = func(ctx context.Context, row batch.Row, message string) (batch.Outcome, error) {
 		defer progress.begin()()
 		limited, cancel := e.flags.timeout.limit(ctx)

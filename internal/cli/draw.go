@@ -173,7 +173,7 @@ func (d drawRun) draw(ctx context.Context) error {
 }
 
 func (d drawRun) speak(ctx context.Context, in space.Space) error {
-	_, notes, err := d.app.Posts().Record(ctx, in, d.board.Shots)
+	_, notes, err := d.app.Posts(nil).Record(ctx, in, d.board.Shots)
 	for _, note := range notes {
 		d.warnf("%s", note)
 	}

@@ -77,7 +77,7 @@ func (e *env) export(cmd *cobra.Command, g gallery, args []string, f exportFlags
 			return err
 		}
 		defer a.Close()
-		exporter = a.Posts()
+		exporter = a.Posts(nil)
 	}
 	target, err := exporter.Find(args, f.space)
 	var done post.Export

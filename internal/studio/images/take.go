@@ -11,7 +11,9 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/studio/artifact"
+	"github.com/rind/rind/internal/studio/comfy"
 	"github.com/rind/rind/internal/studio/storyboard"
+	"github.com/rind/rind/llm"
 )
 
 // A Brief asks for a picture of a storyboard's shot.
@@ -88,6 +90,23 @@ func (sc *scene) staging(shot storyboard.Shot) string {
 	}
 	lines = append(lines, "One picture that fills the frame, with the subject clear of the edges."+noLettering)
 	return strings.Join(lines, "\n")
+}
+
+// Price names the model that would draw it, and what that is likely to cost in US dollars, which is nil if unknown.
+func (t *Take) Price() (model string, cost *float64, err error) {
+	p := payer{Studio: t.scene.Studio}
+	p.model, p.price, err = p.Model()
+	if err != nil {
+		return "", nil, err
+	}
+	if _, isLocal := p.model.(*comfy.Model); isLocal {
+		return p.model.Name(), new(0.0), nil
+	}
+	usage, listed := p.usual(llm.ImageRequest{Prompt: t.Prompt(), References: make([]llm.Image, len(t.Images()))})
+	if listed {
+		cost = p.price.Cost(usage)
+	}
+	return p.model.Name(), cmp.Or(p.lastCost.Load(), cost), nil
 }
 
 // Prompt returns the text that would be sent.

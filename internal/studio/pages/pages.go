@@ -13,6 +13,7 @@ import (
 	"image/draw"
 	"image/png"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,6 +40,14 @@ type Page struct {
 	Shots []string
 	// Placed has, for each of Shots, a placement for each of its lines.
 	Placed [][]Placement
+	// Frames has one for each of Shots.
+	Frames []Frame
+}
+
+// A Frame is where a panel is on its page, in pixels, and the part of its picture that it shows.
+type Frame struct {
+	Bounds image.Rectangle
+	Shown  lettering.Crop
 }
 
 // A Placement says where a line went. Its Box is in the page's pixels.
@@ -129,6 +138,16 @@ func ComposeEach(ctx context.Context, panels []Panel, f Format, take func(*Page)
 	return made, nil
 }
 
+// ComposeOne makes only the page that the panel with an index is on.
+func ComposeOne(ctx context.Context, panels []Panel, f Format, index int) (Page, error) {
+	c, err := prepare(panels, f)
+	if err != nil {
+		return Page{}, err
+	}
+	at := slices.IndexFunc(c.plans, func(p plan) bool { return index < p.first+len(p.frames) })
+	return c.page(ctx, c.plans[at])
+}
+
 // sideBySide runs a few jobs at a time, which bounds the pixels in memory. It returns the error of the earliest job that failed.
 func sideBySide(count int, job func(int) error) error {
 	const most = 3
@@ -155,7 +174,7 @@ func (c *composition) page(ctx context.Context, p plan) (Page, error) {
 	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
 	for i, frame := range p.frames {
 		panel := c.panels[p.first+i]
-		placed, err := drawPanel(paper.SubImage(frame).(*image.RGBA), panel, c.sheets[p.first+i])
+		placed, shown, err := drawPanel(paper.SubImage(frame).(*image.RGBA), panel, c.sheets[p.first+i])
 		if err != nil {
 			return Page{}, fmt.Errorf("shot %q: %w", panel.Shot, err)
 		}
@@ -165,6 +184,7 @@ func (c *composition) page(ctx context.Context, p plan) (Page, error) {
 		drawBorder(paper, frame, p.border)
 		page.Shots = append(page.Shots, panel.Shot)
 		page.Placed = append(page.Placed, placed)
+		page.Frames = append(page.Frames, Frame{frame, shown})
 	}
 	var err error
 	page.PNG, err = encode(paper)
@@ -197,15 +217,15 @@ func encode(paper *image.RGBA) ([]byte, error) {
 	return bytes.Clone(out.Bytes()), err
 }
 
-func drawPanel(frame *image.RGBA, panel Panel, sheet *lettering.Sheet) ([]Placement, error) {
+func drawPanel(frame *image.RGBA, panel Panel, sheet *lettering.Sheet) ([]Placement, lettering.Crop, error) {
 	source, err := panel.Decode()
 	if err != nil {
-		return nil, err
+		return nil, lettering.Crop{}, err
 	}
 	survey := lettering.Look(source)
 	shown := survey.Crop(frame.Rect.Dx(), frame.Rect.Dy(), len(panel.Cast))
 	picture.Resample(frame, source, picture.Region(shown))
-	return sheet.Draw(frame, survey, shown), nil
+	return sheet.Draw(frame, survey, shown), shown, nil
 }
 
 // drawBorder draws just outside the frame, so that it covers nothing.

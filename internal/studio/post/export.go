@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/plaintext"
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/policy"
@@ -117,7 +118,7 @@ func (x Exporter) Episode(ctx context.Context, in space.Space, e space.Episode, 
 		return Export{}, err
 	}
 	if o.Video {
-		p.video, err = x.video(ctx, p, board.Music, format, o)
+		p.video, err = x.video(ctx, p, board, format, o)
 	}
 	if err != nil {
 		return Export{}, err
@@ -183,8 +184,12 @@ func (done *Export) write(usual string, files []file, fresh receipt) error {
 	} else if !usable(done.Dir, fresh.Episode) {
 		return notUsable(done.Dir, fresh.Episode)
 	}
-	if readReceipt(done.Dir).Files[videoName] != "" && done.Video == "" {
-		done.Notes = append(done.Notes, "this export has no video, so the earlier one's left the folder; --video brings it back")
+	earlier := readReceipt(done.Dir).VideoSource
+	switch {
+	case done.Video != "":
+		fresh.VideoSource = fresh.Source
+	case earlier != fresh.Source && earlier != "" && disk.Exists(filepath.Join(done.Dir, videoName)):
+		done.Notes = append(done.Notes, videoName+" is from before the storyboard changed; export the video again to bring it up to date")
 	}
 	moved, err := replace(done.Dir, files, fresh)
 	for _, f := range files {

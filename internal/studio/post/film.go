@@ -10,8 +10,10 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/pages"
+	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/storyboard"
 	"github.com/rind/rind/internal/studio/video"
@@ -24,6 +26,8 @@ const maxMedia = 4 << 30
 type Voices interface {
 	// Speak returns each line's kept sound, which is the zero artifact for one with nothing to say. With no voices it returns none.
 	Speak(ctx context.Context, call *agent.Call, in space.Space, lines []storyboard.Line) ([]artifact.Artifact, []string, error)
+	// Estimate counts the lines that aren't kept yet. Their cost is nil if unknown.
+	Estimate(in space.Space, lines []storyboard.Line) (missing int, cost *float64, err error)
 }
 
 // A filming gathers the files of a post's video.
@@ -88,20 +92,29 @@ func (f *filming) use(role, shot, named string) (video.File, error) {
 	if named == "" {
 		return video.File{}, nil
 	}
-	found, err := findInside(f.Home, f.Guard, named, "file")
+	found, err := FindMedia(f.Home, f.Guard, named)
 	if err != nil {
 		return video.File{}, err
-	}
-	_, err = disk.Stat(found.Abs, maxMedia)
-	if errors.Is(err, fs.ErrNotExist) {
-		return video.File{}, fmt.Errorf("there is no file %s; give its path from the project's root", named)
-	}
-	if err != nil {
-		return video.File{}, fmt.Errorf("%s: %w", named, disk.Cause(err))
 	}
 	source, err := f.artifacts().NewSource(role, shot, f.Home.Abs(found.Rel))
 	f.sources = append(f.sources, source)
 	return video.File{Path: found.Abs, Name: named, SHA256: source.SHA256}, err
+}
+
+// FindMedia finds a clip, a recording or music that a storyboard names.
+func FindMedia(home shelf.Home, guard *policy.Policy, named string) (policy.Path, error) {
+	found, err := findInside(home, guard, named, "file")
+	if err != nil {
+		return found, err
+	}
+	_, err = disk.Stat(found.Abs, maxMedia)
+	if errors.Is(err, fs.ErrNotExist) {
+		return found, fmt.Errorf("there is no file %s; give its path from the project's root", named)
+	}
+	if err != nil {
+		return found, fmt.Errorf("%s: %w", named, disk.Cause(err))
+	}
+	return found, nil
 }
 
 // speak gives a recording to each spoken line that has none of its own.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,8 @@ type receipt struct {
 	// Episode is "SPACE/EPISODE", and Source a hash of its words and pictures.
 	Episode string `json:"episode"`
 	Source  string `json:"source"`
+	// VideoSource is the Source of the export that wrote the video, which later ones leave in place.
+	VideoSource string `json:"video_source,omitempty"`
 	// Files has the fingerprint of each file, by name.
 	Files map[string]string `json:"files"`
 }
@@ -92,12 +95,21 @@ func replace(dir string, files []file, fresh receipt) (moved []string, err error
 			return nil, err
 		}
 	}
-	text, err := humanjson.Indent(fresh)
-	if err != nil {
-		return nil, err
-	}
 	old := readReceipt(dir)
+	staying := map[string]string{}
+	if fresh.Files[videoName] == "" && old.Files[videoName] != "" {
+		fresh.VideoSource = old.VideoSource
+		for _, name := range videoFiles() {
+			staying[name] = old.Files[name]
+			delete(old.Files, name)
+		}
+	}
 	moved, err = makeWay(dir, old, fresh)
+	if err != nil {
+		return moved, err
+	}
+	maps.Copy(fresh.Files, staying)
+	text, err := humanjson.Indent(fresh)
 	if err != nil {
 		return moved, err
 	}

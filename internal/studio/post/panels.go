@@ -84,15 +84,26 @@ func allDrawn(shots []storyboard.Shot, episode string) error {
 		label, strings.Join(undrawn, ", "), episode)
 }
 
-func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take, error) {
+// findTake finds a shot's picture, if it has one, and doesn't read it.
+func findTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take, error) {
+	t := take{shot: shot, panel: pages.Panel{Shot: shot.ID}}
 	if shot.Image == "" {
-		return take{shot: shot, panel: pages.Panel{Shot: shot.ID}}, nil
+		return t, nil
 	}
 	found, err := findInside(home, guard, shot.Image, "picture")
-	if err != nil {
-		return take{}, err
+	t.path, t.panel.File = found.Rel, found.Abs
+	if kept, ok := (artifact.Store{Home: home}).At(home.Abs(shot.Image)); ok {
+		t.kept = kept
 	}
-	data, err := picture.ReadFile(found.Abs)
+	return t, err
+}
+
+func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take, error) {
+	t, err := findTake(home, guard, shot)
+	if err != nil || shot.Image == "" {
+		return t, err
+	}
+	data, err := picture.ReadFile(t.panel.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		return take{}, fmt.Errorf("there is no file %s; give its path from the project's root, or redraw the shot with `rind draw`",
 			shot.Image)
@@ -103,10 +114,7 @@ func readTake(home shelf.Home, guard *policy.Policy, shot storyboard.Shot) (take
 	if _, _, ok := picture.Sniff(data); !ok {
 		return take{}, fmt.Errorf("%s is not a picture that rind reads; save it as PNG, JPEG or WebP", shot.Image)
 	}
-	t := take{shot: shot, path: found.Rel, sum: artifact.Hash(data), panel: pages.Panel{Shot: shot.ID, File: found.Abs}}
-	if kept, ok := (artifact.Store{Home: home}).At(home.Abs(shot.Image)); ok {
-		t.kept = kept
-	}
+	t.sum = artifact.Hash(data)
 	return t, nil
 }
 

@@ -3,6 +3,7 @@ package post
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/making"
 	"github.com/rind/rind/internal/studio/pages"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/storyboard"
 	"github.com/rind/rind/internal/studio/video"
 	"github.com/rind/rind/llm"
 )
@@ -24,7 +27,57 @@ const (
 	vttName   = "episode.vtt"
 	// cutSetting names the [video.Cut.Key] in a video's record.
 	cutSetting = "cut"
+	// boardSetting names the [filmed] storyboard there.
+	boardSetting = "storyboard"
 )
+
+// videoFiles names the video, and then what goes beside it.
+func videoFiles() []string { return []string{videoName, coverName, srtName, vttName} }
+
+func videoSlug(spaceID, episodeID string) string {
+	return slug.From(spaceID + " " + episodeID + " video")
+}
+
+// filmed is a hash of the parts of a storyboard that show in its video.
+func filmed(board storyboard.Board) string {
+	shown := storyboard.Board{Title: board.Title, Music: board.Music}
+	for _, shot := range board.Shots {
+		shot.Scene, shot.References = "", nil
+		shot.Lines = slices.Clone(shot.Lines)
+		for i := range shot.Lines {
+			shot.Lines[i].At, shot.Lines[i].Tail = nil, nil
+		}
+		shown.Shots = append(shown.Shots, shot)
+	}
+	return shelf.Revision(shown)
+}
+
+// VideoOf returns the newest video of a storyboard as it is, and true, or else the episode's newest. That may be the zero artifact.
+func (x Exporter) VideoOf(spaceID, episodeID string, board storyboard.Board) (kept artifact.Artifact, current bool) {
+	for _, version := range x.artifacts().Versions(videoSlug(spaceID, episodeID)) {
+		record := version.Provenance
+		if version.Kind != artifact.Video || record == nil || record.Space != spaceID || record.Episode != episodeID {
+			continue
+		}
+		if record.Settings.Sent[boardSetting] == filmed(board) {
+			return version, true
+		}
+		if kept.Slug == "" {
+			kept = version
+		}
+	}
+	return kept, false
+}
+
+// filesOf returns a kept video's files, under their names in an export.
+func (x Exporter) filesOf(video artifact.Artifact) []file {
+	path := x.artifacts().File(video)
+	files := []file{{name: videoName, from: path}}
+	for _, name := range videoFiles()[1:] {
+		files = append(files, file{name: name, from: filepath.Join(filepath.Dir(path), name)})
+	}
+	return files
+}
 
 // A keptVideo is a post's video, as an artifact.
 type keptVideo struct {
@@ -35,8 +88,8 @@ type keptVideo struct {
 }
 
 // video speaks the lines that aren't kept yet, and renders the shots that have changed.
-func (x Exporter) video(ctx context.Context, p *post, music string, format pages.Format, o Options) (*keptVideo, error) {
-	f, err := x.filming(p, music, format, o.Size)
+func (x Exporter) video(ctx context.Context, p *post, board storyboard.Board, format pages.Format, o Options) (*keptVideo, error) {
+	f, err := x.filming(p, board.Music, format, o.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -59,25 +112,23 @@ func (x Exporter) video(ctx context.Context, p *post, music string, format pages
 		}
 		v.notes = append(notes, cut.Notes...)
 		v.seconds = math.Round(10*cut.Seconds()) / 10
-		v.Artifact, err = f.render(ctx, call, p, cut)
+		v.Artifact, err = f.render(ctx, call, p, cut, map[string]string{cutSetting: cut.Key(), boardSetting: filmed(board)})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	kept := x.artifacts().File(v.Artifact)
-	v.files = []file{{name: videoName, from: kept}}
-	for _, name := range []string{coverName, srtName, vttName} {
-		v.files = append(v.files, file{name: name, from: filepath.Join(filepath.Dir(kept), name)})
-	}
+	v.files = x.filesOf(v.Artifact)
 	return v, nil
 }
 
 // render keeps a cut's video, unless a sound copy is kept already.
-func (f *filming) render(ctx context.Context, call *agent.Call, p *post, cut *video.Cut) (kept artifact.Artifact, err error) {
-	name := slug.From(p.series.ID + " " + p.episode.ID + " video")
+func (f *filming) render(
+	ctx context.Context, call *agent.Call, p *post, cut *video.Cut, hashes map[string]string,
+) (kept artifact.Artifact, err error) {
+	name := videoSlug(p.series.ID, p.episode.ID)
 	for _, earlier := range f.artifacts().Versions(name) {
-		if f.holds(earlier, cut) {
+		if f.holds(earlier, hashes) {
 			return earlier, nil
 		}
 	}
@@ -85,7 +136,7 @@ func (f *filming) render(ctx context.Context, call *agent.Call, p *post, cut *vi
 	job := making.Job[artifact.Draft]{Model: "ffmpeg:libx264", Purpose: "video", Free: true}
 	job.Record = artifact.Provenance{
 		Space: p.series.ID, Episode: p.episode.ID, Asked: p.title, Sources: f.sources,
-		Settings: artifact.Settings{Size: fmt.Sprintf("%dx%d", size.X, size.Y), Sent: map[string]string{cutSetting: cut.Key()}},
+		Settings: artifact.Settings{Size: fmt.Sprintf("%dx%d", size.X, size.Y), Sent: hashes},
 	}
 	job.Make = func(ctx context.Context, _ *artifact.Provenance) (artifact.Draft, llm.Usage, error) {
 		draft, err := draftOf(ctx, call, cut)
@@ -101,15 +152,21 @@ func (f *filming) render(ctx context.Context, call *agent.Call, p *post, cut *vi
 	return kept, err
 }
 
-func (f *filming) holds(a artifact.Artifact, cut *video.Cut) bool {
+func (f *filming) holds(a artifact.Artifact, hashes map[string]string) bool {
 	record := a.Provenance
-	if record == nil || record.Settings.Sent[cutSetting] != cut.Key() || !slices.Equal(record.Sources, f.sources) {
+	if record == nil || !maps.Equal(record.Settings.Sent, hashes) || !slices.Equal(record.Sources, f.sources) {
 		return false
 	}
-	checks, err := f.artifacts().Verify(a)
-	// The sources are the same as now, so only the video's own files matter.
-	outputs := slices.DeleteFunc(checks, func(check artifact.Check) bool { return check.Role != "output" || !check.OK })
-	return err == nil && len(outputs) == len([]string{videoName, coverName, srtName, vttName})
+	return f.intact(a)
+}
+
+// intact reports whether a video's own files are as they were kept, and inside the project.
+func (x Exporter) intact(video artifact.Artifact) bool {
+	checks, err := x.artifacts().Verify(video)
+	sound := func(f file) bool {
+		return slices.Contains(checks, artifact.Check{Role: "output", Path: x.artifacts().Short(f.from), OK: true})
+	}
+	return err == nil && !slices.ContainsFunc(x.filesOf(video), func(f file) bool { return !sound(f) })
 }
 
 func draftOf(ctx context.Context, call *agent.Call, cut *video.Cut) (artifact.Draft, error) {

@@ -24,6 +24,7 @@ const maxShown = 8
 
 type boardView struct {
 	Storyboard string     `json:"storyboard"`
+	Music      string     `json:"music,omitempty"`
 	Shots      []shotView `json:"shots"`
 	// Pages has the shots on each of the result's images.
 	Pages []string `json:"pages_shown,omitempty"`
@@ -33,11 +34,14 @@ type boardView struct {
 
 type shotView struct {
 	ID string `json:"id"`
-	// Picture is "drawn", "kept", "own", "none" or "failed".
-	Picture string `json:"picture"`
-	Error   string `json:"error,omitempty"`
-	Take    int    `json:"take,omitempty"`
-	Takes   int    `json:"takes,omitempty"`
+	// Picture is "drawn", "kept", "own", "clip", "none" or "failed".
+	Picture string            `json:"picture"`
+	Error   string            `json:"error,omitempty"`
+	Take    int               `json:"take,omitempty"`
+	Takes   int               `json:"takes,omitempty"`
+	Clip    string            `json:"clip,omitempty"`
+	Seconds float64           `json:"seconds,omitempty"`
+	Motion  storyboard.Motion `json:"motion,omitempty"`
 	// The rest is for the one shot that a call was about, but for where its lines went.
 	Scene    string     `json:"scene,omitempty"`
 	TakeList []string   `json:"take_list,omitempty"`
@@ -48,12 +52,13 @@ type lineView struct {
 	Kind    storyboard.Kind   `json:"kind,omitempty"`
 	Speaker string            `json:"speaker,omitempty"`
 	Text    string            `json:"text,omitempty"`
+	Audio   string            `json:"audio,omitempty"`
 	At      *storyboard.Point `json:"at,omitempty"`
 	Tail    *storyboard.Point `json:"tail,omitempty"`
 }
 
 func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []Outcome) (agent.Result, error) {
-	view := boardView{Storyboard: c.path()}
+	view := boardView{Storyboard: c.path(), Music: board.Music}
 	var result agent.Result
 	var paid int
 	var failed []string
@@ -87,6 +92,7 @@ func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []
 		}
 	}
 	view.note(post.UnknownSpeakers(c.home, board.Shots)...)
+	view.note(c.droppedMedia()...)
 	switch {
 	case len(failed) > 0:
 		summary += "; failed: " + strings.Join(failed, ", ")
@@ -113,12 +119,15 @@ func (v *boardView) note(notes ...string) {
 
 func (c *change) describe(shot storyboard.Shot) shotView {
 	takes := c.Takes(shot.ID)
-	v := shotView{ID: shot.ID, Picture: "kept", Takes: len(takes)}
+	v := shotView{ID: shot.ID, Picture: "kept", Takes: len(takes), Clip: shot.Clip, Seconds: shot.Seconds, Motion: shot.Motion}
 	v.Take = slices.IndexFunc(takes, func(take artifact.Artifact) bool { return take.Path == shot.Image }) + 1
 	_, drawn := c.drawnTake(shot)
-	if shot.Image == "" {
+	switch {
+	case shot.Image == "" && shot.Clip != "":
+		v.Picture = "clip"
+	case shot.Image == "":
 		v.Picture = "none"
-	} else if !drawn {
+	case !drawn:
 		v.Picture = "own"
 	}
 	if shot.ID != c.only {
@@ -129,7 +138,7 @@ func (c *change) describe(shot storyboard.Shot) shotView {
 		v.TakeList = append(v.TakeList, fmt.Sprintf("%d: %s %s", i+1, take.Path, plaintext.Line(take.Provenance.Asked, 60)))
 	}
 	for _, line := range shot.Lines {
-		v.Lines = append(v.Lines, lineView{Kind: line.Kind, Speaker: line.Speaker, Text: line.Text})
+		v.Lines = append(v.Lines, lineView{Kind: line.Kind, Speaker: line.Speaker, Text: line.Text, Audio: line.Audio})
 	}
 	return v
 }

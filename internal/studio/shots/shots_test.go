@@ -258,3 +258,22 @@ func TestAnEditByHandIsNotWrittenOverUnseen(t *testing.T) {
 	}
 	d.call(write, three)
 }
+
+func TestARecordingStaysWithItsWords(t *testing.T) {
+	d := newDesk(t)
+	studiotest.Write(t, d.root, "me.m4a", "sound")
+	d.call(write, `"shots":[{"id":"a","scene":"A","lines":[{"text":"Tea, please.","audio":"me.m4a"}]}]`, "A")
+	result := d.call(edit, `"shot":"a","lines":[{"text":"TEA please!"}]`)
+	if d.shot("a").Lines[0].Audio != "me.m4a" || !strings.Contains(result.Content, `"audio":"me.m4a"`) {
+		t.Errorf("new punctuation lost the recording: %s", result.Content)
+	}
+	result = d.call(edit, `"shot":"a","lines":[{"text":"Coffee, please."}]`)
+	if d.shot("a").Lines[0].Audio != "" || !strings.Contains(result.Content, "me.m4a is no longer") {
+		t.Errorf("new words kept the recording, or dropped it unsaid: %s", result.Content)
+	}
+	for fields, want := range map[string]string{`"shot":"a","clip":"gone.mov"`: "no file gone.mov", `"shot":"a","clip":"../out.mov"`: "outside"} {
+		if _, err := d.try(edit, "one", fields); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", fields, err)
+		}
+	}
+}

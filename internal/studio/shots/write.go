@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/plaintext"
@@ -59,7 +61,7 @@ type lineArgs struct {
 	Text    string    `json:"text"`
 	At      []float64 `json:"at,omitempty" jsonschema:"[x,y], 0 to 1; omit for rind to place"`
 	Tail    []float64 `json:"tail,omitempty"`
-	Audio   *string   `json:"audio,omitempty" jsonschema:"the user's recording"`
+	Audio   *string   `json:"audio,omitempty" jsonschema:"the user's recording; stays with its words, and '' removes it"`
 }
 
 // lines converts a shot's new lines. One whose words are unchanged keeps the
@@ -68,7 +70,7 @@ func lines(given []lineArgs, earlier []storyboard.Line) ([]storyboard.Line, erro
 	var all []storyboard.Line
 	for i, g := range given {
 		line := storyboard.Line{Kind: storyboard.Kind(g.Kind), Speaker: g.Speaker, Text: g.Text}
-		same := slices.IndexFunc(earlier, func(old storyboard.Line) bool { return old.Text == g.Text && old.Speaker == g.Speaker })
+		same := slices.IndexFunc(earlier, func(old storyboard.Line) bool { return sameWords(old.Text, g.Text) && old.Speaker == g.Speaker })
 		switch {
 		case same >= 0:
 			line.At, line.Tail, line.Audio = earlier[same].At, earlier[same].Tail, earlier[same].Audio
@@ -85,6 +87,14 @@ func lines(given []lineArgs, earlier []storyboard.Line) ([]storyboard.Line, erro
 		all = append(all, line)
 	}
 	return all, nil
+}
+
+// sameWords ignores punctuation and letter case, which a recording doesn't show.
+func sameWords(a, b string) bool {
+	spoken := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }), "")
+	}
+	return a == b || spoken(a) != "" && strings.EqualFold(spoken(a), spoken(b))
 }
 
 // point returns the earlier one when none is given. An empty list leaves the place to rind again.
@@ -219,6 +229,7 @@ type change struct {
 
 func (c *change) action(call *agent.Call, summary string) (agent.Action, error) {
 	paths, err := c.Check(c.board, c.orders)
+	err = cmp.Or(err, c.checkMedia())
 	if err != nil {
 		return agent.Action{}, fmt.Errorf("%w\nNothing was written or drawn", err)
 	}

@@ -65,6 +65,9 @@ func recap(e Episode, board storyboard.Board) *Recap {
 	for _, shot := range board.Shots {
 		r.Picture = cmp.Or(shot.Image, r.Picture)
 		scene := clip(words.Line(shot.Scene), sceneLimit)
+		if scene == "" && shot.Clip != "" {
+			scene = "(the user's own clip)"
+		}
 		r.Shots = append(r.Shots, ShotRecap{shot.ID, scene, shot.Characters, shot.References, shot.Script()})
 	}
 	if len(board.Shots) == 0 {

@@ -93,6 +93,9 @@ func (s *Shot) tidy() error {
 	if err != nil {
 		return err
 	}
+	if len(s.Lines) == 0 {
+		s.Lines = nil
+	}
 	for i := range s.Lines {
 		if err := s.Lines[i].tidy(); err != nil {
 			return fmt.Errorf("lines: line %d: %w", i+1, err)

@@ -94,6 +94,18 @@ func (b Board) Index(id string) (int, error) {
 	return 0, fmt.Errorf("there is no shot %q; the shots are: %s", id, strings.Join(ids, ", "))
 }
 
+// Media returns the paths of the board's music, clips and recordings.
+func (b Board) Media() []string {
+	paths := []string{b.Music}
+	for _, shot := range b.Shots {
+		paths = append(paths, shot.Clip)
+		for _, line := range shot.Lines {
+			paths = append(paths, line.Audio)
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
 // SplitLook parts "bao:raincoat" into the character and the look, which may be empty.
 func SplitLook(member string) (character, look string) {
 	character, look, _ = strings.Cut(strings.ReplaceAll(member, "：", ":"), ":")
