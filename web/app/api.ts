@@ -39,10 +39,11 @@ export function reason(error: unknown): string {
   return error instanceof Error && !(error instanceof TypeError) ? error.message : "The server can’t be reached.";
 }
 
-/** Reads a route, and again when version or the studio's files change, or the window gets the focus. */
-export function useResource<T>(path: string, version?: string): Resource<T> {
+/** Reads a route, and again when version or the studio's files change, or the window gets the focus. One that isn't live follows version alone. */
+export function useResource<T>(path: string, version?: string, { live = true } = {}): Resource<T> {
   const client = useContext(ClientContext);
-  const { revision } = useContext(RevisionContext);
+  const studio = useContext(RevisionContext);
+  const revision = live ? studio.revision : "";
   const [got, setGot] = useState<Resource<T>>({});
   useEffect(() => {
     const abort = new AbortController();
@@ -51,8 +52,8 @@ export function useResource<T>(path: string, version?: string): Resource<T> {
     };
     const read = () => void getJson<T>(client, path, abort.signal).then((value) => setGot({ value }), fail);
     read();
-    addEventListener("focus", read, { signal: abort.signal });
+    if (live) addEventListener("focus", read, { signal: abort.signal });
     return () => abort.abort();
-  }, [client, path, version, revision]);
+  }, [client, path, version, revision, live]);
   return got;
 }

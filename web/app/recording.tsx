@@ -3,7 +3,7 @@ import { ClientContext } from "./api.js";
 import type { Artifact } from "./records.js";
 
 /** Plays a sound or a video. It is fetched whole, since a player's own requests would lack the token. */
-export function Recording({ slug, version, kind }: Artifact) {
+export function Recording({ slug, version, kind }: Pick<Artifact, "slug" | "version" | "kind">) {
   const client = useContext(ClientContext);
   const [source, setSource] = useState<string>();
   const [failed, setFailed] = useState(false);

@@ -1,4 +1,4 @@
-import { Menu } from "lucide-react";
+import { Clapperboard, Menu, MessageSquare } from "lucide-react";
 import { useCallback, useContext, useEffect, useRef, useState, type RefObject } from "react";
 import type { Thread } from "rind/client";
 import { components } from "rind/components";
@@ -7,6 +7,7 @@ import { RindUIProvider } from "rind/ui";
 import { ClientContext, useResource } from "./api.js";
 import { Chat, StatusLine } from "./chat.js";
 import { PictureViewer } from "./picture.js";
+import { EpisodeScreen } from "./episode/screen.js";
 import type { Project } from "./records.js";
 import { href, readRoute, type Route } from "./route.js";
 import { Sidebar } from "./sidebar.js";
@@ -49,20 +50,24 @@ function Layout({ route, current }: { route: Route; current: RefObject<string | 
   const threads = useResource<{ threads: Thread[] }>("/threads", version).value?.threads ?? [];
   const [menuOpen, setMenuOpen] = useState(false);
   const view = views.find(({ name }) => name === route.view);
-  const title = view?.title ?? (threads.find(({ id }) => id === threadId)?.title || "New thread");
+  // An episode has the chat beside it or, on a narrow screen, in its place.
+  const episode = route.view === "episode" ? route.item : undefined;
+  const [chatting, setChatting] = useState(false);
+  const title = episode ?? view?.title ?? (threads.find(({ id }) => id === threadId)?.title || "New thread");
 
   // A new thread gets its address with its first event, so a reload finds it.
   useEffect(() => {
     current.current = thread;
-    if (thread && !readRoute().view) history.replaceState(null, "", href({ thread }));
-  }, [current, thread]);
+    const here = readRoute();
+    if (thread && (!here.view || episode)) history.replaceState(null, "", href({ ...here, thread }));
+  }, [current, thread, episode]);
   useEffect(() => {
     document.title = `${title} · ${project?.project ?? "rind"}`;
   }, [title, project]);
 
   return (
-    <div className="shell" data-menu={menuOpen} onKeyDown={(event) => event.key === "Escape" && setMenuOpen(false)}>
-      <Sidebar project={project} threads={threads} view={view?.name} thread={thread} onLeave={() => setMenuOpen(false)} />
+    <div className="shell" data-menu={menuOpen} data-beside={episode && (chatting ? "chat" : "episode")} onKeyDown={(event) => event.key === "Escape" && setMenuOpen(false)}>
+      <Sidebar project={project} threads={threads} view={episode ? "spaces" : view?.name} thread={thread} onLeave={() => setMenuOpen(false)} />
       <main>
         <header className="top">
           <button type="button" className="rind-button menu" data-variant="ghost" data-size="icon" aria-label="Menu" aria-expanded={menuOpen}
@@ -71,7 +76,13 @@ function Layout({ route, current }: { route: Route; current: RefObject<string | 
           </button>
           <h1 className="rind-clip">{title}</h1>
           {project && !view && <StatusLine project={project} />}
+          {episode && (
+            <button type="button" className="rind-button swap" data-variant="outline" data-size="sm" onClick={() => setChatting(!chatting)}>
+              {chatting ? <><Clapperboard size={15} />Storyboard</> : <><MessageSquare size={15} />Chat</>}
+            </button>
+          )}
         </header>
+        {episode && <EpisodeScreen key={episode} name={episode} />}
         <div className="chat" hidden={view !== undefined}><Chat project={project} /></div>
         {view && (
           <div className="page" key={href(route)} tabIndex={0} role="region" aria-label={view.title}><view.Page item={route.item} /></div>

@@ -16,6 +16,7 @@ type revisionView struct {
 func (s *Site) revision(*http.Request) (revisionView, error) {
 	dir := s.home().Dir
 	sum := sha256.New()
+	fmt.Fprintln(sum, s.jobs.revision())
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil //nolint:nilerr // it is not there yet, or is being replaced

@@ -41,6 +41,7 @@ type Site struct {
 	http.Handler
 	config Config
 	chat   *server.Server
+	jobs   jobs
 	// shrinking holds a token for each thumbnail being made.
 	shrinking chan struct{}
 }
@@ -69,6 +70,7 @@ func New(c Config) *Site {
 	api.Handle("GET /api/gallery/{slug}", view(s.versions))
 	api.HandleFunc("GET /api/gallery/{slug}/{version}", s.recording)
 	api.HandleFunc("GET /api/image", s.image)
+	s.addEpisodeRoutes(api)
 
 	// The page holds nothing of the project's, and is what asks for the token.
 	page, _ := fs.Sub(dist, "dist") // the name is valid
@@ -80,8 +82,11 @@ func New(c Config) *Site {
 	return s
 }
 
-// Shutdown is [server.Server.Shutdown].
-func (s *Site) Shutdown(ctx context.Context) error { return s.chat.Shutdown(ctx) }
+// Shutdown is [server.Server.Shutdown]. It also stops drawings and renders.
+func (s *Site) Shutdown(ctx context.Context) error {
+	defer s.jobs.stopAll()
+	return s.chat.Shutdown(ctx)
+}
 
 type projectView struct {
 	control.Status

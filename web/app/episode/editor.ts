@@ -1,0 +1,140 @@
+import { createContext, useCallback, useContext, useEffect, useMemo, useRef, useState } from "react";
+import { RindError } from "rind/client";
+import { reason, useResource, useWrite } from "../api.js";
+import type { Board, EpisodeView, Line, Shot } from "./records.js";
+
+/** A board as it was seen, and what the user made of it. */
+interface Edit {
+  base: Board;
+  board: Board;
+}
+
+export interface Editor {
+  /** The episode's route. */
+  path: string;
+  view: EpisodeView;
+  /** The storyboard with the user's changes, saved or not. */
+  board: Board;
+  saved: boolean;
+  /** Why the changes were not saved. A clash is with someone else's change. */
+  fault?: { message: string; clash: boolean };
+  edit: (change: (board: Board) => Board) => void;
+  /** Takes the last saved change back. It is missing if there is none. */
+  undo?: () => void;
+  /** Saves again; with prevail, over the change that clashed. */
+  retry: (prevail: boolean) => void;
+  discard: () => void;
+}
+
+const typingPauseMs = 400;
+
+/** A line that is being retyped has no words for a moment, and can't be saved so. */
+function finished(board: Board): boolean {
+  return board.shots.every(({ lines = [] }) => lines.every(({ text }) => text.trim()));
+}
+
+/** Keeps unsaved changes for the tab, through a reload or a look at another page. */
+function useDraft(path: string): [Edit | undefined, (change: (draft: Edit | undefined) => Edit | undefined) => void] {
+  const key = `rind-storyboard ${path}`;
+  const [draft, setDraft] = useState(() => (JSON.parse(sessionStorage.getItem(key) ?? "null") as Edit | null) ?? undefined);
+  useEffect(() => {
+    if (!draft) {
+      sessionStorage.removeItem(key);
+      return;
+    }
+    sessionStorage.setItem(key, JSON.stringify(draft));
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [key, draft]);
+  return [draft, setDraft];
+}
+
+/** Follows an episode, and saves the user's changes to its storyboard as they pause. */
+export function useEditorOf(path: string): { editor?: Editor; error?: string } {
+  const write = useWrite();
+  const [saves, setSaves] = useState(0);
+  const { value: read, error } = useResource<EpisodeView>(path, String(saves));
+  // A save's answer stands until the next read, which starts after it.
+  const [answer, setAnswer] = useState<{ view: EpisodeView; after: EpisodeView | undefined }>();
+  const view = answer && answer.after === read ? answer.view : read;
+  const newestRead = useRef(read);
+  useEffect(() => {
+    newestRead.current = read;
+  }, [read]);
+
+  const [draft, setDraft] = useDraft(path);
+  const [history, setHistory] = useState<Edit[]>([]);
+  const [fault, setFault] = useState<Editor["fault"]>();
+  const [saving, setSaving] = useState(false);
+  const undoing = useRef<Board>(undefined);
+
+  const save = useCallback(
+    async (sent: Edit, prevail: boolean) => {
+      setSaving(true);
+      try {
+        const saved = await write<EpisodeView>("PUT", `${path}/storyboard`, { ...sent, prevail });
+        setAnswer({ view: saved, after: newestRead.current });
+        setSaves((count) => count + 1);
+        setDraft((now) => (!now || now.board === sent.board ? undefined : { base: sent.board, board: now.board }));
+        if (undoing.current !== sent.board && sent.base.shots.length > 0) setHistory((earlier) => [...earlier, sent]);
+        setFault(undefined);
+      } catch (refusal) {
+        setFault({ message: reason(refusal), clash: refusal instanceof RindError && refusal.status === 409 });
+      } finally {
+        setSaving(false);
+      }
+    },
+    [write, path, setDraft],
+  );
+  useEffect(() => {
+    if (!draft || saving || fault || !finished(draft.board)) return;
+    const timer = setTimeout(() => void save(draft, false), typingPauseMs);
+    return () => clearTimeout(timer);
+  }, [draft, saving, fault, save]);
+
+  const editor = useMemo((): Editor | undefined => {
+    if (!view) return undefined;
+    const last = draft ? undefined : history.at(-1);
+    return {
+      path, view, fault, board: draft?.board ?? view.storyboard, saved: !draft,
+      edit(change) {
+        setDraft((now) => ({ base: now?.base ?? view.storyboard, board: change(now?.board ?? view.storyboard) }));
+        if (!fault?.clash) setFault(undefined);
+      },
+      undo: last && (() => {
+        undoing.current = last.base;
+        setHistory(history.slice(0, -1));
+        setDraft(() => ({ base: last.board, board: last.base }));
+      }),
+      retry: (prevail) => void (draft && save(draft, prevail)),
+      discard() {
+        setDraft(() => undefined);
+        setFault(undefined);
+      },
+    };
+  }, [path, view, fault, draft, history, save, setDraft]);
+  return { editor, error };
+}
+
+export const EditorContext = createContext<Editor | undefined>(undefined);
+
+export function useEditor(): Editor {
+  const editor = useContext(EditorContext);
+  if (!editor) throw new Error("useEditor needs an EditorContext above it");
+  return editor;
+}
+
+export function withShot(id: string, change: (shot: Shot) => Partial<Shot>): (board: Board) => Board {
+  return (board) => ({ ...board, shots: board.shots.map((shot) => (shot.id === id ? { ...shot, ...change(shot) } : shot)) });
+}
+
+/** With no change, the line is removed. */
+export function withLine(id: string, index: number, change: Partial<Line> | undefined): (board: Board) => Board {
+  return withShot(id, ({ lines = [] }) => ({ lines: lines.flatMap((line, i) => (i !== index ? [line] : change ? [{ ...line, ...change }] : [])) }));
+}
+
+export function moved<T>(items: T[], from: number, to: number): T[] {
+  const rest = items.filter((_, i) => i !== from);
+  return [...rest.slice(0, to), ...items.slice(from, from + 1), ...rest.slice(to)];
+}

@@ -1,0 +1,151 @@
+// An episode's storyboard: its shots, the page that the chosen one is on, and the ways to change them.
+import { ArrowLeft, Undo2, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useWrite } from "../api.js";
+import { Picture } from "../picture.js";
+import { href } from "../route.js";
+import { Fault, Tool } from "./controls.js";
+import { EditorContext, useEditor, useEditorOf, withShot } from "./editor.js";
+import { Direction, Film } from "./film.js";
+import { Lines } from "./lines.js";
+import { useOwnPicture } from "./own.js";
+import { Post } from "./post.js";
+import type { Format, Shot } from "./records.js";
+import { NewShot, Reel, ShotHeading } from "./reel.js";
+import { Stage } from "./stage.js";
+import { Draw, Takes } from "./takes.js";
+
+/** name is "SPACE/EPISODE". */
+export function EpisodeScreen({ name }: { name: string }) {
+  const [space = "", episode = ""] = name.split("/").map(encodeURIComponent);
+  const { editor, error } = useEditorOf(`/spaces/${space}/episodes/${episode}`);
+  return (
+    <section className="episode" aria-label="Storyboard" tabIndex={0}>
+      <Fault>{error}</Fault>
+      {editor && <EditorContext value={editor}><Episode /></EditorContext>}
+    </section>
+  );
+}
+
+function Choice<T extends string>({ label, options, value, onChoose }: { label: string; options: readonly T[]; value: T; onChoose: (option: T) => void }) {
+  return (
+    <div className="choice" role="group" aria-label={label}>
+      {options.map((option) => <button key={option} type="button" aria-pressed={option === value} onClick={() => onChoose(option)}>{option}</button>)}
+    </div>
+  );
+}
+
+const parts = ["Shots", "Post", "Video"] as const;
+const aspects = ["Words", "Picture", "Timing"] as const;
+
+function Episode() {
+  const { view, board, saved, fault, undo } = useEditor();
+  const [part, setPart] = useState<(typeof parts)[number]>("Shots");
+  const [aspect, setAspect] = useState<(typeof aspects)[number]>("Words");
+  const [format, setFormat] = useState<Format>({ size: "", layout: "" });
+  const [chosen, setChosen] = useState<{ id: string | undefined }>({ id: "" });
+  const select = (id: string | undefined) => setChosen({ id });
+  const adding = chosen.id === undefined && part === "Shots";
+  const shot = adding ? undefined : (board.shots.find(({ id }) => id === chosen.id) ?? board.shots[0]);
+  const undrawn = board.shots.filter(({ image, clip }) => !image && !clip).length;
+  return (
+    <>
+      <div className="bar heading">
+        <a className="back" href={href({ view: "spaces", item: view.space.id })}><ArrowLeft size={15} /><span className="rind-clip">{view.space.name}</span></a>
+        <h2 className="rind-clip" dir="auto">{board.title || view.episode.topic || view.episode.id}</h2>
+        <span className="rind-muted" role="status">{fault ? "Not saved" : saved ? "Saved" : "Saving…"}</span>
+        <Tool label="Undo my last change" Icon={Undo2} onUse={undo} />
+        {board.shots.length > 0 && <Choice label="Part" options={parts} value={part} onChoose={setPart} />}
+      </div>
+      <Refusal />
+      <JobLine />
+      {part !== "Video" && board.shots.length > 0 && <Reel chosen={shot} onSelect={(id) => {
+        select(id);
+        if (id === undefined) setPart("Shots");
+      }} />}
+      {!shot && <NewShot onSelect={(id) => {
+        select(id);
+        setAspect("Picture");
+      }} />}
+      {board.shots.length === 0 && <div className="thumbs">{view.episode.outputs?.map((path) => /\.(png|jpe?g|webp)$/i.test(path) && <Picture key={path} path={path} alt={path} />)}</div>}
+      {shot && part === "Video" && <Film />}
+      {shot && part !== "Video" && (
+        <ShotWork shot={shot} format={format} onFormat={setFormat} onSelect={select}>
+          {(onFile) => part === "Post" ? <Post format={format} /> : (
+            <>
+              <ShotHeading shot={shot} onSelect={select} />
+              <Choice label="Aspect of the shot" options={aspects} value={aspect} onChoose={setAspect} />
+              {aspect === "Words" && <Lines key={shot.id} shot={shot} />}
+              {aspect === "Picture" && <Takes key={shot.id} shot={shot} onFile={onFile} />}
+              {aspect === "Timing" && <Direction key={shot.id} shot={shot} />}
+              {undrawn > (aspect === "Picture" && !shot.image ? 1 : 0) && <Draw label={`Draw ${undrawn} missing`} />}
+            </>
+          )}
+        </ShotWork>
+      )}
+    </>
+  );
+}
+
+interface ShotWorkProps {
+  shot: Shot;
+  format: Format;
+  onFormat: (format: Format) => void;
+  onSelect: (id: string) => void;
+  /** Draws the inspector, which may give the shot a picture. */
+  children: (onFile: (file: File | undefined) => void) => ReactNode;
+}
+
+function ShotWork({ shot, format, onFormat, onSelect, children }: ShotWorkProps) {
+  const { view, edit } = useEditor();
+  const own = useOwnPicture(shot, (image) => edit(withShot(shot.id, () => ({ image }))));
+  const select = (name: keyof Format, usual: string, options: string[]) => (
+    <select className="rind-input" aria-label={`Preview ${name}`} value={format[name]} onChange={({ target }) => onFormat({ ...format, [name]: target.value })}>
+      <option value="">{usual} (the series’)</option>
+      {options.map((option) => <option key={option}>{option}</option>)}
+    </select>
+  );
+  return (
+    <div className="work" {...own.receiver}>
+      <div className="rind-field">
+        <div className="bar">
+          {select("size", view.space.size || "instagram", view.sizes)}
+          {select("layout", view.space.layout || "pages", ["pages", "grid", "strip"])}
+        </div>
+        {!shot.image && shot.clip
+          ? <div className="stage stage-empty"><p className="rind-muted">This shot is your clip, {shot.clip}. It is in the video, and on no page.</p></div>
+          : <Stage shot={shot} format={format} onSelect={onSelect} />}
+      </div>
+      <div className="inspector"><Fault>{own.error}</Fault>{children(own.take)}</div>
+    </div>
+  );
+}
+
+/** Says why changes were not saved, and offers the ways on. */
+function Refusal() {
+  const { fault, retry, discard } = useEditor();
+  return fault && (
+    <div className="rind-notice alert" data-warning role="alert">
+      <p>Your change was not saved: {fault.message}.</p>
+      <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={() => retry(fault.clash)}>{fault.clash ? "Keep mine" : "Try again"}</button>
+      <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={discard}>{fault.clash ? "Take theirs" : "Drop my change"}</button>
+    </div>
+  );
+}
+
+function JobLine() {
+  const { path, view: { job } } = useEditor();
+  const write = useWrite();
+  // A job that was over before this screen opened is old news, unless it failed.
+  const [dismissed, setDismissed] = useState(job && !job.running && !job.error ? job.id : undefined);
+  if (!job || job.id === dismissed || (!job.running && !job.error && !job.notes)) return null;
+  return (
+    <div className="rind-notice alert" data-warning={job.error ? true : undefined} role="status">
+      {job.running && <progress aria-label="Progress" max={100} value={/(\d+)%/.exec(job.progress ?? "")?.[1]} />}
+      <p>{job.running ? (job.progress ?? (job.kind === "draw" ? "Drawing…" : "Preparing the video…")) : [job.error ?? [], job.notes ?? []].flat().join("\n")}</p>
+      {job.running
+        ? <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={() => void write("DELETE", `${path}/job`).catch(() => undefined)}>Stop</button>
+        : <Tool label="Dismiss" Icon={X} onUse={() => setDismissed(job.id)} />}
+    </div>
+  );
+}
