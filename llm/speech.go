@@ -21,6 +21,8 @@ type Voice struct {
 	Language string
 	// Gender is "female", "male", or empty if unknown.
 	Gender string
+	// Sound is a few words on how it sounds, such as "deep, rough". It is empty if unknown.
+	Sound string
 }
 
 // A SpeechRequest is one call of a speech model.

@@ -145,3 +145,27 @@ func TestDoctorChecksComfyUIAndTheWorkflow(t *testing.T) {
 	b.env = append(b.env, "COMFYUI_BASE_URL="+b.fake.URL)
 	wantParts(t, doctor(), "editor's format", "is ComfyUI's address")
 }
+
+func TestAWorkflowWithNoTextIsRunWithAWarning(t *testing.T) {
+	t.Parallel()
+	server := comfytest.Start(t, comfytest.Options{})
+	b := comfyBox(t, server.URL, "collage")
+	b.write("mine.json", `{"1": {"class_type": "LoadImage", "inputs": {"image": "a.png"}},
+	  "2": {"class_type": "ImageScaleToTotalPixels", "inputs": {"image": ["1", 0], "upscale_method": "bilinear", "megapixels": 2}},
+	  "3": {"class_type": "SaveImage", "inputs": {"images": ["2", 0], "filename_prefix": "up"}}}`)
+	wantParts(t, b.run("workflow", "add", "mine.json", "--update"), "the prompt goes nowhere")
+	portrait := b.addCharacter("bao", "Bao")
+	b.write(boardFile, `{"shots":[{"id":"door","scene":"Bao at the door."}]}`)
+	_, stderr, _ := b.try("draw", "cafe/decaf")
+	wantParts(t, stderr, "the prompt goes nowhere")
+	if jobs := server.Jobs(); len(jobs) != 1 || !bytes.Equal(server.File(jobs[0].Input("1", "image")), portrait) {
+		t.Errorf("jobs %+v", jobs)
+	}
+}
+
+func TestSettingAProvidersAddressSaysWhereItGoes(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, llmtest.Script{})
+	b.wantFailure(`config.json, not by this command; add this there: {"providers": {"comfyui": {"base_url": "http://127.0.0.1:8000"}}}`,
+		"config", "set", "providers.comfyui.base_url", "http://127.0.0.1:8000")
+}

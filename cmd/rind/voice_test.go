@@ -80,7 +80,7 @@ func TestVoicesLastAcrossModels(t *testing.T) {
 	wantParts(t, stderr, `no voice "Pukc"`, "Puck")
 	_, stderr, _ = b.try("character", "add", "bao", "--voice", "Oros")
 	wantParts(t, stderr, `no voice "Oros"`, "Orus")
-	b.wantFailure(`no voice "Pukc" for the narrator of cafe; gemini has Kore, `, "voice", "say", "narrator", "--space", "cafe")
+	b.wantFailure(`no voice "Pukc" for the narrator of cafe; gemini has Kore (female), `, "voice", "say", "narrator", "--space", "cafe")
 	b.run("space", "set", "cafe", "--narrator", "puck")
 	wantParts(t, b.audition("narrator", "--space", "cafe").Provenance.Settings.Voice, "Puck")
 	b.wantFailure("budget", "voice", "say", "Orus", "--budget", "0.00001")
@@ -160,6 +160,8 @@ printf 'RIFF%0100d' 0 > "$6"`,
 	}
 
 	cmd := b.command("voice", "say", "lin", "slow")
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -174,6 +176,7 @@ printf 'RIFF%0100d' 0 > "$6"`,
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 130 || syscall.Kill(pid, 0) == nil {
 		t.Errorf("exit %d, or piper still runs", cmd.ProcessState.ExitCode())
 	}
+	wantParts(t, stderr.String(), "rind: interrupted\n")
 }
 
 func TestAStrangersProjectCannotLoadPiperVoices(t *testing.T) {

@@ -75,8 +75,10 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 	box.studio = sync.OnceValue(func() []agent.Tool {
 		drawing := images.New(t.imageConfig(box))
 		export := t.posts(box).Tool()
+		studio := t.studio()
+		studio.Voices = t.voices(box)
 		return a.permitted(batch.Steer(slices.Concat(
-			t.studio().Tools(), []agent.Tool{a.studio.FormatTool(), box.skillTool()},
+			studio.Tools(), []agent.Tool{studio.FormatTool(), box.skillTool()},
 			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
 		)))
 	})

@@ -68,6 +68,7 @@ func Main(version string, args []string, in io.Reader, out, errOut io.Writer) in
 	case quiet:
 		return int(status)
 	case ctx.Err() != nil:
+		e.warnf("interrupted")
 		return int(exitInterrupted)
 	}
 	e.warnf("%v", err)

@@ -38,7 +38,7 @@ func (e *env) exportCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.Out, "out", "o", "", "write to `DIR`: new, empty or an earlier export of the episode (default: in exports/)")
 	flags.StringVar(&f.caption, "caption", "", "use `TEXT` as the caption")
-	flags.StringVar(&f.Size, "size", "", "make pages of `SIZE`: WxH, or a preset such as instagram (default: the series' own)")
+	flags.StringVar(&f.Size, "size", "", "make pages of `SIZE`: WxH, a ratio, or a preset such as instagram (default: the series' own)")
 	flags.StringVar(&f.Layout, "layout", "", "arrange the shots in `LAYOUT`: pages, grid or strip (default: the series' own)")
 	flags.BoolVar(&f.PDF, "pdf", false, "also write episode.pdf")
 	flags.BoolVar(&f.Video, "video", false, "also write episode.mp4, voiced and subtitled: 1080x1920, or --size (needs ffmpeg)")

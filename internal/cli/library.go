@@ -97,7 +97,7 @@ func (e *env) addItemCommand(kind library.Kind, pictureFlag, example string) *co
 			default:
 				e.printAdded("Added", it, f.describe)
 			}
-			e.warnOfUnknownVoice(cmd.Context(), s.project, f.Voice)
+			e.noteVoice(cmd.Context(), s.project, f.Voice)
 			return nil
 		}),
 	}

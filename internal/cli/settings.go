@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"strings"
 
@@ -24,6 +25,9 @@ func (e *env) settingCommands() []*cobra.Command {
 		Use: "set SETTING VALUE", Short: "Change a setting, in the file where its value lives", Example: "  rind config set mode auto",
 		Args: cobra.ExactArgs(2), ValidArgs: keys,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if strings.HasPrefix(args[0], "providers.") || strings.HasSuffix(args[0], ".base_url") {
+				return e.explainProviderField(args[0], args[1])
+			}
 			if cobra.OnlyValidArgs(cmd, args[:1]) != nil {
 				return usagef("no setting %q; there are %s", args[0], strings.Join(keys, ", "))
 			}
@@ -39,6 +43,20 @@ func (e *env) settingCommands() []*cobra.Command {
 		e.setter(project.UI, "auto|rich|plain", "plain", "the terminal's look"),
 		e.setter(project.Watch, "on|off", "on", "whether the index follows changes to files"),
 	}
+}
+
+// explainProviderField says where a provider is defined, for someone who took its field for a setting.
+func (e *env) explainProviderField(key, value string) error {
+	p, err := e.project()
+	if err != nil {
+		return err
+	}
+	name, field, _ := strings.Cut(strings.TrimPrefix(key, "providers."), ".")
+	if field != "base_url" {
+		value = "ADDRESS" // what was typed may be a key
+	}
+	return fmt.Errorf(`a provider is defined in %s, not by this command; add this there: {"providers": {%q: {"base_url": %q}}}`,
+		p.Short(p.ConfigPath()), name, value)
 }
 
 func (e *env) setter(key project.Key, values, sample, what string) *cobra.Command {

@@ -29,14 +29,14 @@ func (e *env) setSpaceCommand() *cobra.Command {
 			}
 			e.printf("Set the format of %s\n", id)
 			e.labels(formatLabels(format)...)
-			e.warnOfUnknownVoice(cmd.Context(), s.project, change.Narrator)
+			e.noteVoice(cmd.Context(), s.project, change.Narrator)
 			return nil
 		})
 	set := cmd.Flags()
-	set.StringVar(&typed.Size, "size", "", "the size of a page, as `WxH` or a preset's name")
+	set.StringVar(&typed.Size, "size", "", "the size of a page, as `WxH`, a ratio such as 9:16, or a preset's name")
 	set.StringVar(&typed.Layout, "layout", "", "`pages`, grid or strip")
 	set.StringVar(&typed.Font, "font", "", "the `NAME` of a font family, or of a file in the project's fonts folder")
-	set.StringVar(&typed.Language, "language", "", "the language of its words, as a `TAG` such as en or zh-CN")
+	set.StringVar(&typed.Language, "language", "", "the language of its words, as a `TAG` such as zh-CN, or a name")
 	set.StringVar(&typed.Narrator, "narrator", "", "the `VOICE` that reads its narration; see rind voice list")
 	set.StringArrayVar(&typed.Cast, "cast", nil, "a regular character's `SLUG`; repeatable, and replaces the list")
 	return cmd

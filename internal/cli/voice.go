@@ -91,8 +91,8 @@ func (e *env) listVoices(ctx context.Context, a *app.App, _ gallery, _ []string)
 	case len(list.Voices) == 0:
 		e.printf("It has no list of voices; see its own manual for their names.\n")
 	default:
-		e.table(tabulate(list.Voices, "VOICE LANGUAGE GENDER", func(v voice.Listed) []string {
-			return []string{v.Name, cmp.Or(v.Language, "-"), cmp.Or(v.Gender, "-")}
+		e.table(tabulate(list.Voices, "VOICE LANGUAGE GENDER SOUND", func(v voice.Listed) []string {
+			return []string{v.Name, cmp.Or(v.Language, "-"), cmp.Or(v.Gender, "-"), cmp.Or(v.Sound, "-")}
 		}))
 	}
 	return nil

@@ -1,17 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"time"
 
 	"github.com/rind/rind/internal/app/provider"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/internal/studio/voice"
 )
 
-// warnOfUnknownVoice tells of a slip when it is typed. It is no error yet: the
+// noteVoice remembers a voice that was just set, or tells of a slip. That is no error yet: the
 // voice may be meant for a model that only --speech-model names.
-func (e *env) warnOfUnknownVoice(ctx context.Context, p *project.Project, typed *string) {
+func (e *env) noteVoice(ctx context.Context, p *project.Project, typed *string) {
 	if typed == nil || *typed == "" {
 		return
 	}
@@ -19,13 +21,13 @@ func (e *env) warnOfUnknownVoice(ctx context.Context, p *project.Project, typed 
 	if err != nil {
 		return
 	}
-	model, err := provider.Speech(p, p.Get(project.SpeechModel).Value, guard.Environ)
-	if err != nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	if doubt := model.Doubt(ctx, *typed); doubt != "" {
-		e.warnf("%s", doubt)
+	voices := voice.New(voice.Config{
+		Home: shelf.Home{Root: p.Root, Dir: p.ContentDir()},
+		Model: func() (voice.Model, error) {
+			return provider.Speech(p, p.Get(project.SpeechModel).Value, guard.Environ)
+		},
+	})
+	if err := cmp.Or(voices.Check(ctx, *typed), voices.Remember(ctx)); err != nil {
+		e.warnf("%v", err)
 	}
 }

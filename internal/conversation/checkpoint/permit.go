@@ -29,7 +29,7 @@ func (s *Store) permits(c change) error {
 		return errForbidden
 	case local:
 		return nil
-	case len(names) > 1 && isOwnFolderName(names[0]) && isStudioFolder(names[1]):
+	case len(names) > 1 && isOwnFolderName(names[0]) && isStudioContent(names[1]):
 		return s.permitsOrdinary(path.Join(append([]string{"studio"}, names[2:]...)...))
 	}
 	return s.permitsOrdinary(c.Path)
@@ -43,8 +43,11 @@ func (s *Store) permitsOrdinary(name string) error {
 	return nil
 }
 
-func isStudioFolder(name string) bool {
-	return slices.Contains([]string{"spaces", "characters", "references", "materials", "artifacts"}, name)
+// voicesFile is the studio's one file among the settings. It must stay in step with the characters and spaces.
+const voicesFile = "voices.json"
+
+func isStudioContent(name string) bool {
+	return slices.Contains([]string{"spaces", "characters", "references", "materials", "artifacts", voicesFile}, name)
 }
 
 // obstacle returns the outermost parent of a path that is a file or a link, or "".

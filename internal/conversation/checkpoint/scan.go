@@ -291,7 +291,7 @@ func (sc *scanner) classify(at place, abs string, file, before *node) (unread un
 	switch {
 	case sc.store.policy.Protected(abs):
 		file.coverage = protected
-	case at.zone == ownZone, !tracked && !sc.insistsOn(abs, before) && sc.hides(at, abs, false):
+	case at.zone == ownZone && file.name != voicesFile, !tracked && !sc.insistsOn(abs, before) && sc.hides(at, abs, false):
 		file.coverage = ignored
 	case file.stat.size > content.MaxFile:
 		file.coverage = large

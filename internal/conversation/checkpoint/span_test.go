@@ -159,6 +159,14 @@ func TestTheStudiosContentIsCoveredThoughIgnored(t *testing.T) {
 	p.undo("restored  .rind/spaces/s/canon.md")
 }
 
+func TestVoicesAreUndoneWithTheCharactersThatHaveThem(t *testing.T) {
+	p := open(t, treetest.Files{".rind/voices.json": "0\n"})
+	changes := p.run("1", "echo 1 > .rind/voices.json")
+	expectFiles(t, changes, "modified .rind/voices.json +1 -1")
+	treetest.Holds(t, leftOut(changes), "!voices.json")
+	p.undo("restored  .rind/voices.json")
+}
+
 func TestAHomeFolderIsNotCopied(t *testing.T) {
 	p := open(t, treetest.Files{"docs/a": "a", "b": "b"})
 	t.Setenv("HOME", p.Root)

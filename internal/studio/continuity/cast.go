@@ -17,8 +17,8 @@ import (
 
 func (s Studio) castTools() []agent.Tool {
 	return []agent.Tool{
-		planned("save_character",
-			"Add or update. identity: fixed traits, no clothes. portrait: a path. look: names the outfit and portrait. voice: if told.",
+		agent.NewPlannedTool("save_character",
+			"Add or update. identity: fixed traits, no clothes. portrait: a path. look: names outfit and portrait. voice: if told.",
 			s.saveCharacter),
 		planned("save_reference", "Save a place or prop. image: a path.", s.saveReference),
 	}
@@ -32,7 +32,7 @@ func stated(text string) *string {
 	return &text
 }
 
-func (s Studio) saveCharacter(args struct {
+func (s Studio) saveCharacter(ctx context.Context, _ *agent.Call, args struct {
 	Slug        string   `json:"slug"`
 	Name        string   `json:"name,omitempty"`
 	Description string   `json:"description,omitempty"`
@@ -45,11 +45,18 @@ func (s Studio) saveCharacter(args struct {
 	Voice       string   `json:"voice,omitempty"`
 	Aliases     []string `json:"aliases,omitempty"`
 }) (agent.Action, error) {
-	return s.saveItem(library.Character, args.Slug, args.Portrait, library.Change{
+	change := library.Change{
 		Name: stated(args.Name), Description: stated(args.Description), Identity: stated(args.Identity), Outfit: stated(args.Outfit),
 		Style: stated(args.Style), Avoid: stated(args.Avoid), Look: strings.TrimSpace(args.Look), Aliases: args.Aliases,
 		Voice: stated(args.Voice),
-	})
+	}
+	if err := s.checkVoice(ctx, change.Voice); err != nil {
+		return agent.Action{}, err
+	}
+	action, err := s.saveItem(library.Character, args.Slug, args.Portrait, change)
+	action.Do = s.rememberingVoice(change.Voice, action.Do)
+	action.Instead = s.rememberingVoice(change.Voice, action.Instead)
+	return action, err
 }
 
 func (s Studio) saveReference(args struct {

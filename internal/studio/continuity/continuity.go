@@ -25,6 +25,8 @@ type Studio struct {
 	Sessions string
 	// InUse is the choice of the conversation that the tools serve. It may be nil.
 	InUse Choice
+	// Voices checks the voices that tools set. It may be nil.
+	Voices Voices
 
 	projectID string
 	library   library.Store

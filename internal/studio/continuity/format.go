@@ -3,11 +3,13 @@ package continuity
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/language"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/pages"
@@ -27,14 +29,17 @@ func (s Studio) SetFormat(id string, change FormatChange) (space.Format, error) 
 	return s.spaces.SetFormat(id, func(format *space.Format) error { return s.applyFormat(change, format) })
 }
 
+// applyFormat reports every mistake at once.
 func (s Studio) applyFormat(change FormatChange, format *space.Format) error {
+	var mistakes []error
 	for _, field := range []struct {
 		typed, stored *string
-		check         func(string) error
+		// read returns what is stored for a text.
+		read func(string) (string, error)
 	}{
-		{change.Size, &format.Size, checkSize},
-		{change.Layout, &format.Layout, checkLayout},
-		{change.Language, &format.Language, checkLanguage},
+		{change.Size, &format.Size, readSize},
+		{change.Layout, &format.Layout, readLayout},
+		{change.Language, &format.Language, language.Parse},
 		{change.Narrator, &format.Narrator, nil},
 		{change.Font, &format.Font, nil}, // a font may be on a teammate's machine only
 	} {
@@ -42,46 +47,36 @@ func (s Studio) applyFormat(change FormatChange, format *space.Format) error {
 			continue
 		}
 		*field.stored = words.Line(*field.typed)
-		if *field.stored == "" || field.check == nil {
+		if *field.stored == "" || field.read == nil {
 			continue
 		}
-		if err := field.check(*field.stored); err != nil {
-			return err
-		}
+		value, err := field.read(*field.stored)
+		*field.stored = value
+		mistakes = append(mistakes, err)
 	}
 	if change.Cast == nil {
-		return nil
+		return errors.Join(mistakes...)
 	}
 	format.Cast = nil
 	for _, name := range words.List(strings.Join(*change.Cast, ",")) {
 		member, err := s.library.Get(library.Character, name)
 		if err != nil {
-			return fmt.Errorf("the cast takes characters that are in the library: %w", err)
-		}
-		if !slices.Contains(format.Cast, member.Slug) {
+			mistakes = append(mistakes, fmt.Errorf("the cast takes characters that are in the library: %w", err))
+		} else if !slices.Contains(format.Cast, member.Slug) {
 			format.Cast = append(format.Cast, member.Slug)
 		}
 	}
-	return nil
+	return errors.Join(mistakes...)
 }
 
-func checkSize(typed string) error {
+func readSize(typed string) (string, error) {
 	_, err := pages.ParseSize(typed)
-	return err
+	return typed, err
 }
 
-func checkLayout(typed string) error {
+func readLayout(typed string) (string, error) {
 	_, err := pages.ParseLayout(typed)
-	return err
-}
-
-func checkLanguage(typed string) error {
-	primary, _, _ := strings.Cut(typed, "-")
-	onlyTagLetters := strings.Trim(strings.ToLower(typed), "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-	if len(primary) < 2 || len(primary) > 3 || !onlyTagLetters {
-		return fmt.Errorf("the language %.40q is not a tag; give one such as en, ja or zh-CN", typed)
-	}
-	return nil
+	return typed, err
 }
 
 // takingCastList lets a tool's cast be a JSON list too. Its schema says text, which is half as long.
@@ -122,10 +117,10 @@ func givenCast(names string) *[]string {
 // FormatTool returns set_space_format, which is loaded on demand.
 func (s Studio) FormatTool() agent.Tool {
 	const description = "size: WxH. layout: pages, grid, strip. cast: a,b. narrator: a voice's id. none clears."
-	return ondemand.Mark(takingCastList(harmless("set_space_format", description, s.setFormat)))
+	return ondemand.Mark(takingCastList(agent.NewTool("set_space_format", description, s.setFormat)))
 }
 
-func (s Studio) setFormat(args struct {
+func (s Studio) setFormat(ctx context.Context, _ *agent.Call, args struct {
 	SpaceID  string `json:"space_id"`
 	Size     string `json:"size,omitempty"`
 	Layout   string `json:"layout,omitempty"`
@@ -134,9 +129,16 @@ func (s Studio) setFormat(args struct {
 	Narrator string `json:"narrator,omitempty"`
 	Cast     string `json:"cast,omitempty"`
 }) (agent.Result, error) {
-	format, err := s.SetFormat(args.SpaceID, FormatChange{
+	change := FormatChange{
 		Size: given(args.Size), Layout: given(args.Layout), Font: given(args.Font),
 		Language: given(args.Language), Narrator: given(args.Narrator), Cast: givenCast(args.Cast),
-	})
+	}
+	if err := errors.Join(s.applyFormat(change, new(space.Format)), s.checkVoice(ctx, change.Narrator)); err != nil {
+		return agent.Result{}, err
+	}
+	format, err := s.SetFormat(args.SpaceID, change)
+	if err == nil {
+		err = s.rememberVoice(ctx, change.Narrator)
+	}
 	return reply(format, err, "Set the format of "+args.SpaceID)
 }

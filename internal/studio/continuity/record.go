@@ -1,6 +1,7 @@
 package continuity
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"strings"
@@ -13,7 +14,11 @@ import (
 
 // CreateSpace returns create_space, which is offered even in a project with no studio content.
 func (s Studio) CreateSpace() agent.Tool {
-	return takingCastList(harmless("create_space", "Start a series.", s.createSpace))
+	const description = "Draft a series; no episodes until activated. layout: pages, grid or strip."
+	tool := harmless("create_space", description, s.createSpace)
+	// Tags are still taken, but their bytes in each request go to the description.
+	tool.Schema = bytes.Replace(tool.Schema, []byte(`"tags":{"type":"array","items":{"type":"string"}},`), nil, 1)
+	return takingCastList(tool)
 }
 
 func (s Studio) recordTools() []agent.Tool {
@@ -21,7 +26,7 @@ func (s Studio) recordTools() []agent.Tool {
 		harmless("record_feedback", "Note how work was received.", s.recordFeedback),
 		ondemand.Mark(harmless("record_memory_item", "Note something unconfirmed.", s.remember)),
 		ondemand.Mark(harmless("record_compaction", "Save a summary.", s.compact)),
-		ondemand.Mark(harmless("edit_plan", "Set a section or all of the plan.", func(a editArgs) (agent.Result, error) {
+		ondemand.Mark(harmless("edit_plan", "Set the plan or a section.", func(a editArgs) (agent.Result, error) {
 			return s.edit(a.SpaceID, space.Plan, a.revision().Apply)
 		})),
 		ondemand.Mark(harmless("create_episode", "Add an episode.", s.createEpisode)),

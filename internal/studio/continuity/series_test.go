@@ -76,7 +76,7 @@ func TestFormatIsCheckedAndItsCastAttached(t *testing.T) {
 	b := setUp(t)
 	b.call("create_space", `{"id":"gulls","name":"Gulls","size":"1080x1350","layout":"grid","language":"zh-CN","cast":["Odo"]}`)
 	b.call("set_space_format", `{"space_id":"gulls","layout":"none","size":"","font":"Noto Sans"}`)
-	for _, bad := range []string{`"size":"huge"`, `"layout":"spiral"`, `"language":"中文"`, `"cast":"odo, nobody"`} {
+	for _, bad := range []string{`"size":"huge"`, `"layout":"spiral"`, `"language":"Elvish"`, `"cast":"odo, nobody"`} {
 		_, action, _ := b.plan("set_space_format", `{"space_id":"gulls","font":"Other",`+bad+`}`)
 		if _, err := action.Do(t.Context()); err == nil {
 			t.Errorf("%s was accepted", bad)
@@ -88,6 +88,21 @@ func TestFormatIsCheckedAndItsCastAttached(t *testing.T) {
 	}
 	if got := b.Attach("go on", "gulls", nil); fmt.Sprint(got.Characters) != "[odo]" || !strings.Contains(got.Text, "1080x1350") {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASpaceTakesRatiosAndNamesAndTellsEveryMistake(t *testing.T) {
+	b := setUp(t)
+	b.call("create_space", `{"id":"gulls","name":"Gulls","size":"9:16","language":"English","tags":["birds"]}`)
+	if got := must(b.spaces.Get("gulls")); got.Size != "9:16" || got.Language != "en" || len(got.Tags) != 1 {
+		t.Errorf("got %+v", got)
+	}
+	_, action, _ := b.plan("create_space", `{"id":"x","name":"X","size":"huge","layout":"spiral","language":"Elvish","cast":"ann, odo, bob"}`)
+	_, err := action.Do(t.Context())
+	for _, mistake := range []string{"huge", "spiral", "Elvish", "ann", "bob"} {
+		if err == nil || !strings.Contains(err.Error(), mistake) {
+			t.Errorf("no word of %s in %v", mistake, err)
+		}
 	}
 }
 

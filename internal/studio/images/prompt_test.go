@@ -57,6 +57,13 @@ func TestEveryConfirmedRuleIsSentOrAccountedFor(t *testing.T) {
 	f.contains(strings.Join(f.plan(storyboard.Shot{Scene: "Lin waits"}).Notes(), "\n"), "this rule was not sent", "Too long")
 }
 
+func TestAFoundingSentenceIsNotCalledTheVisualStyle(t *testing.T) {
+	f := cafe(t)
+	f.contains(f.plan(storyboard.Shot{Scene: "Lin waits"}).Prompt(), "What the series is. If this names", "Ink and wash", "!outranks")
+	f.write(".rind/spaces/market/canon.md", []byte("## Visual Style\n- Gouache\n"))
+	f.contains(f.plan(storyboard.Shot{Scene: "Lin waits"}).Prompt(), "outranks any other style above:\n", "Gouache", "!What the series is")
+}
+
 func TestAnExplicitCastWins(t *testing.T) {
 	f := cafe(t)
 	must(f.library.Add(library.Reference, "moon", library.Change{Name: new("Moon Cafe"), Images: []string{f.picture("cafe.png")}}))

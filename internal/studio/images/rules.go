@@ -43,6 +43,7 @@ func (sc *scene) addRules() error {
 	}
 	byCharacter := map[string][]string{}
 	var general []string
+	premise := ""
 	room := maxRuleText
 	for _, r := range rules {
 		subject, reason := sc.subjectOf(r, characters, references)
@@ -59,7 +60,7 @@ func (sc *scene) addRules() error {
 				maxRuleText, plaintext.Line(r.text, 80)))
 			continue
 		case r.founding:
-			style = sentences(r.text)
+			premise = sentences(r.text)
 		case subject.Kind == library.Character:
 			byCharacter[subject.Slug] = append(byCharacter[subject.Slug], r.text)
 		default:
@@ -73,18 +74,21 @@ func (sc *scene) addRules() error {
 		}
 	}
 	sc.rules = slices.Concat(sc.castRules, sc.rules)
-	sc.addSeries(style, general)
+	sc.addSeries(style, premise, general)
 	return nil
 }
 
-func (sc *scene) addSeries(style string, general []string) {
+// addSeries takes the founding decision as the premise, which may or may not say how the series looks.
+func (sc *scene) addSeries(style, premise string, general []string) {
 	if len(general) > 0 {
 		const heading = "Rules of the series. Follow each where it applies, and add nobody and nothing just because one names it:\n"
 		sc.rules = append(sc.rules, heading+strings.Join(general, "\n"))
 	}
-	sc.styled = style != ""
+	sc.styled = style != "" || premise != ""
 	switch {
 	case !sc.styled:
+	case premise != "":
+		sc.rules = append(sc.rules, "What the series is. If this names a visual style, use that style:\n"+premise)
 	case sc.editing:
 		sc.rules = append(sc.rules, "The series' visual style:\n"+style)
 	default:

@@ -36,7 +36,7 @@ type scene struct {
 	attachments []attachment
 	// rules follow the prompt. castRules are those that a review checks.
 	rules, castRules []string
-	// styled says that the series has a visual style.
+	// styled says that the series has a visual style, or a premise that may name one.
 	styled bool
 	// leftOut has the confirmed rules that don't apply to this picture, each with the reason.
 	leftOut []string

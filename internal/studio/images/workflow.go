@@ -31,6 +31,9 @@ func (sc *scene) fitWorkflow() error {
 		return fmt.Errorf("%s has no place for the picture to edit; draw it anew, or title a Load Image node rind:reference", local.Name())
 	}
 	sc.keepAttachments(w.References(), local.Name())
+	if !w.HasPrompt() {
+		sc.notes = append(sc.notes, local.Name()+" has no text node, so the prompt goes nowhere; it only reworks the picture that it is sent")
+	}
 	if w.HasNegative() {
 		sc.separateAvoid()
 	}

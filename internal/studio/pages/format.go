@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -28,7 +29,7 @@ func Presets() []string {
 	return []string{"instagram", "instagram-square", "xiaohongshu", "story", "webtoon"}
 }
 
-// ParseSize reads "WxH" or the name of a preset.
+// ParseSize reads "WxH", a ratio such as "9:16", or the name of a preset.
 func ParseSize(text string) (Size, error) {
 	name := strings.ToLower(strings.TrimSpace(text))
 	switch strings.NewReplacer(" ", "-", "_", "-").Replace(name) {
@@ -38,24 +39,41 @@ func ParseSize(text string) (Size, error) {
 		return Size{1080, 1080}, nil
 	case "xiaohongshu", "xhs", "rednote", "小红书":
 		return Size{1242, 1656}, nil
-	case "story", "stories":
+	case "story", "stories", "vertical", "reel", "reels", "shorts", "tiktok":
 		return Size{1080, 1920}, nil
+	case "landscape", "horizontal":
+		return Size{1920, 1080}, nil
 	case "webtoon":
 		return Size{800, 1280}, nil
 	}
-	name = strings.NewReplacer("×", "x", "*", "x", "px", "").Replace(name)
+	name = strings.NewReplacer("×", "x", "*", "x", ":", "x", "：", "x", "/", "x", "px", "").Replace(name)
 	sides := strings.Split(name, "x")
 	if len(sides) == 1 {
 		sides = strings.Fields(name)
 	}
 	if len(sides) == 2 {
-		width, badWidth := strconv.Atoi(strings.TrimSpace(sides[0]))
-		height, badHeight := strconv.Atoi(strings.TrimSpace(sides[1]))
-		if badWidth == nil && badHeight == nil {
-			return Size{width, height}.checked()
+		width, badWidth := strconv.ParseFloat(strings.TrimSpace(sides[0]), 64)
+		height, badHeight := strconv.ParseFloat(strings.TrimSpace(sides[1]), 64)
+		switch {
+		case badWidth != nil || badHeight != nil:
+		case min(width, height) >= 1 && max(width, height) <= maxRatioTerm:
+			return ofRatio(width, height).checked()
+		case width == float64(int32(width)) && height == float64(int32(height)):
+			return Size{int(width), int(height)}.checked()
 		}
 	}
-	return Size{}, fmt.Errorf("%q is not a size; give pixels such as 1080x1350, or one of: %s", text, strings.Join(Presets(), ", "))
+	return Size{}, fmt.Errorf("%q is not a size; give pixels such as 1080x1350, a ratio such as 9:16, or one of: %s",
+		text, strings.Join(Presets(), ", "))
+}
+
+// maxRatioTerm tells a ratio, up to 32:9, from a size that is too small.
+const maxRatioTerm = 32
+
+// ofRatio makes the short side 1080 pixels if the long one allows, and both even, as a video's must be.
+func ofRatio(width, height float64) Size {
+	scale := min(1080/min(width, height), MaxSide/max(width, height))
+	even := func(side float64) int { return 2 * int(math.Round(side*scale/2)) }
+	return Size{even(width), even(height)}
 }
 
 func (s Size) checked() (Size, error) {

@@ -10,6 +10,8 @@ func TestParseSize(t *testing.T) {
 	for text, want := range map[string]Size{
 		"1080x1350": {1080, 1350}, " 800 X 600 ": {800, 600}, "800×600px": {800, 600}, "800*600": {800, 600}, "800 600": {800, 600},
 		"Instagram": {1080, 1350}, "SQUARE": {1080, 1080}, "小红书": {1242, 1656}, "xhs": {1242, 1656}, "stories": {1080, 1920},
+		"9:16": {1080, 1920}, "4:5": {1080, 1350}, "16 : 9": {1920, 1080}, "3：4": {1080, 1440}, "1/1": {1080, 1080}, "9x16": {1080, 1920},
+		"1.91:1": {2062, 1080}, "1:4": {1024, 4096}, "720:1280": {720, 1280}, "Vertical": {1080, 1920},
 	} {
 		got, err := ParseSize(text)
 		if got != want || err != nil {
@@ -17,7 +19,7 @@ func TestParseSize(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"": "webtoon", "4:5": "1080x1350", "1x2x3": "not a size", "0x0": "from 200",
+		"": "webtoon", "1:5": "strip", "0:1": "from 200", "nan:1": "9:16", "inf:1": "9:16", "800.5x600": "not a size", "1x2x3": "not a size", "0x0": "from 200",
 		"-800x600": "from 200", "5000x5000": "4096", "400x4000": "strip",
 	} {
 		_, err := ParseSize(text)

@@ -38,7 +38,7 @@ func (s *Studio) Audition(ctx context.Context, call *agent.Call, in space.Space,
 		lines[0].Speaker = character.Slug
 		kept, notes, err = s.Speak(ctx, call, in, lines)
 	case errors.Is(err, fs.ErrNotExist):
-		kept, err = recorder{s, model, call, in.ID}.recordAs(ctx, who, line)
+		kept, notes, err = recorder{s, model, call, in.ID}.recordAs(ctx, who, line)
 	}
 	if err != nil {
 		return artifact.Artifact{}, notes, err
@@ -47,17 +47,18 @@ func (s *Studio) Audition(ctx context.Context, call *agent.Call, in space.Space,
 }
 
 // recordAs speaks a line in a voice that it gives to nobody.
-func (r recorder) recordAs(ctx context.Context, voice string, line cue) ([]artifact.Artifact, error) {
+func (r recorder) recordAs(ctx context.Context, voice string, line cue) ([]artifact.Artifact, []string, error) {
 	listed, err := r.model.Voices(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	offer := offer{r.model, listed}
 	name, ok := offer.find(voice)
 	if !ok {
-		return nil, fmt.Errorf("there is no character or voice %q; %s", voice, offer)
+		return nil, nil, fmt.Errorf("there is no character or voice %q; %s", voice, offer)
 	}
-	return r.recordAll(ctx, []llm.SpeechRequest{line.request(name)})
+	kept, err := r.recordAll(ctx, []llm.SpeechRequest{line.request(name)})
+	return kept, r.model.misreadings([]cue{line}, map[string]part{line.speaker: offer.part(name, "")}), err
 }
 
 func sample(language string) string {

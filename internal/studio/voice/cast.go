@@ -1,6 +1,7 @@
 package voice
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -13,12 +14,12 @@ import (
 )
 
 // cast returns each speaker's voice, and stores those that are new.
-func (s *Studio) cast(ctx context.Context, model Model, in space.Space, script []cue) (map[string]string, []string, error) {
+func (s *Studio) cast(ctx context.Context, model Model, in space.Space, script []cue) (map[string]part, []string, error) {
 	read, roles, err := s.readCast(in, script)
 	if err != nil {
 		return nil, nil, err
 	}
-	voices := map[string]string{}
+	voices := map[string]part{}
 	for _, r := range roles {
 		if voice, ok := read.settled(model, r); ok {
 			voices[r.speaker] = voice
@@ -51,7 +52,7 @@ func (s *Studio) cast(ctx context.Context, model Model, in space.Space, script [
 		return nil, nil, err
 	}
 	for _, r := range roles {
-		voices[r.speaker] = c.parts[r.key()].Voice
+		voices[r.speaker] = c.parts[r.key()]
 	}
 	return voices, c.notes, nil
 }
@@ -74,9 +75,10 @@ func (c *casting) fill(roles []role) error {
 			return err
 		}
 		if voice == "" {
+			r.gender = cmp.Or(c.sheet.genderOf(r.chosen), r.gender) // a stand-in is like the voice that it stands in for
 			open = append(open, r)
 		} else {
-			c.parts[r.key()] = part{Voice: voice, Chosen: r.chosen}
+			c.parts[r.key()] = c.offer.part(voice, r.chosen)
 		}
 	}
 	// Those whom fewer voices suit go first.
@@ -102,7 +104,7 @@ func (c *casting) keep(r role) (string, error) {
 	switch {
 	case offered:
 		return chosen, nil
-	case r.chosen != "" && !c.sheet.knows(r.chosen, func(string) bool { return true }):
+	case r.chosen != "" && !c.sheet.knows(r.chosen, anyFamily):
 		return "", fmt.Errorf("there is no voice %q for %s; %s. Set one with `%s`, or name the model that has it with --speech-model",
 			r.chosen, r.name, c.offer, r.command())
 	case stillThere && before.Chosen == r.chosen:
@@ -132,7 +134,7 @@ func (c *casting) give(r role) {
 		}
 	}
 	voice := c.offer.pick(r, here, anywhere)
-	given := part{Voice: voice.Name, Chosen: r.chosen}
+	given := c.offer.part(voice.Name, r.chosen)
 	note := c.standsIn(r, voice.Name)
 	if r.chosen == "" {
 		note = fmt.Sprintf("Gave %s the voice %s", r.name, voice.Name)

@@ -2,7 +2,6 @@ package voice
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -33,6 +32,7 @@ type Listed struct {
 	Name     string `json:"name"`
 	Language string `json:"language,omitempty"`
 	Gender   string `json:"gender,omitempty"`
+	Sound    string `json:"sound,omitempty"`
 }
 
 // List costs nothing and writes nothing. It names the speakers even if the model can't be reached.
@@ -56,8 +56,8 @@ func (s *Studio) List(ctx context.Context) (Listing, error) {
 	}
 	for _, r := range roles {
 		speaker := Speaker{Kind: r.kind, ID: r.id, Voice: r.chosen}
-		if voice, _ := read.settled(model, r); !strings.EqualFold(voice, r.chosen) {
-			speaker.StandIn = voice
+		if p, _ := read.settled(model, r); !strings.EqualFold(p.Voice, r.chosen) {
+			speaker.StandIn = p.Voice
 		}
 		list.Speakers = append(list.Speakers, speaker)
 	}
@@ -77,14 +77,4 @@ func voicesOf(ctx context.Context, model Model) ([]Listed, error) {
 		listed[i] = Listed(voice)
 	}
 	return listed, err
-}
-
-// Doubt says that the model lacks a voice, and lists those it has. It is empty if the model has it, or can't be asked.
-func (m Model) Doubt(ctx context.Context, voice string) string {
-	listed, err := m.Voices(ctx)
-	offer := offer{m, listed}
-	if _, has := offer.find(strings.TrimSpace(voice)); has || err != nil {
-		return ""
-	}
-	return fmt.Sprintf("the speech model in use has no voice %q; %s", voice, offer)
 }

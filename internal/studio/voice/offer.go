@@ -35,17 +35,38 @@ func (o offer) find(typed string) (string, bool) {
 	return typed, len(o.listed) == 0 || designed
 }
 
-// String lists the voices, for an error.
+// part returns a voice with what the model says of it. A blend is like its first voice.
+func (o offer) part(voice, chosen string) part {
+	first := voice
+	if cut := strings.IndexAny(voice, "+("); cut > 0 && !o.model.isProgram() {
+		first = voice[:cut]
+	}
+	p := part{Voice: voice, Chosen: chosen}
+	if at := slices.IndexFunc(o.listed, func(v llm.Voice) bool { return strings.EqualFold(v.Name, first) }); at >= 0 {
+		p.Language, p.Gender = o.listed[at].Language, o.listed[at].Gender
+	}
+	return p
+}
+
+// String lists the voices with what is known of them, for an error.
 func (o offer) String() string {
 	const most = 70
 	var names []string
 	for _, voice := range o.listed[:min(len(o.listed), most)] {
-		names = append(names, voice.Name)
+		names = append(names, describe(voice))
 	}
 	if more := len(o.listed) - most; more > 0 {
 		names = append(names, fmt.Sprintf("and %d more that `rind voice list` shows", more))
 	}
 	return o.model.Family + " has " + strings.Join(names, ", ")
+}
+
+func describe(voice llm.Voice) string {
+	known := slices.DeleteFunc([]string{voice.Language, voice.Gender, voice.Sound}, func(fact string) bool { return fact == "" })
+	if len(known) == 0 {
+		return voice.Name
+	}
+	return voice.Name + " (" + strings.Join(known, ", ") + ")"
 }
 
 // pick returns the voice that suits a role best, given how often each is used in the script and in the project.

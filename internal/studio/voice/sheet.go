@@ -74,6 +74,9 @@ type part struct {
 	Voice string `json:"voice"`
 	// Chosen is what the role's own file said then. It differs from Voice if that stands in for another model's.
 	Chosen string `json:"chosen,omitempty"`
+	// Language and Gender are what the model said of Voice, so that it needn't be asked again.
+	Language string `json:"language,omitempty"`
+	Gender   string `json:"gender,omitempty"`
 }
 
 func (s *Studio) sheetPath() string { return filepath.Join(s.config.Home.Dir, "voices.json") }
@@ -99,20 +102,49 @@ func (s *Studio) readCast(in space.Space, script []cue) (sheet, []role, error) {
 		if err != nil {
 			return sheet{}, nil, err
 		}
-		r.speaker, r.language = line.speaker, line.language
+		r.speaker, r.language = line.speaker, languageOf(line.speaker, script)
 		roles = append(roles, r)
 	}
 	read, err := s.readSheet()
 	return read, roles, err
 }
 
-// settled returns the voice that a role has with a model, unless the user has chosen anew.
-func (sh sheet) settled(model Model, r role) (string, bool) {
-	if p := sh.Models[model.Family][r.key()]; p.Voice != "" && p.Chosen == r.chosen {
-		return p.Voice, true
+// languageOf returns the language that a speaker says most in.
+func languageOf(speaker string, script []cue) (most string) {
+	said := map[string]int{}
+	for _, line := range script {
+		if line.speaker != speaker {
+			continue
+		}
+		said[line.language] += len(line.text)
+		if said[line.language] > said[most] {
+			most = line.language
+		}
 	}
-	return "", false
+	return most
 }
+
+// settled returns the voice that a role has with a model, unless the user has chosen anew.
+func (sh sheet) settled(model Model, r role) (part, bool) {
+	if p := sh.Models[model.Family][r.key()]; p.Voice != "" && p.Chosen == r.chosen {
+		return p, true
+	}
+	return part{}, false
+}
+
+// genderOf returns the gender of a voice that has been in use, or "".
+func (sh sheet) genderOf(voice string) string {
+	for _, parts := range sh.Models {
+		for _, p := range parts {
+			if p.Gender != "" && strings.EqualFold(p.Voice, voice) {
+				return p.Gender
+			}
+		}
+	}
+	return ""
+}
+
+func anyFamily(string) bool { return true }
 
 // knows reports whether a voice has been in use, which tells it from a slip of the hand.
 func (sh sheet) knows(voice string, counts func(family string) bool) bool {

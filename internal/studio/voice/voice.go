@@ -10,9 +10,9 @@ import (
 	"unicode"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/language"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/studio/lettering"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
@@ -102,8 +102,9 @@ func (s *Studio) Speak(
 	}
 	requests := make([]llm.SpeechRequest, len(script))
 	for i, line := range script {
-		requests[i] = line.request(voices[line.speaker])
+		requests[i] = line.request(voices[line.speaker].Voice)
 	}
+	notes = append(notes, model.misreadings(script, voices)...)
 	kept, err = recorder{s, model, call, in.ID}.recordAll(ctx, requests)
 	return kept, notes, err
 }
@@ -126,7 +127,7 @@ func (s *Studio) Estimate(in space.Space, lines []storyboard.Line) (missing int,
 	voices := map[string]string{}
 	for _, r := range roles {
 		settled, _ := sheet.settled(model, r)
-		voices[r.speaker] = cmp.Or(settled, r.chosen, r.key()) // the key stands for a voice yet to be given
+		voices[r.speaker] = cmp.Or(settled.Voice, r.chosen, r.key()) // the key stands for a voice yet to be given
 	}
 	total := 0.0
 	counted := map[string]bool{}
@@ -153,12 +154,16 @@ func (c cue) request(voice string) llm.SpeechRequest {
 }
 
 func scriptOf(in space.Space, lines []storyboard.Line) []cue {
+	expected, err := language.Parse(in.Language) // a file that was edited by hand may have a name
+	if err != nil {
+		expected = in.Language
+	}
 	script := make([]cue, len(lines))
 	for i, line := range lines {
 		if !strings.ContainsFunc(line.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
 			continue
 		}
-		script[i] = cue{text: words.Line(line.Text), language: cmp.Or(in.Language, lettering.GuessLanguage(line.Text))}
+		script[i] = cue{text: words.Line(line.Text), language: language.Of(line.Text, expected)}
 		if line.Kind != storyboard.Narration {
 			script[i].speaker = words.Line(line.Speaker)
 		}

@@ -163,7 +163,7 @@ func TestAMistypedVoiceStopsEverything(t *testing.T) {
 	f, model := newFixture(t), &speaker{name: "one", voices: "m1 f1"}
 	f.change("lin", library.Change{Voice: new("f11")})
 	_, _, err := f.studio(model).Speak(t.Context(), &agent.Call{}, f.cafe, script("bao: Hi.", "lin: Hi."))
-	if err == nil || !strings.Contains(err.Error(), `no voice "f11" for lin; one has m1, f1`) || model.spoken.Load() > 0 {
+	if err == nil || !strings.Contains(err.Error(), `no voice "f11" for lin; one has m1 (male), f1 (female)`) || model.spoken.Load() > 0 {
 		t.Errorf("error %v, %d spoken", err, model.spoken.Load())
 	}
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -42,6 +43,9 @@ func (w *Workflow) Fill(r Request, lookup Lookup) (Filled, error) {
 		return Filled{}, fmt.Errorf("the workflow has a place for %s, and got %d; title more Load Image nodes rind:reference",
 			plaintext.Count(len(w.references), "reference image"), len(r.Files))
 	}
+	if !w.HasPrompt() && len(r.Files) == 0 {
+		return Filled{}, errors.New("the workflow has no text node, and there is no picture to send it; edit a picture, or give a reference")
+	}
 	pixels, err := w.sizeFor(r)
 	if err != nil {
 		return Filled{}, err
@@ -77,9 +81,12 @@ func (w *Workflow) Fill(r Request, lookup Lookup) (Filled, error) {
 	return f, nil
 }
 
-// drawsIn reports whether the prompt still leads to the output in a graph that has lost nodes.
+// drawsIn reports whether the prompt, or else the first picture, still leads to the output in a graph that has lost nodes.
 func (w *Workflow) drawsIn(g Graph) bool {
 	used := g.upstream(w.output)
+	if !w.HasPrompt() {
+		return slices.Contains(used, w.references[0])
+	}
 	return slices.ContainsFunc(w.prompt, func(f field) bool { return slices.Contains(used, f.node) })
 }
 

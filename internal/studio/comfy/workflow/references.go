@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,6 +39,21 @@ func (w *Workflow) findReferences(marked, used []string) error {
 		}
 	}
 	return nil
+}
+
+// findSolePicture gives a workflow with no prompt its input: the picture that it loads, if no title names one.
+func (w *Workflow) findSolePicture(used []string) error {
+	if w.HasPrompt() || len(w.references) > 0 {
+		return nil
+	}
+	w.references = w.graph.loaders(used)
+	switch len(w.references) {
+	case 0:
+		return errors.New("the workflow takes neither a prompt nor a picture; add a text node titled rind:prompt, or a Load Image node")
+	case 1:
+		return nil
+	}
+	return fmt.Errorf("the picture could go in %s; title the right one rind:reference", w.graph.describeAll(w.references))
 }
 
 // A Class is what a server says of a kind of node. The zero Class needs every input.

@@ -74,10 +74,20 @@ func (w *Workflow) findPrompt(marked, markedNegative, used []string) (err error)
 	}
 	negative, _ := g.markedTexts(markedNegative) // findNegative reports a fault
 	w.prompt = slices.DeleteFunc(w.prompt, func(f field) bool { return slices.Contains(negative, f) })
+	if !slices.ContainsFunc(used, g.mayTakeText) {
+		return nil // an upscaler, say; [Workflow.findSolePicture] checks that it has some input
+	}
 	if len(w.prompt) == 0 {
 		return errors.New("rind can't tell where the prompt goes; title its text node rind:prompt, and export the workflow again")
 	}
 	return g.checkOnePrompt(w.prompt)
+}
+
+// mayTakeText errs towards yes, since a prompt that is dropped is worse than a request for a title.
+func (g Graph) mayTakeText(id string) bool {
+	names := strings.ToLower(g[id].Class + " " + strings.Join(g[id].inputNames(), " "))
+	hints := []string{"text", "string", "prompt", "positive", "conditioning"}
+	return len(g.textFields(id)) > 0 || slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(names, hint) })
 }
 
 // checkOnePrompt accepts several nodes only if they say the same, as a base model's and a refiner's do.

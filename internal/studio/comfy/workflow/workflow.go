@@ -45,7 +45,8 @@ func New(g Graph) (*Workflow, error) {
 		}
 	}
 	err = cmp.Or(w.findPrompt(marked["prompt"], marked["negative"], used), w.findNegative(marked["negative"], used),
-		w.findSeed(marked["seed"], used), w.findSize(marked["size"], used), w.findReferences(marked["reference"], used))
+		w.findSeed(marked["seed"], used), w.findSize(marked["size"], used), w.findReferences(marked["reference"], used),
+		w.findSolePicture(used))
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +98,9 @@ func (g Graph) findOutput(marked []string) (string, error) {
 // References returns how many pictures the workflow has a place for.
 func (w *Workflow) References() int { return len(w.references) }
 
+// HasPrompt is false for a workflow that only reworks a picture, such as an upscaler.
+func (w *Workflow) HasPrompt() bool { return len(w.prompt) > 0 }
+
 // HasNegative reports whether what to avoid has a place of its own.
 func (w *Workflow) HasNegative() bool { return len(w.negative) > 0 }
 
@@ -118,9 +122,13 @@ func (w *Workflow) Places() []Place {
 	if loaders := w.graph.loaders(w.graph.upstream(w.output)); len(loaders) > 0 {
 		noPortrait += ", if the portrait belongs in " + w.graph.describeAll(loaders)
 	}
+	noNegative := "what to avoid stays in the prompt; title a text node rind:negative"
+	if !w.HasPrompt() {
+		noNegative = "what to avoid goes nowhere either"
+	}
 	return []Place{
-		w.place("prompt", nodesOf(w.prompt), ""),
-		w.place("negative", nodesOf(w.negative), "what to avoid stays in the prompt; title a text node rind:negative"),
+		w.place("prompt", nodesOf(w.prompt), "the prompt goes nowhere, since there is no text node; the workflow only reworks the picture that it is sent"),
+		w.place("negative", nodesOf(w.negative), noNegative),
 		w.place("size", nodesOf(sizes), "pictures keep the workflow's shape, and pages crop them; title a node with a width and height rind:size"),
 		w.place("seed", nodesOf(w.seed), "a redraw may give the same picture; title the sampler rind:seed"),
 		w.place("reference", w.references, noPortrait),

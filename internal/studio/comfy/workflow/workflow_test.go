@@ -102,6 +102,29 @@ func TestPlaces(t *testing.T) {
 	}
 }
 
+func TestAWorkflowWithNoTextReworksAPicture(t *testing.T) {
+	const invert = `{"1": {"class_type": "LoadImage", "inputs": {"image": "a.png"}},
+	  "2": {"class_type": "ImageInvert", "inputs": {"image": ["1", 0]}}, "3": {"class_type": "SaveImage", "inputs": {"images": ["2", 0]}},
+	  "4": {"class_type": "LoadImage", "inputs": {"image": "b.png"}}}`
+	blend := strings.Replace(invert, `"image": ["1", 0]`, `"image1": ["1", 0], "image2": ["4", 0]`, 1)
+	for _, text := range []string{invert, titled(blend, "1", "rind:reference")} {
+		w := read(t, text)
+		if got := places(w); got != "prompt; negative; size; seed; reference 1; output 3" || !strings.Contains(w.Places()[0].Missing, "nowhere") {
+			t.Errorf("places %s: %+v", got, w.Places()[0])
+		}
+		if _, err := w.Fill(workflow.Request{Prompt: "A cat"}, nil); err == nil || !strings.Contains(err.Error(), "no picture to send") {
+			t.Errorf("with no picture: %v", err)
+		}
+	}
+	for text, want := range map[string]string{
+		blend: "title the right one rind:reference", strings.ReplaceAll(invert, "LoadImage", "EmptyImage"): "neither a prompt nor a picture",
+	} {
+		if _, err := workflow.Read(write(t, "w.json", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestAFileThatCannotBeUsedSaysWhatToDo(t *testing.T) {
 	for want, text := range map[string]string{
 		"editor's format, which a server":  `{"nodes": [{"id": 1}], "links": [], "version": 0.4}`,

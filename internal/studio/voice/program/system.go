@@ -10,22 +10,35 @@ import (
 	"github.com/rind/rind/llm"
 )
 
+// Espeak is the name of the system's voice outside macOS.
+const Espeak = "espeak-ng"
+
 // espeak's voices are its variants, each of which speaks every language.
 type espeak struct{ runner }
 
-func (espeak) Name() string { return "espeak-ng" }
+func (espeak) Name() string { return Espeak }
 
 func (espeak) ModelFor(req llm.SpeechRequest) string {
 	return "espeak-ng:" + espeakLanguage(req.Language)
 }
 
-// Voices has the variants that every release ships, those least alike first.
+// Voices has the variants that every release ships, those least alike first. How they
+// sound is from the pitch, age, roughness, breath and echo in their files; m5 sets no pitch.
 func (espeak) Voices(context.Context) ([]llm.Voice, error) {
-	var voices []llm.Voice
-	for name := range strings.FieldsSeq("m3 f3 m1 f2 m7 f4 m2 f1 m4 f5 m6 m5") {
-		voices = append(voices, llm.Voice{Name: name, Gender: map[byte]string{'f': "female", 'm': "male"}[name[0]]})
-	}
-	return voices, nil
+	return []llm.Voice{
+		{Name: "m3", Gender: "male", Sound: "middle, 80-122 Hz"},
+		{Name: "f3", Gender: "female", Sound: "lively, breathy, 140-240 Hz"},
+		{Name: "m1", Gender: "male", Sound: "deep, old, rough, 75-109 Hz"},
+		{Name: "f2", Gender: "female", Sound: "middle, breathy, 142-220 Hz"},
+		{Name: "m7", Gender: "male", Sound: "lively, 75-125 Hz"},
+		{Name: "f4", Gender: "female", Sound: "low, slight echo, 142-200 Hz"},
+		{Name: "m2", Gender: "male", Sound: "higher, level, slight echo, 88-115 Hz"},
+		{Name: "f1", Gender: "female", Sound: "low, old, rough, 140-200 Hz"},
+		{Name: "m4", Gender: "male", Sound: "deepest, 70-110 Hz"},
+		{Name: "f5", Gender: "female", Sound: "highest, smooth, very breathy, 160-228 Hz"},
+		{Name: "m6", Gender: "male", Sound: "middle, 82-117 Hz"},
+		{Name: "m5", Gender: "male", Sound: "middle"},
+	}, nil
 }
 
 func (e espeak) Speak(ctx context.Context, req llm.SpeechRequest) (llm.SpeechReply, error) {
@@ -47,7 +60,7 @@ func espeakLanguage(tag string) string {
 	case tag == "zh-hk":
 		return "yue"
 	case primary == "zh":
-		return "cmn"
+		return "cmn-latn-pinyin" // plain cmn spells Han characters in pinyin, and reads that as English: "nee three"
 	case primary == "" || primary == "en" || strings.Trim(primary, "abcdefghijklmnopqrstuvwxyz") != "" || len(primary) > 3:
 		return "en-us"
 	}

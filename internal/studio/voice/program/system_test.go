@@ -20,7 +20,7 @@ func TestSaysPeopleComeBeforeItsNoises(t *testing.T) {
 }
 
 func TestALanguageIsNeverAPathToEspeak(t *testing.T) {
-	for tag, want := range map[string]string{"": "en-us", "en_GB": "en-gb", "zh-Hans": "cmn", "de-AT": "de", "../": "en-us", "-w": "en-us"} {
+	for tag, want := range map[string]string{"": "en-us", "en_GB": "en-gb", "zh-Hans": "cmn-latn-pinyin", "de-AT": "de", "../": "en-us", "-w": "en-us"} {
 		if got := espeakLanguage(tag); got != want {
 			t.Errorf("%q gives %q, want %q", tag, got, want)
 		}
