@@ -23,7 +23,7 @@ export async function drive(steps: (driver: Driver) => Promise<void>, options: B
   context.setDefaultTimeout(30_000);
   const faults: string[] = [];
   context.on("weberror", (thrown) => faults.push(thrown.error().message));
-  context.on("dialog", (dialog) => faults.push(`a script ran: ${dialog.message()}`));
+  context.on("dialog", (dialog) => (dialog.type() === "beforeunload" ? void dialog.accept() : faults.push(`a script ran: ${dialog.message()}`)));
   const page = await context.newPage();
 
   async function look(name: string) {
