@@ -3,6 +3,8 @@ export interface Route {
   /** Without a view, this is the chat. */
   view?: string;
   item?: string;
+  /** In an episode, the shot that is open. */
+  shot?: string;
   thread?: string;
 }
 

@@ -24,7 +24,7 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   }
 
   /** Makes a change, and waits for the page that shows it. */
-  async function changing(act: () => Promise<void>) {
+  async function changing(act: () => unknown) {
     const before = await picture.getAttribute("src");
     await act();
     await until(async () => (await picture.getAttribute("src")) !== before);
@@ -89,13 +89,13 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await say("Rewrite the first shot");
   await see("Changed.");
   release();
-  await see("now: mei: The agent wrote this.");
+  await see("to “mei: The agent wrote this.”");
   assert.equal(stored().shots[0]?.lines?.length, 1);
   await look("episode-clash");
   await click("button", "Keep mine");
   await until(() => spoken()?.text === "The user wrote this.");
   await settled();
-  await changing(() => Promise.resolve(writeFileSync(file, readFileSync(file, "utf8").replace("The user wrote", "An editor wrote"))));
+  await changing(() => writeFileSync(file, readFileSync(file, "utf8").replace("The user wrote", "An editor wrote")));
   assert.equal(await field("Words").last().inputValue(), "An editor wrote this.");
 
   // Redraw with a note, its price shown first. A double click pays once.
@@ -118,8 +118,8 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await field("Hashtags").press("Control+End");
   await page.keyboard.type(" #cats ");
   await until(() => stored().caption === "Two\nlines" && stored().hashtags?.at(-1) === "cats");
-  await changing(async () => void (await page.getByLabel("Preview size").selectOption("xiaohongshu")));
-  await changing(async () => void (await page.getByLabel("Preview layout").selectOption("grid")));
+  await changing(() => page.getByLabel("Preview size").selectOption("xiaohongshu"));
+  await changing(() => page.getByLabel("Preview layout").selectOption("grid"));
   assert.equal(await picture.evaluate((image: HTMLImageElement) => image.naturalWidth), 1242);
   await look("episode-post");
 

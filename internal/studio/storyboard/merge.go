@@ -43,10 +43,19 @@ func (e Edit) Onto(current Board) (Board, error) {
 		}
 	}
 	if len(m.clashes) > 0 && !e.Prevail {
-		return current, fmt.Errorf("%s: %w", strings.Join(m.clashes, ", and "), shelf.ErrChanged)
+		return current, clashError(strings.Join(m.clashes, ", and "))
 	}
 	return merged, merged.Tidy()
 }
+
+// A clashError names what both sides changed.
+type clashError string
+
+func (e clashError) Error() string {
+	return "the agent, or another window, has meanwhile changed " + string(e)
+}
+
+func (clashError) Unwrap() error { return shelf.ErrChanged }
 
 func (b Board) ids() (ids []string) {
 	for _, shot := range b.Shots {
@@ -110,7 +119,7 @@ func (m *merger) shot(id string, base, mine, theirs *Shot) *Shot {
 		Characters: choose(m, "the cast"+of, base.Characters, mine.Characters, theirs.Characters),
 		References: choose(m, "the references"+of, base.References, mine.References, theirs.References),
 		Image:      choose(m, "the picture"+of, base.Image, mine.Image, theirs.Image),
-		Lines:      choose(m, fmt.Sprintf("the lines%s (now: %.300s)", of, said), base.Lines, mine.Lines, theirs.Lines),
+		Lines:      choose(m, fmt.Sprintf("the lines%s to “%.300s”", of, said), base.Lines, mine.Lines, theirs.Lines),
 		Seconds:    choose(m, "the length"+of, base.Seconds, mine.Seconds, theirs.Seconds),
 		Motion:     choose(m, "the motion"+of, base.Motion, mine.Motion, theirs.Motion),
 		Transition: choose(m, "the transition"+of, base.Transition, mine.Transition, theirs.Transition),

@@ -38,7 +38,7 @@ func TestAnEditKeepsWhatOthersChanged(t *testing.T) {
 		{"a b c", "a c m", "n a b c", "n a c m", ""},
 		{"a b", "a:Hi b", "a:Hi b", "a:Hi b", ""},
 		{"", "a", "", "a", ""},
-		{"a b", "a:Hi b", "a:Yo b:Ho", "a:Hi b:Ho", "the lines of shot a (now: Yo)"},
+		{"a b", "a:Hi b", "a:Yo b:Ho", "a:Hi b:Ho", "the lines of shot a to “Yo”"},
 		{"a b", "a", "a b:Yo", "a", "shot b"},
 		{"a b", "a b:Hi", "a", "a b:Hi", "shot b"},
 		{"a b c", "b a c", "a c b", "b a c", "the order of the shots"},
@@ -46,7 +46,7 @@ func TestAnEditKeepsWhatOthersChanged(t *testing.T) {
 		edit := storyboard.Edit{Base: sketch(t, c.base), Board: sketch(t, c.mine)}
 		got, err := edit.Onto(sketch(t, c.theirs))
 		if c.clash != "" {
-			if !errors.Is(err, shelf.ErrChanged) || !strings.HasPrefix(err.Error(), c.clash+":") {
+			if !errors.Is(err, shelf.ErrChanged) || !strings.HasSuffix(err.Error(), "changed "+c.clash) {
 				t.Errorf("%+v: the error is %v", c, err)
 			}
 			edit.Prevail = true

@@ -3,7 +3,7 @@ import { ArrowLeft, Undo2, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useWrite } from "../api.js";
 import { Picture } from "../picture.js";
-import { href } from "../route.js";
+import { href, readRoute } from "../route.js";
 import { Fault, Tool } from "./controls.js";
 import { EditorContext, useEditor, useEditorOf, withShot } from "./editor.js";
 import { Direction, Film } from "./film.js";
@@ -43,8 +43,11 @@ function Episode() {
   const [part, setPart] = useState<(typeof parts)[number]>("Shots");
   const [aspect, setAspect] = useState<(typeof aspects)[number]>("Words");
   const [format, setFormat] = useState<Format>({ size: "", layout: "" });
-  const [chosen, setChosen] = useState<{ id: string | undefined }>({ id: "" });
-  const select = (id: string | undefined) => setChosen({ id });
+  const [chosen, setChosen] = useState<{ id: string | undefined }>(() => ({ id: readRoute().shot ?? "" }));
+  const select = (id: string | undefined) => {
+    setChosen({ id });
+    history.replaceState(null, "", href({ ...readRoute(), shot: id ?? "" }));
+  };
   const adding = chosen.id === undefined && part === "Shots";
   const shot = adding ? undefined : (board.shots.find(({ id }) => id === chosen.id) ?? board.shots[0]);
   const undrawn = board.shots.filter(({ image, clip }) => !image && !clip).length;
