@@ -1,3 +1,3 @@
-// Package promises has no code. Its test holds every release to the exported
-// names, commands and flags of those before it.
+// Package promises has no code. Its tests hold every release to the exported
+// names, commands, flags, routes, events and tools of those before it.
 package promises

@@ -23,6 +23,11 @@ var add = flag.Bool("add", false, "add what is new to the lists in testdata; not
 
 // keep compares what there is now with a list of what has been promised.
 func keep(t *testing.T, list string, now []string) {
+	keepIf(t, list, now, func(promise string) bool { return slices.Contains(now, promise) })
+}
+
+// keepIf is keep for a list in which a promise may be kept by a line that differs from it.
+func keepIf(t *testing.T, list string, now []string, kept func(promise string) bool) {
 	path := filepath.Join("testdata", list)
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -30,7 +35,7 @@ func keep(t *testing.T, list string, now []string) {
 	}
 	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	for _, line := range promised {
-		if !slices.Contains(now, line) {
+		if !kept(line) {
 			t.Errorf("gone or changed, which breaks programs that use it: %s", line)
 		}
 	}
@@ -56,7 +61,8 @@ func TestCommandsAndFlags(t *testing.T) {
 			now = append(now, cmd.Parent().CommandPath()+" "+alias)
 		}
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-			if now = append(now, fmt.Sprintf("%s --%s %s", cmd.CommandPath(), f.Name, f.Value.Type())); f.Shorthand != "" {
+			now = append(now, fmt.Sprintf("%s --%s %s", cmd.CommandPath(), f.Name, f.Value.Type()))
+			if f.Shorthand != "" {
 				now = append(now, fmt.Sprintf("%s -%s --%s", cmd.CommandPath(), f.Shorthand, f.Name))
 			}
 		})
@@ -69,8 +75,13 @@ func TestCommandsAndFlags(t *testing.T) {
 }
 
 func TestExportedNames(t *testing.T) {
-	var now []string
-	for _, dir := range []string{".", "agent", "llm", "llm/anthropic", "llm/gemini", "llm/llmtest", "llm/openai", "server", "server/pgstore", "ui"} {
+	public := []string{".", "agent", "llm", "llm/anthropic", "llm/gemini", "llm/llmtest", "llm/openai", "server", "server/pgstore", "ui"}
+	keep(t, "api.txt", exportedIn(t, public...))
+}
+
+// exportedIn describes the API of the packages in folders, which are named from the module's root.
+func exportedIn(t *testing.T, dirs ...string) (lines []string) {
+	for _, dir := range dirs {
 		paths, _ := filepath.Glob(filepath.Join("..", "..", "..", dir, "*.go")) // the pattern is sound
 		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
@@ -78,11 +89,11 @@ func TestExportedNames(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, line := range exported(file) {
-				now = append(now, file.Name.Name+" "+line)
+				lines = append(lines, file.Name.Name+" "+line)
 			}
 		}
 	}
-	keep(t, "api.txt", now)
+	return lines
 }
 
 // exported describes a file's API, without the names of parameters.

@@ -40,6 +40,7 @@ type Config struct {
 type Site struct {
 	http.Handler
 	config Config
+	api    *http.ServeMux
 	chat   *server.Server
 	jobs   jobs
 	// shrinking holds a token for each thumbnail being made.
@@ -71,6 +72,8 @@ func New(c Config) *Site {
 	api.HandleFunc("GET /api/gallery/{slug}/{version}", s.recording)
 	api.HandleFunc("GET /api/image", s.image)
 	s.addEpisodeRoutes(api)
+
+	s.api = api // internal/dev/promises lists its routes
 
 	// The page holds nothing of the project's, and is what asks for the token.
 	page, _ := fs.Sub(dist, "dist") // the name is valid

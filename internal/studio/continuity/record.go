@@ -1,7 +1,6 @@
 package continuity
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"strings"
@@ -15,10 +14,7 @@ import (
 // CreateSpace returns create_space, which is offered even in a project with no studio content.
 func (s Studio) CreateSpace() agent.Tool {
 	const description = "Draft a series; no episodes until activated. layout: pages, grid or strip."
-	tool := harmless("create_space", description, s.createSpace)
-	// Tags are still taken, but their bytes in each request go to the description.
-	tool.Schema = bytes.Replace(tool.Schema, []byte(`"tags":{"type":"array","items":{"type":"string"}},`), nil, 1)
-	return takingCastList(tool)
+	return takingCastList(harmless("create_space", description, s.createSpace))
 }
 
 func (s Studio) recordTools() []agent.Tool {
