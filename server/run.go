@@ -118,9 +118,19 @@ func (s *Server) tryClaim(ctx context.Context, id string, stop func()) (*run, er
 	return r, nil
 }
 
+// An admitter is an [Agent] that may refuse an input before its run starts.
+type admitter interface {
+	Admit(thread string, input rind.Event) error
+}
+
 // begin stores that a run has started. An approval stops being pending before
 // the agent gets the answer, so it can't be used twice.
 func (r *run) begin(input rind.Event) error {
+	if agent, ok := r.server.agent.(admitter); ok {
+		if err := agent.Admit(r.thread.ID, input); err != nil {
+			return refuse(http.StatusConflict, "%s", scrub(err.Error()))
+		}
+	}
 	if response, ok := input.Data.(rind.ApprovalResponse); ok {
 		if !r.strike(func(p rind.ApprovalRequest) bool { return p.ID == response.ID }) {
 			return refuse(http.StatusConflict, "approval %.100q isn't pending on this thread; it may have been answered already",

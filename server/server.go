@@ -27,7 +27,12 @@ import (
 	"github.com/rind/rind"
 )
 
-// An Agent runs events as [rind.App] does.
+// An Agent runs events as [rind.App] does. If it also has the method
+//
+//	Admit(thread string, input rind.Event) error
+//
+// that is asked before each run, while no other can start on the thread. An
+// error refuses the input with 409, and its text is for the client to read.
 type Agent interface {
 	Run(ctx context.Context, input rind.Event, options ...rind.RunOption) iter.Seq2[rind.Event, error]
 }

@@ -225,6 +225,11 @@ func (a *App) Resume(id string, soon bool) (string, error) { return a.conversati
 // Replay is [conversation.Set.Replay].
 func (a *App) Replay(thread string) ([]rind.Event, error) { return a.conversations.Replay(thread) }
 
+// Admit says why a thread would refuse an input, so that a server need start no run for it.
+func (a *App) Admit(thread string, input rind.Event) error {
+	return a.conversations.Admit(thread, input)
+}
+
 // Close ends background jobs, servers and indexing. Runs must have ended.
 func (a *App) Close() error {
 	a.conversations.Close()

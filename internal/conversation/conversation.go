@@ -11,6 +11,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/tools/workspace/shell"
 )
@@ -40,6 +41,10 @@ type Conversation struct {
 	skill string
 	// draft is the message that was composed last, until it is stored.
 	draft *Draft
+	// answer is what that message answers a card with, if it does.
+	answer *question.Reading
+	// masked has the stored words of each message that holds a password.
+	masked map[string]string
 	// inTurn says that the present run has worked on the newest turn.
 	inTurn   bool
 	warnings []string
@@ -67,7 +72,7 @@ type stored struct {
 func (s *Set) newConversation(id string) *Conversation {
 	c := &Conversation{
 		set: s, id: id, shell: shell.New(s.config.Policy), lock: flock.New(s.config.Sessions.LockPath(id)),
-		used: time.Now(), skill: s.config.Skill, told: map[string]bool{},
+		used: time.Now(), skill: s.config.Skill, told: map[string]bool{}, masked: map[string]string{},
 	}
 	c.handler = sync.OnceValue(func() rind.Handler {
 		c.recover()

@@ -37,6 +37,7 @@ func (c *Conversation) load(from string) error {
 			chain.Entries[i].Grants = nil
 		}
 	}
+	dropReasoningAfterPassword(chain.Entries)
 	next.history = agent.Restore(journal{c}, session.AgentEntries(chain.Entries))
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -167,6 +168,9 @@ func (s *Set) Replay(id string) ([]rind.Event, error) {
 		if len(e.Attachments) > 0 && e.Message != nil {
 			entries[i].Message = withNamedAttachments(*e.Message, e.Attachments)
 		}
+		if e.Answer != nil {
+			entries[i].Event = &rind.Event{Type: rind.TypeUIAction, Data: e.Answer} // drawn in place of the message
+		}
 	}
 	if c := s.find(id); c != nil && c.opening != "" && !c.Session().Started() {
 		entries = append(entries, session.Entry{Entry: agent.Entry{Event: new(rind.Notice{Message: c.opening, Warning: true}.Event())}})
@@ -174,6 +178,9 @@ func (s *Set) Replay(id string) ([]rind.Event, error) {
 	events := agent.Replay(session.AgentEntries(entries))
 	for i := range events {
 		events[i].Meta.ThreadID = id
+		if events[i].Type == rind.TypeUIAction {
+			events[i].Meta.Role = "user"
+		}
 	}
 	return events, err
 }

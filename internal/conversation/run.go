@@ -8,6 +8,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/question"
 )
 
 // Run handles one input, and what is queued behind it, on the conversation
@@ -16,7 +17,7 @@ func (s *Set) Run(ctx context.Context, input rind.Event, options ...rind.RunOpti
 	return func(yield func(rind.Event, error) bool) {
 		v := &visit{set: s}
 		defer v.leave()
-		runtime := rind.New()
+		runtime := rind.New().Intercept(v.takeAnswer)
 		if s.config.Intercept != nil {
 			runtime.Intercept(s.config.Intercept)
 		}
@@ -33,13 +34,13 @@ func (s *Set) Run(ctx context.Context, input rind.Event, options ...rind.RunOpti
 type visit struct {
 	set *Set
 	c   *Conversation
+	// answer is the reading of the newest ui:action, if that answers a question.
+	answer *question.Reading
 }
 
 func (v *visit) handle(run *rind.Run, in rind.Event) error {
-	if v.c == nil {
-		if err := v.enter(run); err != nil {
-			return err
-		}
+	if err := v.enter(run); err != nil {
+		return err
 	}
 	c := v.c
 	answer := c.handler()
@@ -54,7 +55,7 @@ func (v *visit) handle(run *rind.Run, in rind.Event) error {
 		}
 	}
 	c.TellWarnings(run)
-	err := answer(run, in)
+	err := answer(run, v.forAgent(in))
 	c.TellWarnings(run)
 
 	var report rind.RunFinished
@@ -69,7 +70,11 @@ func (v *visit) handle(run *rind.Run, in rind.Event) error {
 	return err
 }
 
+// enter takes the conversation, unless the visit has it already.
 func (v *visit) enter(run *rind.Run) error {
+	if v.c != nil {
+		return nil
+	}
 	waiting := func() {
 		_ = run.Emit(rind.Notice{Message: Waiting, Warning: true}.Event()) // a cancelled run ends the wait too
 	}

@@ -62,7 +62,9 @@ func (c *Conversation) storeMessage(e agent.Entry, draft *Draft) error {
 	if !draft.Notes.Equal(c.Notes()) {
 		marks.Notes = &draft.Notes
 	}
-	if err := c.store(session.Entry{Entry: e, Marks: marks}); err != nil {
+	entry := session.Entry{Entry: e, Marks: marks}
+	c.markAnswer(&entry)
+	if err := c.store(entry); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -92,7 +94,7 @@ func (c *Conversation) setInTurn(in bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.inTurn = in && len(c.turns) > 0
-	c.draft = nil
+	c.draft, c.answer = nil, nil
 }
 
 // TurnID returns the newest turn's id, or "".

@@ -21,7 +21,7 @@ export function Chat({ project }: { project: Project | undefined }) {
   return (
     <>
       {project?.problem && <p className="rind-notice banner" data-warning role="status">{project.problem}</p>}
-      <Thread placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches} accept="image/*,text/*"
+      <Thread savesRules placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches} accept="image/*,text/*"
         suggest={complete} prefill={returned} interpret={interpret} renderEvent={renderEvent} empty={<Welcome />} />
     </>
   );

@@ -42,7 +42,7 @@ export interface Review {
 
 export interface TurnChanges {
   turn: number;
-  files: { path: string; from?: string; added: number; removed: number }[] | null;
+  files: { path: string; status: "added" | "modified" | "deleted" | "renamed"; from?: string; added: number; removed: number }[] | null;
   left_out?: string[];
 }
 

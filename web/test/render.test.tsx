@@ -128,3 +128,38 @@ Binary files /dev/null and b/logo.png differ
   assert.deepEqual(texts("file"), ["a.go → 价.go", "my run (made executable)", "logo.png (new, binary)", "[9 bytes left out]", "gone (deleted)"]);
   assert.deepEqual(texts("removed"), ["--- old"]);
 });
+
+test("a program's own card sends at every use, and a submit button adds its data to its form's", async () => {
+  const action = (data: object) => ({ type: "ui:action", data });
+  const node = { type: "col", children: [
+    { type: "button", props: { label: "More", onClickAction: action({ by: 1 }) } },
+    { type: "form", props: { onSubmitAction: action({ action: "now", post: 7 }) }, children: [
+      { type: "checkbox", props: { name: "gift", onChangeAction: action({}) } },
+      { type: "button", props: { label: "Later", type: "submit", onClickAction: action({ action: "later" }) } },
+    ] },
+  ] };
+  const { client, requests } = scripted(() => frames([finished]));
+  const page = await draw(<RindRenderer node={node} />, client);
+  await press(page, "More");
+  await press(page, "More");
+  await settle(() => page.querySelector("input")?.click());
+  await press(page, "Later");
+  assert.deepEqual(requests.map(({ event }) => event?.data), [{ by: 1 }, { by: 1 }, { name: "gift", checked: true }, { action: "later", post: 7, gift: "on" }]);
+});
+
+test("an answer to a program's own form is shown by its labels, without the password", async () => {
+  const form = reply("card", "ui", { type: "form", props: { onSubmitAction: { type: "ui:action" } }, children: [
+    { type: "input", props: { name: "pw", label: "Password", inputType: "password", defaultValue: "hunter2" } },
+    { type: "select", props: { name: "mood", label: "Mood", options: [{ label: "Calm", value: "m2" }] } },
+    { type: "button", props: { label: "Go", type: "submit" } },
+  ] });
+  const { client } = scripted(({ event = finished }) => frames([{ ...event, meta: { role: "user" } }, form, finished]));
+  function Start() {
+    const { send } = useRind();
+    return <button onClick={() => void send("Hello")}>Start</button>;
+  }
+  const page = await draw(<><Start /><Transcript /></>, client);
+  await press(page, "Start");
+  await press(page, "Go");
+  assert.equal(page.querySelector(".rind-answer")?.textContent, "Answered Password: •••••• · Mood: Calm");
+});

@@ -32,7 +32,7 @@ func (c Commands) lastReply() (rind.Event, error) {
 
 func (c Commands) history() (rind.Event, error) {
 	var log strings.Builder
-	for i, m := range c.Conversation.History().Messages() {
+	for i, m := range c.Conversation.Messages() {
 		fmt.Fprintf(&log, "%d. %s: %s\n", i+1, m.Role, describe(m))
 	}
 	if log.Len() == 0 {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/ui"
 )
 
 // An Entry is one fact about a conversation: the agent's, or rind's own, or both.
@@ -24,6 +25,8 @@ type Marks struct {
 	At time.Time `json:"at,omitzero"`
 	// Attachments are the names of a message's attachments.
 	Attachments []string `json:"attachments,omitempty"`
+	// Answer is on a message that answers a card, and is what front ends are given of it.
+	Answer ui.Answer `json:"answer,omitempty"`
 	// Notes replace the earlier ones.
 	Notes *Notes `json:"notes,omitempty"`
 	// Rewind takes the conversation back to just before the turn with this id.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/internal/front/draft"
 )
 
@@ -84,6 +85,9 @@ func (s *session) replay() error {
 		return failure(codeNotFound, "there is no session %q in this project; start a new one", s.id)
 	}
 	for _, e := range events {
+		if summary := question.Summary(e); summary != "" {
+			e.Data = rind.UserText{Content: summary}
+		}
 		if text, ok := e.Data.(rind.UserText); ok && e.Meta.Agent == "" {
 			s.send(sdk.UpdateUserMessageText(text.Content))
 			s.view.spoken = false

@@ -64,7 +64,8 @@ func (c *Console) offered(line string) *card.Control {
 // use asks for each field that a control needs, and returns its event.
 func (p *Prompter) use(ctx context.Context, control *card.Control) (rind.Event, error) {
 	for _, field := range control.Fields() {
-		for asked := false; !asked || field.Required && strings.TrimSpace(field.Value) == ""; asked = true {
+		required := field.Required && (field == control || control.Submits())
+		for asked := false; !asked || required && strings.TrimSpace(field.Value) == ""; asked = true {
 			value, err := p.fill(ctx, field)
 			if err != nil {
 				return rind.Event{}, err

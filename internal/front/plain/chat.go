@@ -12,6 +12,7 @@ import (
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/thread"
 )
@@ -108,6 +109,8 @@ func (c *Console) replay() (asked questions, err error) {
 		c.show(e, &asked)
 		if message, ok := e.Data.(rind.UserText); ok {
 			c.echo(message.Content)
+		} else if summary := question.Summary(e); summary != "" {
+			c.echo(summary)
 		}
 	}
 	if len(events) > 0 {

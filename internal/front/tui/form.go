@@ -112,6 +112,9 @@ func (f *form) click(x, y int) (used *card.Control) {
 		if x < spot.X || x >= spot.X+spot.W || y < spot.Y || y >= spot.Y+spot.H {
 			continue
 		}
+		if !slices.Contains(f.Controls, spot.Control) {
+			continue
+		}
 		f.setFocus(spot.Control)
 		switch spot.Control.Kind {
 		case card.Text:

@@ -25,7 +25,7 @@ type Interview struct {
 	ended    <-chan struct{}
 }
 
-type question struct {
+type query struct {
 	choices  control.Choices
 	fallback string
 	secret   bool
@@ -68,20 +68,20 @@ func (i *Interview) Say(text string) {
 
 // Choose returns the value of the option picked, or one typed if that is allowed.
 func (i *Interview) Choose(ctx context.Context, choices control.Choices) (string, error) {
-	return i.ask(ctx, question{choices: choices})
+	return i.ask(ctx, query{choices: choices})
 }
 
 // Ask returns a line of text, or the fallback for an empty one.
 func (i *Interview) Ask(ctx context.Context, title, fallback string) (string, error) {
-	return i.ask(ctx, question{choices: control.Choices{Title: title}, fallback: fallback})
+	return i.ask(ctx, query{choices: control.Choices{Title: title}, fallback: fallback})
 }
 
 // Secret is [Interview.Ask] for text that must not be shown.
 func (i *Interview) Secret(ctx context.Context, title string) (string, error) {
-	return i.ask(ctx, question{choices: control.Choices{Title: title}, secret: true})
+	return i.ask(ctx, query{choices: control.Choices{Title: title}, secret: true})
 }
 
-func (i *Interview) ask(ctx context.Context, q question) (string, error) {
+func (i *Interview) ask(ctx context.Context, q query) (string, error) {
 	q.answer = make(chan string, 1)
 	select {
 	case i.requests <- q:
@@ -103,7 +103,7 @@ type interviewer struct {
 	began    time.Time
 	remarks  []string
 	// question is nil while the script works. One with options has a picker, and others the field.
-	question *question
+	question *query
 	picker   *picker
 	field    editor
 }
@@ -125,7 +125,7 @@ func (m *interviewer) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case remarkMsg:
 		m.remarks = append(m.remarks, string(msg))
 		return m, m.next
-	case question:
+	case query:
 		m.question, m.picker, m.field = &msg, nil, editor{Look: &m.term.Look, secret: msg.secret}
 		if len(msg.choices.Options) > 0 || msg.choices.Custom {
 			m.picker = newPicker(&m.term.Look, msg.choices)

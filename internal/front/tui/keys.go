@@ -7,8 +7,10 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/render/card"
+	"github.com/rind/rind/ui"
 )
 
 // While one of these shows, the key that it names does what it says.
@@ -350,6 +352,16 @@ func (m *model) use(control *card.Control) tea.Cmd {
 	}
 	if e.Type == "" {
 		return nil
+	}
+	answer, _ := rind.Decode[ui.Answer](e) // the card made it
+	if question.Answered(answer) != "" {
+		if m.runner.current != nil {
+			return m.say("Answer when rind has finished")
+		}
+		if m.now().Before(m.answerFrom) {
+			return nil // the second half of a double click, on the card that came next
+		}
+		m.answerFrom = m.now().Add(armDelay)
 	}
 	m.leaveForm()
 	return m.send(e)

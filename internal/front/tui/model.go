@@ -41,6 +41,8 @@ type model struct {
 	review   *reviewScreen
 	// form is the card that last had the keyboard.
 	form *entry
+	// answerFrom is when a card may be answered again, a moment after the last was.
+	answerFrom time.Time
 
 	// requests are the approvals that the current run has asked for, and ended
 	// is how it ended.

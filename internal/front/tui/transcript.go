@@ -7,6 +7,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/internal/front/draft"
 	"github.com/rind/rind/internal/front/render/card"
 	"github.com/rind/rind/ui"
@@ -24,6 +25,8 @@ type transcript struct {
 	cards map[string]*entry
 	// newest is the last card that has controls.
 	newest *entry
+	// asking are the cards drawn since the user last spoke.
+	asking []*entry
 	// lastReply is the main agent's in this turn; a run that ends with other words shows them.
 	lastReply string
 	command   bool
@@ -44,7 +47,19 @@ func (t *transcript) reset() {
 	t.clear()
 	t.open, t.partial = map[string]*entry{}, map[string][]*entry{}
 	t.calls, t.cards, t.newest = map[[2]string]*entry{}, map[string]*entry{}, nil
-	t.changes = nil
+	t.changes, t.asking = nil, nil
+}
+
+// beginTurn closes the questions that an input answers or passes over.
+func (t *transcript) beginTurn(input rind.Event) {
+	for _, asked := range t.asking {
+		f := asked.edit().(*form)
+		f.Close(input)
+		if len(f.Controls) == 0 {
+			f.focus = nil
+		}
+	}
+	t.lastReply, t.command, t.newest, t.asking = "", false, nil, nil
 }
 
 func (t *transcript) apply(e rind.Event) {
@@ -57,7 +72,7 @@ func (t *transcript) apply(e rind.Event) {
 		if agent == "" {
 			t.settle("")
 			t.add(&message{text: data.Content, attachments: data.Attachments})
-			t.lastReply, t.command, t.newest = "", false, nil
+			t.beginTurn(e)
 		}
 	case rind.UserCommand:
 		t.settle("")
@@ -217,7 +232,11 @@ func (t *transcript) other(e rind.Event) {
 			t.changes = (*turnChanges)(&changes)
 		}
 	case rind.TypeUIAction:
-		t.command, t.lastReply, t.newest = false, "", nil
+		if summary := question.Summary(e); summary != "" {
+			t.settle("")
+			t.add(&message{text: summary})
+		}
+		t.beginTurn(e)
 	case rind.TypeUI:
 		node, err := rind.Decode[ui.Node](e)
 		if err != nil {
@@ -229,6 +248,7 @@ func (t *transcript) other(e rind.Event) {
 			t.close(e.Meta.Agent)
 			known = t.add(new(form))
 			t.cards[e.ID] = known
+			t.asking = append(t.asking, known)
 		}
 		f := known.edit().(*form)
 		*f = (form{Card: card.New(node)})

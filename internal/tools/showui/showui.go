@@ -9,8 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/ui"
 )
 
@@ -19,7 +19,7 @@ const description = `Show cards, choices or a form. A node is {type,props,childr
 	`card{title} row col text{value} markdown{value} image{src: project path,alt} badge{label} ` +
 	`button{label,onClickAction:{data:{...}}} form{onSubmitAction:{data}} input|textarea|checkbox{name,label} ` +
 	`select|radioGroup{name,label,options:[{label,value}]} chart{data:[{label,value}]}. ` +
-	`With a button or form your turn ends, and the user's answer is the next message.`
+	`With a button or field your turn ends; the next message has the button pressed and all fields.`
 
 type arguments struct {
 	// Node is untyped here because its schema is recursive, which some services
@@ -43,8 +43,12 @@ func Tool(root string) agent.Tool {
 				return agent.Result{}, err
 			}
 		}
-		asks := disarm(&node)
-		if err := call.Emit(ui.Event(node)); err != nil {
+		asks := question.Ask(&node)
+		shown := ui.Event(node)
+		if asks {
+			shown.ID = node.ID // an answer names it, also after a replay
+		}
+		if err := call.Emit(shown); err != nil {
 			return agent.Result{}, err
 		}
 		if asks {
@@ -55,8 +59,7 @@ func Tool(root string) agent.Tool {
 	}).With(agent.Traits{Writes: agent.WritesNothing, ManagerOnly: true}) // the user's answer would go to the manager
 }
 
-// prepare refuses what a model may not draw, and completes controls that would
-// otherwise do nothing.
+// prepare refuses what a model may not draw.
 func prepare(node *ui.Node, root string) (err error) {
 	switch props := node.Props.(type) {
 	case ui.ThreadProps, ui.UploadProps, ui.VideoProps:
@@ -64,46 +67,8 @@ func prepare(node *ui.Node, root string) (err error) {
 	case ui.ImageProps:
 		props.Src, err = projectImage(root, props.Src)
 		node.Props = props
-	case ui.FormProps:
-		if props.OnSubmitAction == nil {
-			props.OnSubmitAction = ui.Act("submit")
-		}
-		node.Props = props
-		completeForm(node)
-	case ui.ButtonProps:
-		if props.OnClickAction == nil && props.Type != "submit" && props.Type != "reset" {
-			props.OnClickAction = ui.Act(props.Label)
-		}
-		node.Props = props
 	}
 	return err
-}
-
-// completeForm sees that a form can be sent. As in HTML, a button with no type
-// and no action of its own submits.
-func completeForm(form *ui.Node) {
-	found := false
-	for node := range form.All() {
-		if button, ok := node.Props.(ui.ButtonProps); ok && (button.Type == "submit" || button.Type == "" && button.OnClickAction == nil) {
-			button.Type, button.OnClickAction = "submit", nil
-			node.Props, found = button, true
-		}
-	}
-	if !found {
-		form.Children = append(form.Children, ui.Submit("Send"))
-	}
-}
-
-// disarm makes every action a ui:action, so that no click can pose as consent
-// or a command. It reports whether there are any.
-func disarm(node *ui.Node) (found bool) {
-	for action := range node.Actions() {
-		if action.Type != "" && action.Type != rind.TypeUIAction && action.Data.Action() == "" {
-			*action = *action.With("action", action.Type)
-		}
-		action.Type, found = rind.TypeUIAction, true
-	}
-	return found
 }
 
 // projectImage returns an image's path within the project. An address is

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/ui"
 )
 
@@ -48,9 +49,10 @@ func TestNoActionCanPoseAsConsent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	disarm(&node)
+	question.Ask(&node)
 	text, _ := json.Marshal(node)
-	if bytes.Contains(text, []byte(`"type":"approval:response"`)) || bytes.Count(text, []byte(`"type":"ui:action"`)) != 5 {
+	// The checkbox loses its action.
+	if bytes.Contains(text, []byte(`"type":"approval:response"`)) || bytes.Count(text, []byte(`"type":"ui:action"`)) != 4 {
 		t.Errorf("got %s", text)
 	}
 }

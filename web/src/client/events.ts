@@ -23,10 +23,13 @@ export interface RindEvent<Type extends string = string, Data = unknown> {
 }
 
 export type Status = "completed" | "suspended" | "cancelled" | "failed";
+export type StopReason = "step_limit" | "output_limit" | "refused";
 export type Decision = "yes" | "always" | "no";
 
 export interface Attachment {
   name?: string;
+  /** Set on what was attached at a terminal. A client can't send one. */
+  path?: string;
   /** The file's content in base64. */
   data?: string;
 }
@@ -59,6 +62,8 @@ export interface ToolResult {
   summary?: string;
   diff?: string;
   images?: string[];
+  /** What would allow a call that was refused because no one could be asked. */
+  needs?: string;
 }
 
 export interface TodoItem {
@@ -67,8 +72,12 @@ export interface TodoItem {
 }
 
 export interface Usage {
+  model?: string;
+  /** Absent for a step of the conversation, else a word such as "image" or "summary". */
+  purpose?: string;
   input_tokens: number;
   cached_tokens: number;
+  cache_write_tokens?: number;
   output_tokens: number;
   /** US dollars, or null when no price is known. */
   cost: number | null;
@@ -84,7 +93,7 @@ export interface EventData {
   "tool:call": ToolCall;
   "tool:result": ToolResult;
   "approval:request": ApprovalRequest;
-  "approval:response": { id: string; decision: Decision; note?: string };
+  "approval:response": { id: string; decision: Decision; note?: string; save?: boolean };
   "ui:action": Record<string, Json>;
   retry: { cause: string; attempt: number; wait_ms: number };
   todo: { items: TodoItem[] | null };
@@ -92,7 +101,7 @@ export interface EventData {
   usage: Usage;
   notice: { message: string; warning?: boolean };
   error: { message: string };
-  "run:finished": { status: Status; text: string; session?: string; artifacts?: string[] };
+  "run:finished": { status: Status; text: string; session?: string; artifacts?: string[]; stop_reason?: StopReason; usage?: Usage };
 }
 
 /** Narrows an event by its type. */

@@ -1,6 +1,10 @@
-import type { KeyboardEvent, SyntheticEvent } from "react";
+import { createContext, useContext, type KeyboardEvent, type SyntheticEvent } from "react";
 import type { Json } from "../client/index.js";
 import { useRindUI, type Action } from "../ui/index.js";
+import { Locked } from "../ui/question.js";
+
+/** Set inside a form, with the form's action. */
+export const InForm = createContext<{ action: Action | undefined } | undefined>(undefined);
 
 /** Returns a function that sends an action, with its own data unless given other. */
 export function useAct(): (action: Action | undefined, data?: Record<string, Json>) => Promise<boolean> {
@@ -11,7 +15,9 @@ export function useAct(): (action: Action | undefined, data?: Record<string, Jso
 /** Makes a container a button, by pointer and by keyboard, but not for the controls inside it. */
 export function usePress(action: Action | undefined) {
   const act = useAct();
+  const locked = useContext(Locked);
   if (!action) return {};
+  if (locked) return { role: "button", "aria-disabled": true };
   const press = (event: SyntheticEvent) => {
     if ((event.target as Element).closest("button, a, label, input, select, textarea, [role=button]") !== event.currentTarget) return;
     event.preventDefault();

@@ -20,6 +20,21 @@ export function Chart(p: Drawn<"chart">) {
 const plotHeight = (p: Plotted) => (typeof p.height === "number" ? p.height : 160);
 const tip = (p: Plotted, point: Point) => p.showTooltips !== false && <title>{`${point.label}: ${point.value}`}</title>;
 
+const figure = (value: number) => value.toLocaleString(undefined, { maximumSignificantDigits: 10 });
+
+/** More numbers than this run into each other on a phone. */
+const mostNumbers = 8;
+
+/** The places of the points that get a number: unless told, all that fit, or else the ends and the extremes. */
+function numbered({ points, showValues }: Plotted): number[] {
+  if (showValues === false) return [];
+  if (showValues === true || points.length <= mostNumbers) return [...points.keys()];
+  const values = points.map((point) => point.value);
+  const wanted = [values.indexOf(Math.max(...values)), values.indexOf(Math.min(...values)), points.length - 1, 0];
+  const apart = points.length / mostNumbers;
+  return wanted.filter((place, i) => wanted.slice(0, i).every((other) => Math.abs(place - other) >= apart));
+}
+
 /** Bars, a line or an area. Widths are percentages, so text keeps its size on any screen. */
 function Axes(p: Plotted) {
   const { points, chartType = "bar" } = p;
@@ -30,10 +45,11 @@ function Axes(p: Plotted) {
   const step = 100 / points.length;
   const x = (i: number) => (i + 0.5) * step;
   const line = points.map((point, i) => `${x(i)},${y(point.value)}`).join(" ");
+  const withNumber = new Set(numbered(p));
   const rules = p.showGrid ? [0, ...[0, 1, 2, 3, 4].map((i) => low + ((high - low) * i) / 4)] : [0];
   return (
     <>
-      <svg width="100%" height={height}>
+      <svg width="100%" height={height} overflow="visible">
         {rules.map((value, i) => <line key={i} x1="0" x2="100%" y1={y(value)} y2={y(value)} stroke={color("border")} />)}
         {chartType !== "bar" && points.length > 0 && (
           <svg viewBox={`0 0 100 ${height}`} preserveAspectRatio="none">
@@ -49,7 +65,7 @@ function Axes(p: Plotted) {
             ) : (
               <circle cx={`${x(i)}%`} cy={y(point.value)} r={3.5} />
             )}
-            {p.showValues && <text x={`${x(i)}%`} y={y(Math.max(point.value, 0)) - 6} textAnchor="middle" fill="currentColor">{point.value}</text>}
+            {withNumber.has(i) && <text x={`${x(i)}%`} y={y(Math.max(point.value, 0)) - 6} textAnchor="middle" fill="currentColor">{figure(point.value)}</text>}
           </g>
         ))}
       </svg>
@@ -75,7 +91,7 @@ function Pie(p: Plotted) {
       </svg>
       <div>
         {p.points.map((point, i) => (
-          <div key={i}><span style={{ color: paint(point, i) }}>●</span> {point.label} {p.showValues && <b>{point.value}</b>}</div>
+          <div key={i}><span style={{ color: paint(point, i) }}>●</span> {point.label} {p.showValues !== false && <b>{figure(point.value)}</b>}</div>
         ))}
       </div>
     </div>

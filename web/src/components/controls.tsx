@@ -1,7 +1,7 @@
 import { Monitor, Moon, Sun } from "lucide-react";
 import { createContext, useContext, useEffect, useRef, useState, type CSSProperties, type KeyboardEvent, type ReactNode } from "react";
 import { RindRenderer, type Drawn } from "../ui/index.js";
-import { useAct } from "./action.js";
+import { InForm, useAct } from "./action.js";
 import { Icon } from "./icon.js";
 import { flexStyle } from "./tokens.js";
 
@@ -12,8 +12,13 @@ export function Button({ type = "button", variant = "primary", ...p }: Drawn<"bu
   const act = useAct();
   const look = { id: p.id, className: "rind-button", "data-variant": variant, "data-size": p.size, "data-truncate": p.truncate || undefined, style: flexStyle(p) };
   const caption = p.children ?? p.label;
+  const form = useContext(InForm);
   if (useContext(InTrigger)) return <span {...look}>{caption}</span>;
-  return <button {...look} type={type} aria-label={p.label || undefined} disabled={p.disabled} onClick={() => void act(p.onClickAction)}>{caption}</button>;
+  const own = p.onClickAction;
+  const joinsForm = type === "submit" && own && form && (form.action?.type ?? own.type) === own.type;
+  // The form sends this button's data with the fields, so that one press is one event.
+  if (joinsForm) return <button {...look} type={type} aria-label={p.label || undefined} disabled={p.disabled} data-action={JSON.stringify(own)}>{caption}</button>;
+  return <button {...look} type={type} aria-label={p.label || undefined} disabled={p.disabled} onClick={() => void act(own)}>{caption}</button>;
 }
 
 interface PopupProps {

@@ -1,20 +1,26 @@
 import { useId, useState, type ChangeEvent, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
-import { safeUrl, type Drawn, type Entry } from "../ui/index.js";
-import { isEnter, readDataUrl, useAct } from "./action.js";
+import { safeUrl, type Action, type Drawn, type Entry } from "../ui/index.js";
+import { handOnFocus } from "../ui/focus.js";
+import { InForm, isEnter, readDataUrl, useAct } from "./action.js";
 import { length, letteringStyle } from "./tokens.js";
 
 export function Form(p: Drawn<"form">) {
   const act = useAct();
   const [locked, setLocked] = useState(false);
-  const onSubmit = (event: SyntheticEvent<HTMLFormElement>) => {
+  const onSubmit = (event: SyntheticEvent<HTMLFormElement, SubmitEvent>) => {
     event.preventDefault();
     const fields = [...new FormData(event.currentTarget)].filter((entry): entry is [string, string] => typeof entry[1] === "string");
+    const pressed = event.nativeEvent.submitter?.dataset.action;
+    const button = pressed ? (JSON.parse(pressed) as Action) : undefined;
+    handOnFocus(event.currentTarget);
     setLocked(true);
-    void act(p.onSubmitAction, { ...p.onSubmitAction?.data, ...Object.fromEntries(fields) }).then(setLocked);
+    void act(p.onSubmitAction ?? button, { ...p.onSubmitAction?.data, ...button?.data, ...Object.fromEntries(fields) }).then(setLocked);
   };
   return (
     <form id={p.id} onSubmit={onSubmit}>
-      <fieldset className="rind-form" disabled={locked} style={{ gap: length(p.gap) }}>{p.children}</fieldset>
+      <fieldset className="rind-form" disabled={locked} style={{ gap: length(p.gap) }}>
+        <InForm value={{ action: p.onSubmitAction }}>{p.children}</InForm>
+      </fieldset>
     </form>
   );
 }

@@ -7,7 +7,7 @@ import { Image } from "./media.js";
 /** Past this, text is shown plain: the parser is slow on some long inputs. */
 const maxLength = 100_000;
 
-/** Draws Markdown as elements, never as HTML: tags in it stay text. */
+/** Draws Markdown as elements, never as HTML: tags in it stay text, but for <br>. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   const tokens = lex(text);
   return (
@@ -79,8 +79,9 @@ function draw(token: MarkedToken): ReactNode {
     case "text":
       return token.tokens ? all(token.tokens) : unescape(token.text);
     case "escape":
-    case "html":
       return token.text;
+    case "html":
+      return withBreaks(token.text);
   }
 }
 
@@ -99,8 +100,21 @@ function table({ header, rows }: Tokens.Table): ReactNode {
   );
 }
 
-const entities: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&nbsp;": "\u00a0" };
+function withBreaks(html: string): ReactNode {
+  return html.split(/<br\s*\/?>/i).map((text, i) => <Fragment key={i}>{i > 0 && <br />}{unescape(text)}</Fragment>);
+}
 
 function unescape(text: string): string {
-  return text.replace(/&[#\w]+;/g, (entity) => entities[entity] ?? entity);
+  return text.replace(/&#?\w{1,32};/g, character);
+}
+
+const common: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&nbsp;": "\u00a0" };
+
+/** The browser knows some 2,000 entities. It is given one alone, which can hold no tag. A server has no page, and knows the common ones. */
+function character(entity: string): string {
+  if (typeof document === "undefined") return common[entity] ?? entity;
+  const decoder = document.createElement("textarea");
+  decoder.innerHTML = entity;
+  // A longer result is a name that only begins like an entity, such as &notes;.
+  return Array.from(decoder.value).length <= 2 ? decoder.value : entity;
 }

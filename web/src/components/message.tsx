@@ -2,6 +2,7 @@ import { Bot, Check, ChevronRight, Circle, CircleCheck, CircleDot, LoaderCircle,
 import { memo, type ReactNode } from "react";
 import { is, type ApprovalRequest, type Json, type Message, type RindEvent, type ToolCall, type ToolResult } from "../client/index.js";
 import { RindRenderer, type UINode } from "../ui/index.js";
+import { Answered } from "./answered.js";
 import { Diff, reveal } from "./code.js";
 import { Markdown } from "./markdown.js";
 import { Image } from "./media.js";
@@ -55,7 +56,6 @@ function Fold({ title, children }: { title: ReactNode; children: ReactNode }) {
   );
 }
 
-const plain = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
 const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
 function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; live: boolean }) {
   const values = Object.values(call?.arguments ?? {}) as Json[];
@@ -93,16 +93,12 @@ function drawInput(event: RindEvent, approvals: MessageProps["approvals"]): Reac
   }
   if (is(event, "user:command")) return <div className="rind-bubble"><code>/{event.data.name} {event.data.args}</code></div>;
   if (is(event, "approval:response")) {
-    const { id, decision, note } = event.data;
+    const { id, decision, note, save } = event.data;
     const request = approvals.get(id);
-    const verdict = { yes: "Approved", always: "Always allowed", no: "Declined" }[decision];
+    const verdict = { yes: "Approved", always: save ? "Always allowed in this project" : "Always allowed", no: "Declined" }[decision];
     return <div className="rind-answer"><b>{verdict}</b> {reveal(request?.command ?? request?.summary ?? "")}{note && ` — ${note}`}</div>;
   }
-  if (!is(event, "ui:action")) return null;
-  const pairs = Object.entries(event.data)
-    .filter(([, value]) => value !== "")
-    .map(([name, value]) => (name === "action" ? plain(value) : `${name}: ${clip(plain(value), 200)}`));
-  return <div className="rind-answer"><b>Answered</b> {pairs.join(" · ")}</div>;
+  return is(event, "ui:action") ? <Answered data={event.data} /> : null;
 }
 
 function drawEvent(event: RindEvent): ReactNode {

@@ -1,6 +1,8 @@
 import { createContext, useEffect, useRef, type ReactNode } from "react";
 import type { Message, RindEvent } from "../client/index.js";
 import { useRind } from "../react/index.js";
+import { Held, NextInput } from "../ui/question.js";
+import { nextInputs, useHold } from "./answers.js";
 import { Approval } from "./approval.js";
 import { MessageView } from "./message.js";
 
@@ -11,6 +13,8 @@ export interface TranscriptProps {
   renderEvent?: (event: RindEvent) => ReactNode;
   /** Shown while there are no messages. */
   empty?: ReactNode;
+  /** Has approvals offer "Always, in this project", for an agent that can keep a rule. */
+  savesRules?: boolean;
 }
 
 export const InTranscript = createContext(false);
@@ -24,6 +28,8 @@ export function Transcript({ renderEvent, empty, ...p }: TranscriptProps) {
   const following = useRef(true);
   const lastTop = useRef(0);
   const sending = messages.at(-1)?.sending;
+  const held = useHold(streaming || sending === true);
+  const next = nextInputs(messages);
 
   useEffect(() => {
     if (sending) following.current = true;
@@ -49,11 +55,15 @@ export function Transcript({ renderEvent, empty, ...p }: TranscriptProps) {
       <div className="rind-column">
         {messages.length === 0 && empty}
         <InTranscript value={true}>
-          {messages.map((message) => (
-            <MessageView key={message.id} message={message} live={growing !== undefined && message.runId === growing} approvals={approvals} renderEvent={renderEvent} />
-          ))}
+          <Held value={held || pending.length > 0}>
+            {messages.map((message, i) => (
+              <NextInput key={message.id} value={next[i]}>
+                <MessageView message={message} live={growing !== undefined && message.runId === growing} approvals={approvals} renderEvent={renderEvent} />
+              </NextInput>
+            ))}
+          </Held>
         </InTranscript>
-        {pending.map((request) => <Approval key={request.id} request={request} />)}
+        <Held value={held}>{pending.map((request) => <Approval key={request.id} request={request} savesRules={p.savesRules} />)}</Held>
         {(streaming || reconnecting) && <div className="rind-working" role="status">{reconnecting ? "Connection lost. Reconnecting…" : "Working…"}</div>}
         {error && <div className="rind-fault" role="alert">{error instanceof TypeError ? "The server can’t be reached. Is it still running?" : error.message}</div>}
       </div>

@@ -3,6 +3,7 @@ import { Component, createContext, createElement, memo, useContext, useMemo, typ
 import type { Input } from "../client/index.js";
 import { RindContext } from "../react/context.js";
 import type { NodeProps, UINode } from "./nodes.js";
+import { Question, questionId } from "./question.js";
 
 /** What the component for a node type is given. */
 export type Drawn<Type extends keyof NodeProps> = NodeProps[Type] & { id?: string; children?: ReactNode };
@@ -48,10 +49,20 @@ export function useRindUI(): RindUI {
 export const RindRenderer = memo(function RindRenderer({ node }: { node: UINode }) {
   return (
     <Boundary node={node}>
-      <Tree node={node} />
+      <Root node={node} />
     </Boundary>
   );
 });
+
+function Root({ node }: { node: UINode }) {
+  const { onAction } = useRindUI();
+  if (!questionId(node)) return <Tree node={node} />;
+  return (
+    <Question node={node} send={onAction}>
+      {(shown, answer) => <RindUIProvider onAction={answer}><Tree node={shown} /></RindUIProvider>}
+    </Question>
+  );
+}
 
 function Tree({ node }: { node: UINode }) {
   const { components } = useRindUI();

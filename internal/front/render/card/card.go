@@ -4,11 +4,13 @@ package card
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/question"
 	"github.com/rind/rind/ui"
 )
 
@@ -41,6 +43,7 @@ type Control struct {
 	role   string
 	action *ui.Action
 	form   *form
+	card   *Card
 }
 
 type form struct {
@@ -54,6 +57,9 @@ type Card struct {
 	Controls []*Control
 
 	root part
+	// question is the id of a card that takes one answer, and fields are all of its fields.
+	question string
+	fields   []*Control
 }
 
 // A part is a node with the control that it stands for, if any.
@@ -66,8 +72,29 @@ type part struct {
 // New returns a card with every field at its default.
 func New(node ui.Node) *Card {
 	c := new(Card)
+	if question.Is(node) {
+		c.question = node.ID
+	}
 	c.root = c.build(node, nil)
 	return c
+}
+
+// Close ends a question at the user's next input, and shows that input's values
+// if it is the answer. Any other card stays as it is.
+func (c *Card) Close(input rind.Event) {
+	if c.question == "" {
+		return
+	}
+	c.Controls = nil
+	answer, _ := rind.Decode[ui.Answer](input) // a message answers no question
+	if question.Answered(answer) != c.question {
+		return
+	}
+	for _, field := range c.fields {
+		if _, sent := answer[field.name]; sent {
+			field.Value = answer.Get(field.name)
+		}
+	}
 }
 
 func (c *Card) build(node ui.Node, in *form) part {
@@ -96,12 +123,13 @@ func (c *Card) build(node ui.Node, in *form) part {
 	}
 	if control, disabled := control(node); control != nil {
 		control.Label = plaintext.Line(cmp.Or(control.Label, control.name, "Choose"), 200)
-		control.initial, control.form, p.control = control.Value, in, control
+		control.initial, control.form, control.card, p.control = control.Value, in, c, control
 		inert := control.Kind == Button && control.action == nil && (in == nil || control.role == "button")
 		if !disabled && !inert {
 			c.Controls = append(c.Controls, control)
 			if in != nil && control.Kind != Button {
 				in.fields = append(in.fields, control)
+				c.fields = append(c.fields, control)
 			}
 		}
 	}
@@ -187,13 +215,27 @@ func enabled(options []ui.Option) []ui.Option {
 }
 
 // Fields returns the controls that must be filled in before this one is sent:
-// a submit button's form, or a field itself.
+// a submit button's form, those of a question, or a field itself.
 func (c *Control) Fields() []*Control {
-	switch {
-	case c.Kind != Button:
+	if c.Kind != Button {
 		return []*Control{c}
-	case c.form != nil && submits(c.role, c.action):
-		return slices.DeleteFunc(slices.Clone(c.form.fields), func(f *Control) bool { return f.Label == "" })
+	}
+	return slices.DeleteFunc(slices.Clone(c.carried()), func(f *Control) bool { return f.Label == "" })
+}
+
+// Submits reports whether the control sends its form, and so waits for the required fields.
+func (c *Control) Submits() bool {
+	return c.Kind == Button && c.form != nil && submits(c.role, c.action)
+}
+
+// carried returns the fields whose values go with a press of the button.
+func (c *Control) carried() []*Control {
+	asks := c.card.question != ""
+	switch {
+	case c.Submits(), asks && c.form != nil:
+		return c.form.fields
+	case asks:
+		return c.card.fields
 	}
 	return nil
 }
@@ -205,7 +247,7 @@ func (c *Control) Sends() bool { return c.action != nil || c.Kind == Button && c
 // Event if there is none. The error names a required field that is empty.
 func (c *Control) Send() (rind.Event, error) {
 	switch {
-	case c.Kind == Button && c.form != nil && submits(c.role, c.action):
+	case c.Submits():
 		return c.form.submit(c.action)
 	case c.Kind == Button && c.form != nil && c.role == "reset":
 		for _, field := range c.form.fields {
@@ -216,22 +258,35 @@ func (c *Control) Send() (rind.Event, error) {
 	case c.action == nil:
 		return rind.Event{}, nil
 	case c.Kind == Button:
-		return c.action.Click(), nil
+		return c.action.Submit(values(c.carried())), nil
 	case c.Kind == Check:
 		return c.action.Check(c.name, c.Value == Checked), nil
 	}
 	return c.action.Change(c.name, c.Value), nil
 }
 
-func (f *form) submit(fallback *ui.Action) (rind.Event, error) {
-	values := map[string]string{}
+// submit lays the button's own data, if it has any, over the form's.
+func (f *form) submit(button *ui.Action) (rind.Event, error) {
 	for _, field := range f.fields {
 		if field.Required && strings.TrimSpace(field.Value) == "" {
 			return rind.Event{}, fmt.Errorf("%s is required", field.Label)
 		}
-		if field.Kind == Text || field.Value != "" {
-			values[field.name] = field.Value
+	}
+	action := ui.Action{Type: cmp.Or(f.action, button, new(ui.Action)).Type, Data: ui.Answer{}}
+	for _, part := range []*ui.Action{f.action, button} {
+		if part != nil && cmp.Or(part.Type, rind.TypeUIAction) == cmp.Or(action.Type, rind.TypeUIAction) {
+			maps.Copy(action.Data, part.Data)
 		}
 	}
-	return cmp.Or(f.action, fallback, new(ui.Action)).Submit(values), nil
+	return action.Submit(values(f.fields)), nil
+}
+
+func values(fields []*Control) map[string]string {
+	byName := map[string]string{}
+	for _, field := range fields {
+		if field.Kind == Text || field.Value != "" {
+			byName[field.name] = field.Value
+		}
+	}
+	return byName
 }
