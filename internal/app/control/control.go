@@ -1,5 +1,6 @@
-// Package control is what rind's own front ends know of the agent: the
-// interface they drive it through, and the events that aren't standard ones.
+// Package control is how rind's own front ends hold a conversation: the interface
+// that they drive the agent through, and the events that aren't standard ones.
+// Package webapp also uses the studio's stores and package app directly.
 package control
 
 import (
