@@ -208,6 +208,19 @@ func (c *fileClaim) Write(_ context.Context, events []json.RawMessage, record *R
 	return disk.Write(c.store.path(c.id, recordFile), text, 0o600)
 }
 
+// Discard removes the thread, and ends the claim in place of Release.
+func (c *fileClaim) Discard(ctx context.Context) error {
+	// Windows removes no open file, so the folder goes after the claim.
+	err := c.log.Truncate(0)
+	if err == nil {
+		err = os.RemoveAll(c.store.path(c.id, recordFile))
+	}
+	if err := errors.Join(err, c.Release(ctx)); err != nil {
+		return err
+	}
+	return os.RemoveAll(c.store.path(c.id, ""))
+}
+
 func (c *fileClaim) Release(context.Context) error {
 	close(c.released)
 	return errors.Join(c.log.Close(), c.lock.Close())

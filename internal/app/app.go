@@ -211,6 +211,9 @@ func (a *App) Ready() error {
 // Policy returns the policy that the agent's calls pass.
 func (a *App) Policy() *policy.Policy { return a.policy }
 
+// Conversations returns the project's conversations.
+func (a *App) Conversations() *conversation.Set { return a.conversations }
+
 // CycleMode moves to the next mode for later calls, without saving it.
 func (a *App) CycleMode() error { return a.policy.SetMode(a.policy.Mode().Next()) }
 

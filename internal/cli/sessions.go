@@ -67,8 +67,8 @@ func (e *env) listSessions(limit int) error {
 	if err != nil {
 		return err
 	}
-	return printRows(e, list, "No sessions yet.", "ID WHEN TURNS FIRST", func(row conversation.Summary) []string {
-		return []string{row.Thread, row.Updated.Local().Format(timeLayout), strconv.Itoa(row.Turns), row.Intent}
+	return printRows(e, list, "No sessions yet.", "ID WHEN TURNS TITLE", func(row conversation.Summary) []string {
+		return []string{row.Thread, row.Updated.Local().Format(timeLayout), strconv.Itoa(row.Turns), row.Title()}
 	})
 }
 
@@ -91,7 +91,7 @@ func (e *env) completeSessions(*cobra.Command, []string, string) ([]cobra.Comple
 	if store, err := e.sessions(); err == nil {
 		list, _ := store.Conversations(50) // a completion has nowhere to report
 		for _, meta := range list {
-			ids = append(ids, cobra.CompletionWithDesc(meta.Thread, plaintext.Line(meta.Intent, 50)))
+			ids = append(ids, cobra.CompletionWithDesc(meta.Thread, plaintext.Line(meta.Title(), 50)))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

@@ -118,6 +118,11 @@ func (c *Conversation) Undo() (checkpoint.Report, error) {
 	return c.set.config.Checkpoints.Undo(c.scope())
 }
 
+// Undoable returns the ids of the turns whose changes have not all been taken back.
+func (c *Conversation) Undoable() ([]string, error) {
+	return c.set.config.Checkpoints.Undoable(c.scope().Turns)
+}
+
 // Redo puts back the files of the conversation's newest undo or rewind.
 func (c *Conversation) Redo() (checkpoint.Report, error) {
 	return c.set.config.Checkpoints.Redo(c.scope())

@@ -97,7 +97,7 @@ func (c *Conversation) Opening() string { return c.opening }
 
 // Dir is for the conversation's working data, which all its sessions share. It may not exist yet.
 func (c *Conversation) Dir() string {
-	return filepath.Join(c.set.config.Sessions.State, "conversations", c.id)
+	return filepath.Join(c.set.config.Sessions.WorkDir(), c.id)
 }
 
 // Shell runs the conversation's commands, and has its background jobs.

@@ -58,7 +58,11 @@ func (s *stored) readOldNotes(dir string) {
 
 func (s *stored) apply(e session.Entry) {
 	if e.Turn != "" && e.Turn != s.newestTurn().ID && e.Message != nil {
-		s.turns = append(s.turns, Turn{ID: e.Turn, Number: len(s.turns) + 1, Message: e.Message.Content})
+		turn := Turn{ID: e.Turn, Number: len(s.turns) + 1, Message: e.Message.Content}
+		for _, image := range e.Message.Images {
+			turn.Pictures = append(turn.Pictures, image.Source)
+		}
+		s.turns = append(s.turns, turn)
 	}
 	if !e.At.IsZero() {
 		s.heard = e.At

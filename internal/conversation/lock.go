@@ -14,7 +14,7 @@ const lockPoll = 20 * time.Millisecond
 func (c *Conversation) catchUp(ctx context.Context, waiting func()) error {
 	sessions := c.set.config.Sessions
 	if sessions.Head(c.id) == "" {
-		return nil
+		return c.restartIfDeleted()
 	}
 	if !c.tryLock() {
 		waiting()

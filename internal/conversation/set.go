@@ -5,7 +5,6 @@ package conversation
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -185,7 +184,7 @@ func (s *Set) claim(id string) (*Conversation, error) {
 		s.open[id] = c
 	}
 	if c.busy {
-		return nil, errors.New("this conversation is busy with another run; wait for it, or cancel it")
+		return nil, fmt.Errorf("%w; wait for it, or cancel it", ErrBusy)
 	}
 	c.busy = true
 	return c, nil

@@ -19,6 +19,8 @@ type Turn struct {
 	// Number counts from 1, and leaves out turns that were rewound.
 	Number  int
 	Message string
+	// Pictures are the paths of those that came with the message.
+	Pictures []string
 
 	// reported is set once the turn's changes have been summed up for the user.
 	reported bool

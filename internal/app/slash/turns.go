@@ -140,7 +140,7 @@ func (c Commands) resume(command rind.UserCommand) (rind.Event, error) {
 	for _, row := range list {
 		if row.Thread != c.Conversation.ID() {
 			detail := row.Updated.Local().Format("2006-01-02 15:04") + ", " + plaintext.Count(row.Turns, "turn")
-			options = append(options, control.Choice{Value: row.Thread, Label: plaintext.Line(row.Intent, 60), Detail: detail})
+			options = append(options, control.Choice{Value: row.Thread, Label: plaintext.Line(row.Title(), 60), Detail: detail})
 		}
 	}
 	if len(options) == 0 {

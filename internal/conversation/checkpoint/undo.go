@@ -39,6 +39,17 @@ func (s *Store) Undo(scope Scope) (Report, error) {
 	})
 }
 
+// Undoable returns those of the turns that have changes in force.
+func (s *Store) Undoable(turns []string) ([]string, error) {
+	h, err := s.loadHistory(Scope{Turns: turns})
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(turns), func(turn string) bool {
+		return !changesAnything(h.inForce(&step{Reversal: undoing, Turns: []string{turn}}))
+	}), nil
+}
+
 // Redo reverses the newest undo or rewind in scope, merging as [Store.Undo] does.
 func (s *Store) Redo(scope Scope) (Report, error) {
 	return s.reverse(redoAction, scope, func(h history, report *Report) error {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/files"
 	"github.com/rind/rind/llm"
 )
@@ -52,6 +54,23 @@ func (c Composer) attach(ctx context.Context, file rind.Attachment) (attachment,
 	}
 	attached.name = cmp.Or(file.Name, attached.name)
 	return attached, nil
+}
+
+// CheckUpload says why a file's content would be refused as an attachment, if it would.
+func CheckUpload(ctx context.Context, guard *policy.Policy, name string, data []byte) error {
+	if len(data) == 0 {
+		return errors.New("it is empty")
+	}
+	if _, _, isImage := picture.Sniff(data); isImage {
+		_, err := picture.Preview(data, name)
+		return err
+	}
+	text, err := files.Readable(ctx, guard, name, data)
+	if err != nil {
+		return err
+	}
+	_, err = attachText(rind.Attachment{Name: name, Data: text}, maxAttachedText)
+	return err
 }
 
 // attachUpload gives a picture a path, since tools take references by path.

@@ -22,7 +22,12 @@ type Latest struct {
 	Meta
 	// Updated is when its last run ended.
 	Updated time.Time `json:"updated_at"`
+	// Name is what the user has called the conversation, if anything.
+	Name string `json:"name,omitempty"`
 }
+
+// Title is the conversation's name, or else its Intent.
+func (l Latest) Title() string { return cmp.Or(l.Name, l.Intent) }
 
 // Conversations returns the newest session of each conversation, the last used
 // first, at most limit of them. Thread is set in each.
@@ -37,7 +42,7 @@ func (s Store) Conversations(limit int) ([]Latest, error) {
 		if len(list)-lookBeyond >= limit {
 			break
 		}
-		thread := cmp.Or(meta.Thread, meta.ID)
+		thread := meta.conversation()
 		if seen[thread] {
 			continue
 		}
@@ -46,7 +51,7 @@ func (s Store) Conversations(limit int) ([]Latest, error) {
 			meta = head
 		}
 		meta.Thread = thread
-		list = append(list, Latest{Meta: meta, Updated: s.updated(meta)})
+		list = append(list, Latest{Meta: meta, Updated: s.updated(meta), Name: s.Name(thread)})
 	}
 	slices.SortStableFunc(list, func(a, b Latest) int { return b.Updated.Compare(a.Updated) })
 	return list[:min(limit, len(list))], nil
@@ -76,6 +81,9 @@ func (s Store) Head(thread string) string {
 }
 
 func (s Store) headPath(thread string) string { return filepath.Join(s.State, "heads", thread) }
+
+// WorkDir holds a folder of working data for each conversation.
+func (s Store) WorkDir() string { return filepath.Join(s.State, "conversations") }
 
 // LockPath names the file that is locked while a process runs a conversation.
 func (s Store) LockPath(thread string) string { return s.headPath(thread) + ".lock" }
@@ -113,7 +121,7 @@ func (s Store) Locate(id string) (Point, error) {
 	case !s.owns(meta):
 		return Point{}, fmt.Errorf("session %s belongs to %s; resume it there", id, meta.WorkspaceRoot)
 	}
-	thread := cmp.Or(meta.Thread, meta.ID)
+	thread := meta.conversation()
 	newest := s.Head(thread)
 	if newest == "" {
 		point, _ := s.locateWithoutHead(thread) // it finds this session at least

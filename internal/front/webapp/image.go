@@ -54,13 +54,14 @@ func (s *Site) image(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", info.ModTime(), content)
 }
 
-// openImage opens a picture in the project, or in its sessions, which lie in the user's folder when there is no project.
+// openImage opens a picture in the project, or in its sessions and uploads, which lie in the user's folder when there is no project.
 func (s *Site) openImage(stored string) (file *os.File, mime string, err error) {
 	path := s.home().Abs(stored)
 	if _, err := s.config.Agent.Policy().Resolve(path); err != nil {
 		return nil, "", err
 	}
-	for _, root := range []string{s.config.Project.Root, app.Sessions(s.config.Project).Dir} {
+	sessions := app.Sessions(s.config.Project)
+	for _, root := range []string{s.config.Project.Root, sessions.Dir, sessions.WorkDir()} {
 		if rel, inside := disk.Inside(root, path); inside {
 			return showui.OpenImage(root, rel)
 		}

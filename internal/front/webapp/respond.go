@@ -7,7 +7,10 @@ import (
 	"io/fs"
 	"net/http"
 
+	"github.com/rind/rind/internal/conversation"
+	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/internal/studio/shelf"
+	"github.com/rind/rind/server"
 )
 
 // view answers with what read returns, as JSON.
@@ -54,7 +57,8 @@ func readBody[T any](w http.ResponseWriter, r *http.Request, into *T) bool {
 
 func statusOf(err error, otherwise int) int {
 	switch {
-	case errors.Is(err, shelf.ErrChanged):
+	case errors.Is(err, shelf.ErrChanged), errors.Is(err, session.ErrRenamed),
+		errors.Is(err, server.ErrBusy), errors.Is(err, conversation.ErrBusy):
 		return http.StatusConflict
 	case errors.Is(err, fs.ErrNotExist):
 		return http.StatusNotFound

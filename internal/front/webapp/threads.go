@@ -83,6 +83,12 @@ func (s *sessionStore) claim(ctx context.Context, id string, cancel func()) (ser
 }
 
 func (s *sessionStore) Thread(ctx context.Context, id string) (server.Thread, error) {
+	thread, err := s.caughtUp(ctx, id)
+	thread.Title = cmp.Or(s.sessions.Name(id), thread.Title)
+	return thread, err
+}
+
+func (s *sessionStore) caughtUp(ctx context.Context, id string) (server.Thread, error) {
 	thread, err := s.Store.Thread(ctx, id)
 	if thread.Status == server.Running || s.sessions.Head(id) == "" {
 		return thread, err
@@ -100,7 +106,8 @@ func (s *sessionStore) Thread(ctx context.Context, id string) (server.Thread, er
 }
 
 // Threads reads no transcript, so a thread that another front end has
-// continued is listed as completed until it is opened.
+// continued is listed as completed until it is opened. One that has had
+// only commands is no conversation yet, and is left out.
 func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread, error) {
 	threads, err := s.Store.Threads(ctx, limit)
 	if err != nil {
@@ -113,13 +120,21 @@ func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread,
 			continue
 		}
 		listed := server.Thread{ID: id, Title: title(meta.Intent), Updated: meta.StartedAt, Status: rind.Completed, Session: meta.ID}
-		if at := slices.IndexFunc(threads, func(t server.Thread) bool { return t.ID == id }); at < 0 {
+		at := slices.IndexFunc(threads, func(t server.Thread) bool { return t.ID == id })
+		if at < 0 {
 			threads = append(threads, listed)
-		} else if threads[at].Status != server.Running && threads[at].Updated.Before(listed.Updated) {
-			listed.Title = cmp.Or(threads[at].Title, listed.Title)
+			continue
+		}
+		threads[at].Title = cmp.Or(threads[at].Title, listed.Title)
+		if threads[at].Status != server.Running && threads[at].Updated.Before(listed.Updated) {
+			listed.Title = threads[at].Title
 			threads[at] = listed
 		}
 	}
+	for i, thread := range threads {
+		threads[i].Title = cmp.Or(s.sessions.Name(thread.ID), thread.Title)
+	}
+	threads = slices.DeleteFunc(threads, func(t server.Thread) bool { return t.Title == "" })
 	slices.SortStableFunc(threads, func(a, b server.Thread) int { return b.Updated.Compare(a.Updated) })
 	return threads[:min(limit, len(threads))], err
 }

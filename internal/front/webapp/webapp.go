@@ -39,10 +39,11 @@ type Config struct {
 // A Site is an [http.Handler] for one project.
 type Site struct {
 	http.Handler
-	config Config
-	api    *http.ServeMux
-	chat   *server.Server
-	jobs   jobs
+	config  Config
+	api     *http.ServeMux
+	chat    *server.Server
+	jobs    jobs
+	threads *sessionStore
 	// shrinking holds a token for each thumbnail being made.
 	shrinking chan struct{}
 }
@@ -50,16 +51,17 @@ type Site struct {
 // New returns a project's site.
 func New(c Config) *Site {
 	s := &Site{config: c, shrinking: make(chan struct{}, maxShrinking)}
-	threads := &sessionStore{
+	s.threads = &sessionStore{
 		Store:    server.NewFileStore(filepath.Join(c.Project.StateDir(), "threads")),
 		sessions: app.Sessions(c.Project), replay: c.Agent.Replay, prepare: c.Project.KeepPrivate,
 	}
-	s.chat = server.New(c.Agent, server.WithStore(threads), server.WithLogger(c.Log),
+	s.chat = server.New(c.Agent, server.WithStore(s.threads), server.WithLogger(c.Log),
 		server.WithLimits(server.Limits{Body: maxBody, Runs: maxRuns}),
 		server.WithInputs(rind.TypeUserText, rind.TypeUserCommand, rind.TypeUIAction, rind.TypeApprovalResponse))
 
 	api := http.NewServeMux()
 	api.Handle("/", s.chat)
+	s.routeChat(api)
 	api.Handle("GET /api/project", view(s.project))
 	api.Handle("GET /api/revision", view(s.revision))
 	api.Handle("GET /api/completions", view(s.completions))
@@ -94,12 +96,13 @@ func (s *Site) Shutdown(ctx context.Context) error {
 type projectView struct {
 	control.Status
 	Commands []control.Command `json:"commands"`
+	Modes    []control.Choice  `json:"modes"`
 	// Problem says why a message can't be answered yet.
 	Problem string `json:"problem,omitempty"`
 }
 
 func (s *Site) project(r *http.Request) (projectView, error) {
-	v := projectView{Status: s.config.Agent.Status(r.FormValue("thread"))}
+	v := projectView{Status: s.config.Agent.Status(r.FormValue("thread")), Modes: control.Modes()}
 	for _, command := range v.AllCommands() {
 		if command.Name != control.Exit {
 			v.Commands = append(v.Commands, command)
