@@ -1,30 +1,63 @@
 import { Check } from "lucide-react";
 import { useCallback, useContext, type ReactNode } from "react";
-import { is, type RindEvent } from "rind/client";
+import { is, type Attachment, type Input, type RindEvent } from "rind/client";
 import { CopyButton, Thread } from "rind/components";
 import { useRind } from "rind/react";
 import { useRindUI } from "rind/ui";
 import { ClientContext, getJson } from "./api.js";
-import { command, interpret, suggest } from "./commands.js";
+import { command, interpret, isCommand, suggest } from "./commands.js";
+import { useKeptDraft } from "./drafts.js";
 import { count, dollars } from "./format.js";
+import { useEscapeToStop } from "./keyboard.js";
+import { ModeSwitch } from "./mode.js";
+import { useQuestion } from "./question.js";
 import type { Choices, Project } from "./records.js";
-import { ChangesLine, ReviewView, useMoves } from "./turns.js";
+import { drawReport } from "./report.js";
+import { EpisodeLink } from "./results.js";
+import { Changes, ReviewView, Turns, TurnStart, useMoves } from "./turns.js";
 
-export function Chat({ project }: { project: Project | undefined }) {
+/** A request holds 32 MB, and base64 makes files a third larger. */
+const limits = { files: 16, megabytes: 23 };
+
+interface ChatProps {
+  project: Project | undefined;
+  /** What the draft is kept under. */
+  draftKey: string;
+  onModeChanged: () => void;
+}
+
+export function Chat({ project, draftKey, onModeChanged }: ChatProps) {
   const client = useContext(ClientContext);
   const commands = project?.commands;
   const returned = useMoves();
+  const kept = useKeptDraft(draftKey);
+  const [ask, question] = useQuestion();
+  useEscapeToStop();
   const complete = useCallback(
     (draft: string) => suggest(draft, commands ?? [], (prefix) => getJson(client, `/completions?prefix=${encodeURIComponent(prefix)}`)),
     [client, commands],
   );
+  const checkFile = (file: Attachment) => client.request("/attachments/check", { method: "POST", body: JSON.stringify(file) });
+  const confirm = (input: Input) =>
+    isCommand(input, "clear")
+      ? ask({ title: "Clear this conversation?", detail: "The model forgets it, and its messages leave this page. The files stay as they are.", verb: "Clear" })
+      : Promise.resolve(true);
+  if (!kept.initialDraft) return null;
   return (
-    <>
+    <Turns>
       {project?.problem && <p className="rind-notice banner" data-warning role="status">{project.problem}</p>}
-      <Thread savesRules placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches} accept="image/*,text/*"
+      <Thread savesRules placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches && !typing()} accept="*/*"
+        {...kept} limits={limits} checkFile={checkFile} confirm={confirm} renderAfter={renderAfter}
         suggest={complete} prefill={returned} interpret={interpret} renderEvent={renderEvent} empty={<Welcome />} />
-    </>
+      <div className="chat-foot">{project && <ModeSwitch project={project} onChanged={onModeChanged} />}</div>
+      {question}
+    </Turns>
   );
+}
+
+/** Whether the reader went on to a field, such as the search, while the draft was being read. */
+function typing(): boolean {
+  return document.activeElement instanceof HTMLInputElement;
 }
 
 const openers = ["What is in this project?", "Review my uncommitted changes", "Help me plan a new series"];
@@ -45,15 +78,28 @@ function Welcome() {
 
 /** Draws the events with which rind's commands answer. */
 function renderEvent(event: RindEvent): ReactNode {
-  if (is(event, "choices")) return <Picker {...event.data} />;
+  if (is(event, "choices")) return <Picker id={event.id} {...event.data} />;
   if (is(event, "clipboard")) return <CopyButton text={event.data.text} label="Copy the last reply" />;
-  if (is(event, "turn:changes")) return <ChangesLine {...event.data} />;
+  if (is(event, "turn:changes")) return <Changes {...event.data} />;
   if (is(event, "review")) return <ReviewView {...event.data} />;
+  if (is(event, "notice") && !event.data.warning) return drawReport(event.data.message);
+  // Outside a run, the event only says that the thread is being drawn again.
+  if (event.type === "cleared" && event.meta?.runId) return <div className="rind-notice">The conversation is cleared. The next message starts afresh.</div>;
   return undefined;
 }
 
-function Picker({ title, options, custom, preview, command: name }: Choices) {
+function renderAfter(event: RindEvent): ReactNode {
+  if (is(event, "user:text")) return <TurnStart event={event} />;
+  if (is(event, "tool:result")) return <EpisodeLink result={event.data} />;
+  return undefined;
+}
+
+/** A picker takes an answer until the user sends anything, since its choices may then mean something else. */
+function Picker({ id, title, options, custom, preview, command: name }: Choices & { id: string }) {
   const { onAction } = useRindUI();
+  const { messages } = useRind();
+  const open = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).some(({ events }) => events.some((event) => event.id === id));
+  if (!open) return <div className="rind-muted">{title}</div>;
   return (
     <div className="rind-card picker" role="group" aria-label={title}>
       <div className="rind-card-title">{title}</div>
@@ -84,7 +130,6 @@ export function StatusLine({ project }: { project: Project }) {
       {chip("skill", project.skill, "Change the skill")}
       {chip("space", project.space, "Change the space")}
       {chip("model", project.demo ? "scripted demo" : project.model || "no model", "Change the model")}
-      {chip("settings", project.mode, "Change what may run unasked")}
     </div>
   );
 }

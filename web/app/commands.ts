@@ -6,6 +6,10 @@ export function command(name: string, args = ""): Input {
   return { type: "user:command", data: { name, args } };
 }
 
+export function isCommand({ type, data }: Input, name: string): boolean {
+  return type === "user:command" && (data as { name: string }).name.toLowerCase() === name;
+}
+
 /** Reads a draft as a slash command, as the terminal does. One that starts with a path, such as /tmp/a.png, isn't. */
 export function interpret(draft: string): Input | undefined {
   const [, name, args] = /^\/([^\s/\\.*]+)(?:\s+([^]*))?$/.exec(draft.trim()) ?? [];

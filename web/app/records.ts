@@ -14,6 +14,7 @@ export interface Project {
   context_window?: number;
   demo?: boolean;
   commands: { name: string; args?: string; help: string }[];
+  modes: Choice[];
   problem?: string;
 }
 
@@ -38,6 +39,14 @@ export interface Review {
   title: string;
   diff: string;
   left_out?: string[];
+}
+
+export interface Turn {
+  number: number;
+  message: string;
+  pictures?: string[];
+  /** Whether it has changes that nothing has taken back. */
+  undoable: boolean;
 }
 
 export interface TurnChanges {

@@ -1,29 +1,37 @@
 import { Clapperboard, Menu, MessageSquare } from "lucide-react";
 import { useCallback, useContext, useEffect, useRef, useState, type RefObject } from "react";
-import type { Thread } from "rind/client";
-import { components } from "rind/components";
+import { newId } from "rind/client";
+import { components, LinkTarget } from "rind/components";
 import { RindProvider, useRind } from "rind/react";
 import { RindUIProvider } from "rind/ui";
 import { ClientContext, useResource } from "./api.js";
 import { Chat, StatusLine } from "./chat.js";
 import { PictureViewer } from "./picture.js";
 import { EpisodeScreen } from "./episode/screen.js";
+import { fileHref, fileView } from "./file.js";
+import { useKeptFocus } from "./keyboard.js";
 import type { Project } from "./records.js";
 import { href, readRoute, type Route } from "./route.js";
 import { Sidebar } from "./sidebar.js";
+import { useThreads } from "./threads.js";
 import { views } from "./views.js";
+
+/** The chat of the thread that an address names, or of a new one. */
+function chatOf({ thread }: Route) {
+  return { id: thread ?? newId(), fresh: thread === undefined };
+}
 
 /** Keeps the chat open while other pages are read, so a draft and a run in progress are there on return. */
 export function Shell() {
   const client = useContext(ClientContext);
   const [route, setRoute] = useState(readRoute);
-  const [chat, setChat] = useState({ key: 0, thread: route.thread });
+  const [chat, setChat] = useState(() => chatOf(route));
   const current = useRef(route.thread);
   useEffect(() => {
     const follow = () => {
       const next = readRoute();
       setRoute(next);
-      if (!next.view && next.thread !== current.current) setChat(({ key }) => ({ key: key + 1, thread: next.thread }));
+      if (!next.view && next.thread !== current.current) setChat(chatOf(next));
     };
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
@@ -33,34 +41,46 @@ export function Shell() {
     [client],
   );
   return (
-    <RindProvider key={chat.key} client={client} threadId={chat.thread}>
+    <RindProvider client={client} threadId={chat.id}>
       <RindUIProvider components={components} loadImage={loadImage}>
-        <PictureViewer><Layout route={route} current={current} /></PictureViewer>
+        <LinkTarget value={fileHref}>
+          <PictureViewer><Layout route={route} current={current} fresh={chat.fresh} /></PictureViewer>
+        </LinkTarget>
       </RindUIProvider>
     </RindProvider>
   );
 }
 
-function Layout({ route, current }: { route: Route; current: RefObject<string | undefined> }) {
-  const { threadId, messages, streaming } = useRind();
-  const begun = messages.some((message) => !message.sending);
-  const thread = begun ? threadId : route.view ? undefined : route.thread;
+function Layout({ route, current, fresh }: { route: Route; current: RefObject<string | undefined>; fresh: boolean }) {
+  const { threadId, messages, streaming, refresh } = useRind();
   const version = `${String(streaming)} ${messages.length}`;
-  const project = useResource<Project>(`/project?thread=${encodeURIComponent(threadId)}`, version).value;
-  const threads = useResource<{ threads: Thread[] }>("/threads", version).value?.threads ?? [];
+  const [modeChanges, setModeChanges] = useState(0);
+  const project = useResource<Project>(`/project?thread=${encodeURIComponent(threadId)}`, `${version} ${modeChanges}`).value;
+  const threads = useThreads(version);
+  const listed = threads.list.find(({ id }) => id === threadId);
+  // Commands alone, such as picking a model, leave a thread new.
+  const begun = listed !== undefined || messages.some(({ sending, events }) => !sending && events.some(({ type }) => type === "user:text"));
+  const thread = begun || !fresh ? threadId : undefined;
   const [menuOpen, setMenuOpen] = useState(false);
-  const view = views.find(({ name }) => name === route.view);
+  const view = [...views, fileView].find(({ name }) => name === route.view);
   // An episode has the chat beside it or, on a narrow screen, in its place.
   const episode = route.view === "episode" ? route.item : undefined;
   const [chatting, setChatting] = useState(false);
-  const title = episode ?? view?.title ?? (threads.find(({ id }) => id === threadId)?.title || "New thread");
+  const title = episode ?? view?.title ?? (listed?.title ?? "New thread");
 
-  // A new thread gets its address with its first event, so a reload finds it.
+  // A new thread gets its address with its first message, so a reload finds it.
   useEffect(() => {
     current.current = thread;
     const here = readRoute();
     if (thread && (!here.view || episode)) history.replaceState(null, "", href({ ...here, thread }));
   }, [current, thread, episode]);
+  // Another tab, or the terminal, may have gone on with the thread.
+  const updated = listed?.updated;
+  useEffect(() => {
+    if (updated && !streaming) void refresh();
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- a run that is being followed needs no second reader
+  }, [updated, refresh]);
+  useKeptFocus();
   useEffect(() => {
     document.title = `${title} · ${project?.project ?? "rind"}`;
   }, [title, project]);
@@ -83,7 +103,9 @@ function Layout({ route, current }: { route: Route; current: RefObject<string | 
           )}
         </header>
         {episode && <EpisodeScreen key={episode} name={episode} />}
-        <div className="chat" hidden={view !== undefined}><Chat project={project} /></div>
+        <div className="chat" hidden={view !== undefined}>
+          <Chat key={threadId} project={project} draftKey={thread ?? "new thread"} onModeChanged={() => setModeChanges(modeChanges + 1)} />
+        </div>
         {view && (
           <div className="page" key={href(route)} tabIndex={0} role="region" aria-label={view.title}><view.Page item={route.item} /></div>
         )}

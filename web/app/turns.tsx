@@ -1,33 +1,129 @@
-import { useEffect, useState } from "react";
-import { is, type RindEvent } from "rind/client";
+import { History, Redo2, Undo2 } from "lucide-react";
+import { createContext, useContext, useEffect, useMemo, useState, type MouseEvent, type ReactNode } from "react";
+import { is, type EventData, type Message, type RindEvent } from "rind/client";
 import { Diff } from "rind/components";
 import { useRind } from "rind/react";
 import { useRindUI } from "rind/ui";
+import { useResource } from "./api.js";
 import { command } from "./commands.js";
-import type { Review, TurnChanges } from "./records.js";
+import { Picture } from "./picture.js";
+import type { Listing, Review, Turn, TurnChanges } from "./records.js";
 import { href } from "./route.js";
 
-const namedFiles = 5;
+const namedFiles = 8;
 
-/** The line that ends a turn that changed files. */
-export function ChangesLine({ turn, files, left_out }: TurnChanges) {
+interface KnownTurns {
+  turns: Turn[];
+  /** The turn that each message began, by its event's id. */
+  begun: ReadonlyMap<string, Turn>;
+  /** The turns that /undo and /redo would act on. */
+  undo?: number;
+  redo?: number;
+  /** Set during a run, and until the turns have been read again. */
+  stale: boolean;
+}
+
+const TurnsContext = createContext<KnownTurns>({ turns: [], begun: new Map(), stale: true });
+
+/** Pairs turns with messages by their words, newest first: a queued or a refused message begins none, and a card's answer has no words. */
+function pair(turns: Turn[], messages: readonly Message[]): Map<string, Turn> {
+  let said = messages.flatMap(({ role, sending, events }) => (role === "user" && !sending ? events : [])).filter((event) => is(event, "user:text"));
+  const begun = new Map<string, Turn>();
+  for (const turn of [...turns].reverse()) {
+    const at = said.findLastIndex(({ data }) => (data.content ? data.content === turn.message : turn.message.startsWith("(attached: ")));
+    const event = said[at];
+    if (!event) continue;
+    begun.set(event.id, turn);
+    said = said.slice(0, at);
+  }
+  return begun;
+}
+
+function describe(turns: Turn[], messages: readonly Message[]): Omit<KnownTurns, "stale"> {
+  const changed = messages.flatMap(({ events }) => events).filter((event) => is(event, "turn:changes")).filter(({ data }) => data.files?.length);
+  const undo = turns.findLast(({ undoable }) => undoable)?.number;
+  const redo = changed.find(({ data }) => data.turn > (undo ?? 0) && data.turn <= turns.length)?.data.turn;
+  return { turns, begun: pair(turns, messages), undo, redo };
+}
+
+/** Reads the thread's turns after each run, for the Undo and Rewind under it. */
+export function Turns({ children }: { children: ReactNode }) {
+  const { threadId, messages, streaming } = useRind();
+  const busy = streaming || messages.at(-1)?.sending === true;
+  // The messages as they stood before the run, so that its every word doesn't draw the thread again.
+  const [settled, setSettled] = useState(messages);
+  if (!busy && settled !== messages) setSettled(messages);
+  const version = settled.at(-1)?.events.at(-1)?.id ?? "";
+  const { value } = useResource<Listing<Turn>>(`/threads/${encodeURIComponent(threadId)}/turns`, version);
+  const [read, setRead] = useState({ value, version });
+  if (read.value !== value) setRead({ value, version });
+  const stale = busy || read.version !== version;
+  const known = useMemo(() => ({ ...describe(value?.items ?? [], settled), stale }), [value, settled, stale]);
+  return <TurnsContext value={known}>{children}</TurnsContext>;
+}
+
+/** The props of a button that sends a command once. It is never disabled, which would drop the focus. */
+function useCommandButton() {
   const { onAction } = useRindUI();
-  const all = files ?? [];
-  const sum = (key: "added" | "removed") => all.reduce((total, file) => total + file[key], 0);
-  const names = all.slice(0, namedFiles).map(({ from, path }) => (from ? `${from} → ${path}` : path));
-  if (all.length > namedFiles) names.push("…");
-  const counts = `${all.length} ${all.length === 1 ? "file" : "files"} (+${sum("added")} −${sum("removed")})`;
+  const { stale } = useContext(TurnsContext);
+  return (name: string, args?: string) => ({
+    type: "button" as const,
+    "aria-disabled": stale,
+    onClick: (event: MouseEvent) => {
+      const repeated = event.detail > 1;
+      if (!stale && !repeated) void onAction(command(name, args));
+    },
+  });
+}
+
+/** What goes with a message that began a turn: Rewind, and its pictures if the thread was drawn again without them. */
+export function TurnStart({ event }: { event: RindEvent<string, EventData["user:text"]> }) {
+  const turn = useContext(TurnsContext).begun.get(event.id);
+  const sending = useCommandButton();
+  if (!turn) return null;
+  const redrawn = !event.data.attachments?.some(({ data }) => data);
   return (
     <>
-      <div className="changes">
-        <span className="rind-clip">Turn {turn} changed {all.length > 0 ? `${counts}: ${names.join(", ")}` : "nothing that can be undone"}</span>
-        {all.length > 0 && (
-          <button type="button" className="rind-button" data-variant="outline" data-size="xs"
-            onClick={() => void onAction(command("diff", String(turn)))}>Review</button>
-        )}
-      </div>
-      {left_out?.map((sentence) => <div key={sentence} className="rind-muted">{sentence}</div>)}
+      {redrawn && turn.pictures && <div className="rind-sent redrawn">{turn.pictures.map((path) => <Picture key={path} path={path} alt="Attached picture" />)}</div>}
+      <button className="rind-button rewind" data-variant="ghost" data-size="xs" aria-label={`Rewind to before turn ${turn.number}`} {...sending("rewind", String(turn.number))}>
+        <History size={13} />Rewind
+      </button>
     </>
+  );
+}
+
+/** What ends a turn that changed files. */
+export function Changes({ turn, files, left_out }: TurnChanges) {
+  const { turns, undo, redo } = useContext(TurnsContext);
+  const sending = useCommandButton();
+  const all = files ?? [];
+  const undone = all.length > 0 && turns[turn - 1]?.undoable === false;
+  const what = all.length === 0 ? "nothing that can be undone" : `${all.length} ${all.length === 1 ? "file" : "files"}`;
+  const look = { className: "rind-button", "data-variant": "outline", "data-size": "sm" };
+  return (
+    <div className="changes" role="group" aria-label={`Changes of turn ${turn}`} data-undone={undone}>
+      <header>
+        <b>Turn {turn} changed {what}{undone && <span className="rind-muted"> · undone</span>}</b>
+        {all.length > 0 && !undone && <button {...look} {...sending("diff", String(turn))}>Review</button>}
+        {turn === undo && <button {...look} {...sending("undo")}><Undo2 size={14} />Undo</button>}
+        {turn === redo && <button {...look} {...sending("redo")}><Redo2 size={14} />Redo</button>}
+      </header>
+      {left_out?.map((sentence) => <p key={sentence} className="rind-muted">{sentence}</p>)}
+      {all.length > 0 && (
+        <ul>
+          {all.slice(0, namedFiles).map(({ path, from, status, added, removed }) => (
+            <li key={path}>
+              {undone || status === "deleted"
+                ? <span className="rind-clip">{path}</span>
+                : <a className="rind-clip" href={href({ view: "file", item: path })} title={path}>{from && `${from} → `}{path}</a>}
+              {added > 0 && <ins>+{added}</ins>}
+              {removed > 0 && <del>−{removed}</del>}
+            </li>
+          ))}
+          {all.length > namedFiles && <li><span>and {all.length - namedFiles} more</span></li>}
+        </ul>
+      )}
+    </div>
   );
 }
 

@@ -19,8 +19,10 @@ type exportArgs struct {
 }
 
 type exportResult struct {
-	Dir   string   `json:"dir"`
-	Files []string `json:"files"`
+	// Episode is SPACE/EPISODE.
+	Episode string   `json:"episode"`
+	Dir     string   `json:"dir"`
+	Files   []string `json:"files"`
 	// Seconds is the video's length.
 	Seconds float64  `json:"video_seconds,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
@@ -53,7 +55,7 @@ func (x Exporter) call(ctx context.Context, call *agent.Call, args exportArgs) (
 		return agent.Result{}, err
 	}
 	dir := x.artifacts().Short(done.Dir)
-	result, err := agent.JSON(exportResult{dir, done.Files, done.Seconds, done.Notes}, "Exported "+done.Count("page")+" to "+dir)
+	result, err := agent.JSON(exportResult{in.ID + "/" + e.ID, dir, done.Files, done.Seconds, done.Notes}, "Exported "+done.Count("page")+" to "+dir)
 	for _, name := range done.Files {
 		result.Artifacts = append(result.Artifacts, filepath.Join(done.Dir, name))
 	}

@@ -91,6 +91,7 @@ export interface EventData {
   "assistant:text-delta": { delta: string };
   "assistant:reasoning-delta": { delta: string };
   "tool:call": ToolCall;
+  "tool:output": { id: string; text: string };
   "tool:result": ToolResult;
   "approval:request": ApprovalRequest;
   "approval:response": { id: string; decision: Decision; note?: string; save?: boolean };

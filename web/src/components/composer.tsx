@@ -1,8 +1,10 @@
-import { ArrowUp, Paperclip, Square, X } from "lucide-react";
-import { useEffect, useId, useRef, useState, type KeyboardEvent } from "react";
-import type { Attachment, Input } from "../client/index.js";
+import { ArrowUp, Clock, Paperclip, Square } from "lucide-react";
+import { useCallback, useEffect, useId, useRef, useState, type KeyboardEvent } from "react";
+import { newId, type Attachment, type Input } from "../client/index.js";
 import { useRind } from "../react/index.js";
-import { isEnter, readDataUrl } from "./action.js";
+import { isEnter } from "./action.js";
+import { Attached, readFiles, useDrop, type AttachmentRules } from "./attachments.js";
+import { prepend, settle, useDraft, type DraftKeeping } from "./draft.js";
 
 export interface Suggestion {
   label: string;
@@ -11,7 +13,7 @@ export interface Suggestion {
   draft: string;
 }
 
-export interface ComposerProps {
+export interface ComposerProps extends AttachmentRules, DraftKeeping {
   placeholder?: string;
   autoFocus?: boolean;
   /** The file types that may be attached, as for an input. Without it, none may. */
@@ -20,67 +22,82 @@ export interface ComposerProps {
   suggest?: (draft: string) => Promise<Suggestion[]>;
   /** Reads a draft as some other event, such as a command. */
   interpret?: (draft: string) => Input | undefined;
+  /** Asked before an event of interpret's is sent. With false, the draft stays. */
+  confirm?: (input: Input) => Promise<boolean>;
   /** Text to put in the box, ahead of the draft. Each new object is put there once. */
   prefill?: { text: string };
 }
 
 /** The box that sends messages. What the server doesn't take comes back into it. */
-export function Composer({ placeholder = "Send a message", autoFocus, accept, suggest, interpret, prefill }: ComposerProps) {
+export function Composer({ placeholder = "Send a message", autoFocus, accept, suggest, interpret, confirm, prefill, ...p }: ComposerProps) {
   const { send, stop, streaming } = useRind();
-  const [draft, setDraft] = useState("");
-  const [files, setFiles] = useState<Attachment[]>([]);
+  const [draft, setDraft] = useDraft(p);
+  const { text, files } = draft;
+  const [reading, setReading] = useState(0);
+  const [refusals, setRefusals] = useState<string[]>([]);
+  const frame = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
-  const menu = useSuggestions(draft, suggest, setDraft);
+  const setText = (typed: string) => setDraft((old) => ({ ...old, text: typed }));
+  const menu = useSuggestions(text, suggest, setText);
   const [filled, setFilled] = useState<ComposerProps["prefill"]>();
   if (prefill && prefill !== filled) {
     setFilled(prefill);
-    setDraft(draft ? `${prefill.text}\n${draft}` : prefill.text);
+    setDraft(prepend(prefill.text, draft));
   }
-  const ready = draft.trim() !== "" || files.length > 0;
+  const ready = reading === 0 && (text.trim() !== "" || files.length > 0);
 
   const submit = async () => {
     if (!ready) return;
-    const other = interpret?.(draft);
-    const attachments = other ? [] : files;
-    setDraft("");
-    if (!other) setFiles([]);
+    const other = interpret?.(text);
+    if (other && confirm && !(await confirm(other))) return;
+    const message = { id: other?.id ?? newId(), text, files: other ? [] : files, queued: streaming };
+    setDraft((old) => ({ text: "", files: other ? old.files : [], unsent: [...old.unsent, message] }));
+    setRefusals([]);
     box.current?.focus();
-    if (await send(other ?? { type: "user:text", data: { content: draft.trim(), attachments } })) return;
-    setDraft((since) => (since ? `${draft}\n${since}` : draft));
-    setFiles((since) => [...attachments, ...since]);
+    const input = other ?? { type: "user:text", data: { content: text.trim(), attachments: files } };
+    const taken = await send({ ...input, id: message.id });
+    setDraft((since) => settle(since, message.id, taken));
   };
-  const attach = async (chosen: FileList | null) => {
-    const read = await Promise.all([...(chosen ?? [])].map(async (file) => ({ name: file.name, data: (await readDataUrl(file)).split(",")[1] })));
-    setFiles((old) => [...old, ...read]);
+  const attach = async (chosen: File[]) => {
+    if (chosen.length === 0) return;
+    setReading((count) => count + 1);
+    const read = await readFiles(chosen, files, p);
+    setDraft((old) => ({ ...old, files: [...old.files, ...read.taken] }));
+    setRefusals(read.refusals);
+    setReading((count) => count - 1);
   };
+  const remove = useCallback(
+    (file: Attachment) => {
+      box.current?.focus();
+      setDraft((old) => ({ ...old, files: old.files.filter((other) => other !== file) }));
+    },
+    [setDraft],
+  );
+  const dropping = useDrop(frame, accept ? (dropped) => void attach(dropped) : undefined);
   const onKeyDown = (event: KeyboardEvent) => {
     if (menu.takeKey(event)) event.preventDefault();
-    else if (isEnter(event)) {
+    else if (sends(event)) {
       event.preventDefault();
       void submit();
     }
   };
   return (
-    <div className="rind-composer">
+    <div ref={frame} className="rind-composer" data-dropping={dropping} aria-busy={reading > 0}>
       {menu.list}
-      {files.length > 0 && (
-        <div className="rind-attached">
-          {files.map((file, i) => (
-            <button key={i} type="button" className="rind-badge" aria-label={`Remove ${file.name ?? ""}`} onClick={() => setFiles(files.filter((other) => other !== file))}>
-              {file.name} <X size={12} />
-            </button>
-          ))}
-        </div>
-      )}
+      {draft.unsent.filter(({ queued }) => queued).map((message) => (
+        <div key={message.id} className="rind-queued rind-muted" role="status"><Clock size={13} /><span className="rind-clip">Queued: {message.text}</span></div>
+      ))}
+      {refusals.length > 0 && <div className="rind-fault" role="alert">{refusals.map((sentence, i) => <p key={i}>{sentence}</p>)}</div>}
+      <Attached files={files} onRemove={remove} />
       {accept && (
         <label className="rind-button" data-variant="ghost" data-size="icon">
           <input className="rind-hidden" type="file" multiple accept={accept} aria-label="Attach files"
-            onChange={(event) => { void attach(event.target.files); event.target.value = ""; }} />
+            onChange={(event) => { void attach([...(event.target.files ?? [])]); event.target.value = ""; }} />
           <Paperclip size={17} />
         </label>
       )}
-      <textarea ref={box} rows={1} value={draft} placeholder={placeholder} aria-label="Message" autoFocus={autoFocus} {...menu.aria}
-        onChange={(event) => setDraft(event.target.value)} onKeyDown={onKeyDown} onPaste={(event) => accept && void attach(event.clipboardData.files)} />
+      <textarea ref={box} rows={1} value={text} placeholder={placeholder} aria-label="Message" autoFocus={autoFocus} {...menu.aria}
+        onChange={(event) => setText(event.target.value)} onKeyDown={onKeyDown} onPaste={(event) => accept && void attach([...event.clipboardData.files])} />
       {streaming && (
         <button type="button" className="rind-button" data-variant="outline" data-size="icon" aria-label="Stop" onClick={() => void stop()}>
           <Square size={12} fill="currentColor" />
@@ -91,6 +108,11 @@ export function Composer({ placeholder = "Send a message", autoFocus, accept, su
       </button>
     </div>
   );
+}
+
+/** A touch screen's keyboard has no Shift+Enter, so there Enter adds a line. */
+function sends(event: KeyboardEvent): boolean {
+  return isEnter(event) && (event.ctrlKey || event.metaKey || !matchMedia("(pointer: coarse)").matches);
 }
 
 function useSuggestions(draft: string, suggest: ComposerProps["suggest"], pick: (draft: string) => void) {

@@ -12,6 +12,8 @@ import { Thread } from "./thread.js";
 export { Approval } from "./approval.js";
 export { Composer, type ComposerProps, type Suggestion } from "./composer.js";
 export { CopyButton, Diff } from "./code.js";
+export type { Draft } from "./draft.js";
+export { LinkTarget } from "./link.js";
 export { Markdown } from "./markdown.js";
 export { Transcript, type TranscriptProps } from "./transcript.js";
 export { Badge, Image, ThemeToggle, Thread };

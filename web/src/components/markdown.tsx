@@ -1,7 +1,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { Fragment, memo, type ReactNode } from "react";
-import { safeUrl } from "../ui/index.js";
 import { CodeBlock } from "./code.js";
+import { Link } from "./link.js";
 import { Image } from "./media.js";
 
 /** Past this, text is shown plain: the parser is slow on some long inputs. */
@@ -86,8 +86,7 @@ function draw(token: MarkedToken): ReactNode {
 }
 
 function link(address: string, content: ReactNode): ReactNode {
-  const href = safeUrl(address);
-  return href ? <a href={href} target="_blank" rel="noreferrer">{content}</a> : content;
+  return <Link address={address}>{content}</Link>;
 }
 
 function table({ header, rows }: Tokens.Table): ReactNode {

@@ -1,11 +1,13 @@
-import { Bot, Check, ChevronRight, Circle, CircleCheck, CircleDot, LoaderCircle, Minus, Paperclip, X } from "lucide-react";
+import { Bot, Check, ChevronRight, Circle, CircleCheck, CircleDot, LoaderCircle, Minus, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { is, type ApprovalRequest, type Json, type Message, type RindEvent, type ToolCall, type ToolResult } from "../client/index.js";
 import { RindRenderer, type UINode } from "../ui/index.js";
 import { Answered } from "./answered.js";
+import { Sent } from "./attachments.js";
 import { Diff, reveal } from "./code.js";
 import { Markdown } from "./markdown.js";
 import { Image } from "./media.js";
+import { LiveOutput } from "./output.js";
 import { byWorker, toParts, type Part } from "./parts.js";
 
 interface MessageProps {
@@ -14,14 +16,19 @@ interface MessageProps {
   live: boolean;
   approvals: ReadonlyMap<string, ApprovalRequest>;
   renderEvent?: (event: RindEvent) => ReactNode;
+  renderAfter?: (event: RindEvent) => ReactNode;
 }
 
 export const MessageView = memo(function MessageView(p: MessageProps) {
   const { role, sending, events } = p.message;
+  const after = (part: Part) => {
+    const event = part.kind === "event" ? part.event : part.kind === "tool" && part.result;
+    return event ? p.renderAfter?.(event) : undefined;
+  };
   return (
     <div className="rind-message" data-role={role} data-sending={sending}>
       {byWorker(toParts(events)).map(({ key, agent, parts }) => {
-        const drawn = parts.map((part) => <div key={part.key} className="rind-part">{drawPart(part, p)}</div>);
+        const drawn = parts.map((part) => <div key={part.key} className="rind-part">{drawPart(part, p)}{after(part)}</div>);
         if (!agent) return drawn[0];
         return (
           <div key={key} className="rind-worker" role="group" aria-label={`Worker ${agent}`}>
@@ -40,8 +47,10 @@ function drawPart(part: Part, p: MessageProps): ReactNode {
       return part.agent ? <Fold title="Report"><Markdown text={part.text} /></Fold> : <Markdown text={part.text} />;
     case "reasoning":
       return <Fold title="Reasoning"><Markdown text={part.text} /></Fold>;
-    case "tool":
-      return <Tool call={part.call} result={part.result} live={p.live} />;
+    case "tool": {
+      const approved = part.call ? undefined : [...p.approvals.values()].findLast(({ call_id }) => call_id === part.id);
+      return <Tool name={part.call?.name ?? approved?.tool} call={part.call} output={part.output} result={part.result?.data} live={p.live} />;
+    }
     case "event":
       return p.renderEvent?.(part.event) ?? (p.message.role === "user" ? drawInput(part.event, p.approvals) : drawEvent(part.event));
   }
@@ -57,7 +66,7 @@ function Fold({ title, children }: { title: ReactNode; children: ReactNode }) {
 }
 
 const clip = (text: string, most: number) => (text.length > most ? `${text.slice(0, most)}…` : text);
-function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; live: boolean }) {
+function Tool({ name, call, output, result, live }: { name?: string; call?: ToolCall; output?: string; result?: ToolResult; live: boolean }) {
   const values = Object.values(call?.arguments ?? {}) as Json[];
   const subject = values.find((value) => typeof value === "string") ?? "";
   const outcome = result?.summary || (result?.is_error ? result.content : "");
@@ -66,7 +75,7 @@ function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; li
   const title = (
     <>
       <Glyph size={14} data-state={state} role="img" aria-label={state} />
-      <b>{call?.name ?? result?.name}</b>
+      <b>{result?.name ?? name}</b>
       <span className="rind-clip">{clip(about, 300)}</span>
     </>
   );
@@ -76,6 +85,7 @@ function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; li
         {call && <pre className="rind-output" tabIndex={0}>{reveal(JSON.stringify(call.arguments, null, 2))}</pre>}
         {result?.content && <pre className="rind-output" tabIndex={0}>{result.content}</pre>}
       </Fold>
+      {output && !result && <LiveOutput text={output} />}
       {result?.diff && <Diff text={result.diff} />}
       {result?.images && <div className="rind-images">{result.images.map((path) => <Image key={path} src={path} alt={path} />)}</div>}
     </>
@@ -85,10 +95,10 @@ function Tool({ call, result, live }: { call?: ToolCall; result?: ToolResult; li
 function drawInput(event: RindEvent, approvals: MessageProps["approvals"]): ReactNode {
   if (is(event, "user:text")) {
     return (
-      <div className="rind-bubble">
-        {event.data.content}
-        {event.data.attachments?.map((file, i) => <div key={i} className="rind-muted"><Paperclip size={12} /> {file.name || "Attachment"}</div>)}
-      </div>
+      <>
+        <Sent files={event.data.attachments} />
+        {event.data.content && <div className="rind-bubble">{event.data.content}</div>}
+      </>
     );
   }
   if (is(event, "user:command")) return <div className="rind-bubble"><code>/{event.data.name} {event.data.args}</code></div>;

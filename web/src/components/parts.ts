@@ -2,9 +2,12 @@ import { is, type RindEvent, type ToolCall, type ToolResult } from "../client/in
 
 export type Part = { key: string; agent: string | undefined } & (
   | { kind: "text" | "reasoning"; text: string }
-  | { kind: "tool"; call?: ToolCall; result?: ToolResult }
+  | { kind: "tool"; id: string; call?: ToolCall; output?: string; result?: RindEvent<"tool:result", ToolResult> }
   | { kind: "event"; event: RindEvent }
 );
+
+/** How much of the end of a call's output is kept, in characters. */
+const keptOutput = 4000;
 
 /** Turns a message's events into what is drawn: deltas joined, and each call beside its result. */
 export function toParts(events: readonly RindEvent[]): Part[] {
@@ -15,16 +18,24 @@ export function toParts(events: readonly RindEvent[]): Part[] {
     if (last?.kind === kind && event.type !== "assistant:text") last.text += text;
     else parts.push({ key: event.id, agent: event.meta?.agent, kind, text });
   };
+  // A call that was approved has no tool:call in the run that carries it out.
+  const openCall = ({ id: key, data: { id }, meta }: RindEvent<string, { id: string }>) => {
+    const open = parts.findLast((part) => part.kind === "tool" && part.id === id && part.agent === meta?.agent && !part.result);
+    if (open?.kind === "tool") return open;
+    const fresh: Extract<Part, { kind: "tool" }> = { key, agent: meta?.agent, kind: "tool", id };
+    parts.push(fresh);
+    return fresh;
+  };
   for (const event of events) {
     const base = { key: event.id, agent: event.meta?.agent };
     if (is(event, "assistant:text-delta")) write(event, "text", event.data.delta);
     else if (is(event, "assistant:text")) write(event, "text", event.data.content);
     else if (is(event, "assistant:reasoning-delta")) write(event, "reasoning", event.data.delta);
-    else if (is(event, "tool:call")) parts.push({ ...base, kind: "tool", call: event.data });
-    else if (is(event, "tool:result")) {
-      const open = parts.findLast((part) => part.kind === "tool" && part.call?.id === event.data.id && part.agent === base.agent && !part.result);
-      if (open?.kind === "tool") open.result = event.data;
-      else parts.push({ ...base, kind: "tool", result: event.data });
+    else if (is(event, "tool:call")) parts.push({ ...base, kind: "tool", id: event.data.id, call: event.data });
+    else if (is(event, "tool:result")) openCall(event).result = event;
+    else if (is(event, "tool:output")) {
+      const part = openCall(event);
+      part.output = ((part.output ?? "") + event.data.text).slice(-keptOutput);
     } else if (is(event, "run:finished")) {
       const { status, text } = event.data;
       // A call that waits for consent is drawn as its approval, and later as its result.

@@ -11,6 +11,8 @@ export interface TranscriptProps {
   messages?: readonly Message[];
   /** Draws an event type of the program's own. Return undefined for the standard drawing. */
   renderEvent?: (event: RindEvent) => ReactNode;
+  /** Adds to the drawing of an event, such as a message of the user's or a tool's result. */
+  renderAfter?: (event: RindEvent) => ReactNode;
   /** Shown while there are no messages. */
   empty?: ReactNode;
   /** Has approvals offer "Always, in this project", for an agent that can keep a rule. */
@@ -32,7 +34,9 @@ export function Transcript({ renderEvent, empty, ...p }: TranscriptProps) {
   const next = nextInputs(messages);
 
   useEffect(() => {
-    if (sending) following.current = true;
+    if (!sending || !view.current) return;
+    following.current = true;
+    view.current.scrollTop = view.current.scrollHeight;
   }, [sending]);
   useEffect(() => {
     const element = view.current;
@@ -58,7 +62,8 @@ export function Transcript({ renderEvent, empty, ...p }: TranscriptProps) {
           <Held value={held || pending.length > 0}>
             {messages.map((message, i) => (
               <NextInput key={message.id} value={next[i]}>
-                <MessageView message={message} live={growing !== undefined && message.runId === growing} approvals={approvals} renderEvent={renderEvent} />
+                <MessageView message={message} live={growing !== undefined && message.runId === growing} approvals={approvals}
+                  renderEvent={renderEvent} renderAfter={p.renderAfter} />
               </NextInput>
             ))}
           </Held>
