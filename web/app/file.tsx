@@ -57,7 +57,9 @@ function FilePage({ item = "" }: PageProps) {
 /** The numbers and the text are a block each, since a file may have too many lines for an element apiece. */
 function Lines({ text, marked }: { text: string; marked: number }) {
   const mark = useRef<HTMLElement>(null);
-  useEffect(() => mark.current?.scrollIntoView({ block: "center" }), [marked]);
+  useEffect(() => {
+    mark.current?.scrollIntoView({ block: "center" });
+  }, [marked]);
   if (text === "") return <p className="rind-muted">This file is empty.</p>;
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
   const before = lines.slice(0, marked - 1).map((line) => `${line}\n`).join("");

@@ -108,7 +108,7 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await page.waitForFunction(() => document.activeElement?.tagName === "TEXTAREA");
 
   // The restarted server has a new token. The page learns that from the message, since its polls are held back.
-  await page.route(/\/api\/(?!chat)/, () => undefined);
+  await page.route(/\/api\/(revision|threads)$/, () => undefined);
   await box.fill("After the restart");
   writeFileSync(`${project}/restart`, "");
   while (!existsSync(`${project}/link`) || !readFileSync(`${project}/link`, "utf8")) await setTimeout(20);

@@ -124,7 +124,9 @@ function useSuggestions(draft: string, suggest: ComposerProps["suggest"], pick: 
     return () => void (current = false);
   }, [draft, suggest]);
   const { options, at } = found;
-  useEffect(() => document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: "nearest" }), [id, at]);
+  useEffect(() => {
+    document.getElementById(`${id}-${at}`)?.scrollIntoView({ block: "nearest" });
+  }, [id, at]);
 
   const takeKey = (event: KeyboardEvent): boolean => {
     const option = found.draft === draft ? options[at] : undefined;

@@ -53,6 +53,8 @@ export function useDraft({ initialDraft, onDraft }: DraftKeeping) {
     if (taken || idle) setDraft(settle(draft, waiting.id, taken));
   }
 
-  useEffect(() => onDraft?.(draft), [onDraft, draft]);
+  useEffect(() => {
+    onDraft?.(draft);
+  }, [onDraft, draft]);
   return [draft, setDraft] as const;
 }
