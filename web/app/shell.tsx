@@ -82,7 +82,7 @@ function Layout({ route, current, fresh }: { route: Route; current: RefObject<st
   }, [updated, refresh]);
   useKeptFocus();
   useEffect(() => {
-    document.title = `${title} · ${project?.project ?? "rind"}`;
+    document.title = `${title} · ${project?.project || "rind"}`;
   }, [title, project]);
 
   return (

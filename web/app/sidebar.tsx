@@ -21,7 +21,7 @@ export function Sidebar({ project, threads, view, thread, onLeave }: SidebarProp
       <aside className="sidebar" aria-label="Project">
         <div className="brand">
           <img src="icon.svg" alt="" width={30} height={30} />
-          <b className="rind-clip" title={project?.root}>{project?.project ?? "rind"}</b>
+          <b className="rind-clip" title={project?.root}>{project?.project || "rind"}</b>
           <a className="rind-button" data-variant="ghost" data-size="icon" aria-label="New thread" title="New thread" href={href({})} onClick={onLeave}>
             <SquarePen size={17} />
           </a>

@@ -78,17 +78,17 @@ export function ThreadList({ threads, open, shown, onLeave }: ListProps) {
   );
   const version = `${changes} ${threads.list.map(({ id, status }) => id + status).join()}`;
   return (
-    <nav className="threads" aria-label="Threads">
+    <nav className="threads" aria-label="Threads" onClickCapture={() => setFault(undefined)} onInput={() => setFault(undefined)}>
       <label className="thread-search">
         <Search size={14} />
         <input className="rind-input" type="search" aria-label="Search threads" placeholder="Search threads" value={typed}
           onChange={(event) => setTyped(event.target.value)} />
       </label>
-      {fault && <p className="rind-fault" role="alert" onClick={() => setFault(undefined)}>{fault}</p>}
       <div className="thread-rows">
         {query ? <Found query={query} version={version} draw={draw} /> : threads.list.map(draw)}
         {!query && threads.list.length === 0 && <p className="rind-muted">No threads yet. Those from the terminal show here too.</p>}
       </div>
+      {fault && <p className="rind-fault" role="alert">{fault}</p>}
       {question}
     </nav>
   );
