@@ -10,7 +10,7 @@ import { useKeptDraft } from "./drafts.js";
 import { count, dollars } from "./format.js";
 import { useEscapeToStop } from "./keyboard.js";
 import { ModeSwitch } from "./mode.js";
-import { useQuestion } from "./question.js";
+import { useConfirm } from "./confirm.js";
 import type { Choices, Project } from "./records.js";
 import { drawReport } from "./report.js";
 import { EpisodeLink } from "./results.js";
@@ -31,7 +31,7 @@ export function Chat({ project, draftKey, onModeChanged }: ChatProps) {
   const commands = project?.commands;
   const returned = useMoves();
   const kept = useKeptDraft(draftKey);
-  const [ask, question] = useQuestion();
+  const [ask, question] = useConfirm();
   useEscapeToStop();
   const complete = useCallback(
     (draft: string) => suggest(draft, commands ?? [], (prefix) => getJson(client, `/completions?prefix=${encodeURIComponent(prefix)}`)),

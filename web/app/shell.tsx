@@ -80,6 +80,8 @@ function Layout({ route, current, fresh }: { route: Route; current: RefObject<st
     if (updated && !streaming) void refresh();
     // eslint-disable-next-line react-hooks/exhaustive-deps -- a run that is being followed needs no second reader
   }, [updated, refresh]);
+  // A link to an episode shows the episode, though the chat had taken its place.
+  useEffect(() => setChatting(false), [route]);
   useKeptFocus();
   useEffect(() => {
     document.title = `${title} · ${project?.project || "rind"}`;

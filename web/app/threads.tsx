@@ -5,7 +5,7 @@ import { RindError, type Thread } from "rind/client";
 import { reason, useResource, useWrite } from "./api.js";
 import { forgetDraft } from "./drafts.js";
 import { recently } from "./format.js";
-import { useQuestion } from "./question.js";
+import { useConfirm } from "./confirm.js";
 import type { Listing } from "./records.js";
 import { href } from "./route.js";
 
@@ -43,7 +43,7 @@ interface ListProps {
 
 export function ThreadList({ threads, open, shown, onLeave }: ListProps) {
   const write = useWrite();
-  const [ask, question] = useQuestion();
+  const [ask, question] = useConfirm();
   const [typed, setTyped] = useState("");
   const [query, setQuery] = useState("");
   const [fault, setFault] = useState<string>();

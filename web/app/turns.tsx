@@ -114,8 +114,8 @@ export function Changes({ turn, files, left_out }: TurnChanges) {
           {all.slice(0, namedFiles).map(({ path, from, status, added, removed }) => (
             <li key={path}>
               {undone || status === "deleted"
-                ? <span className="rind-clip">{path}</span>
-                : <a className="rind-clip" href={href({ view: "file", item: path })} title={path}>{from && `${from} → `}{path}</a>}
+                ? <span className="rind-clip" title={path}><bdi>{path}</bdi></span>
+                : <a className="rind-clip" href={href({ view: "file", item: path })} title={path}><bdi>{from && `${from} → `}{path}</bdi></a>}
               {added > 0 && <ins>+{added}</ins>}
               {removed > 0 && <del>−{removed}</del>}
             </li>

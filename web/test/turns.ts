@@ -41,6 +41,7 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
 
   await click("button", "Rewind to before turn 2");
   await see("What would change");
+  await page.waitForFunction(() => (document.querySelector(".picker")?.getBoundingClientRect().bottom ?? Infinity) < innerHeight);
   await look("rewind");
   await click("button", /Files and conversation/);
   await page.waitForFunction(() => document.querySelector("textarea")?.value === "Add the hours");
@@ -59,4 +60,6 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await page.setViewportSize({ width: 375, height: 740 });
   await click("button", "Chat");
   await look("phone-changes");
+  await links.last().click();
+  await page.getByRole("region", { name: "Storyboard" }).waitFor();
 });

@@ -8,7 +8,7 @@ interface Question {
 }
 
 /** Returns a function that asks before something is destroyed, and the dialog that it asks with. */
-export function useQuestion(): [ask: (question: Question) => Promise<boolean>, dialog: ReactNode] {
+export function useConfirm(): [ask: (question: Question) => Promise<boolean>, dialog: ReactNode] {
   const [open, setOpen] = useState<Question & { answer: (yes: boolean) => void }>();
   const ask = useCallback((question: Question) => new Promise<boolean>((answer) => setOpen({ ...question, answer })), []);
   const close = (yes: boolean) => {
@@ -23,7 +23,7 @@ function Dialog({ title, detail, verb, onClose }: Question & { onClose: (yes: bo
   const id = useId();
   useEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} className="question" role="alertdialog" aria-label={title} aria-describedby={id}
+    <dialog ref={dialog} className="confirm" role="alertdialog" aria-label={title} aria-describedby={id}
       onClose={(event) => onClose(event.currentTarget.returnValue === "yes")} onKeyDown={(event) => event.stopPropagation()}>
       <h2>{title}</h2>
       <p id={id}>{detail}</p>
