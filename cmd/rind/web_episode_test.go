@@ -23,6 +23,7 @@ func TestWebStoryboard(t *testing.T) {
 	b.browse(t, "episode")
 	b.usedUp()
 
+	wantParts(t, b.fake.Requests()[0].Last().Text(), "the episode last-bowl of the space night-shift", "shot closing")
 	drawn := b.fake.ImageRequests()
 	if spoken := b.fake.SpeechRequests(); len(drawn) != 2 || len(spoken) != 1 {
 		t.Fatalf("%d pictures and %d lines were paid for, want 2 and 1", len(drawn), len(spoken))

@@ -7,6 +7,7 @@ import { useRindUI } from "rind/ui";
 import { ClientContext, getJson } from "./api.js";
 import { command, interpret, isCommand, suggest } from "./commands.js";
 import { useKeptDraft } from "./drafts.js";
+import { openEpisode } from "./episode/context.js";
 import { count, dollars } from "./format.js";
 import { useEscapeToStop } from "./keyboard.js";
 import { ModeSwitch } from "./mode.js";
@@ -47,7 +48,7 @@ export function Chat({ project, draftKey, onModeChanged }: ChatProps) {
     <Turns>
       {project?.problem && <p className="rind-notice banner" data-warning role="status">{project.problem}</p>}
       <Thread savesRules placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches && !typing()} accept="*/*"
-        {...kept} limits={limits} checkFile={checkFile} confirm={confirm} renderAfter={renderAfter}
+        context={openEpisode} {...kept} limits={limits} checkFile={checkFile} confirm={confirm} renderAfter={renderAfter}
         suggest={complete} prefill={returned} interpret={interpret} renderEvent={renderEvent} empty={<Welcome />} />
       <div className="chat-foot">{project && <ModeSwitch project={project} onChanged={onModeChanged} />}</div>
       {question}

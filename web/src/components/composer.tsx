@@ -26,10 +26,12 @@ export interface ComposerProps extends AttachmentRules, DraftKeeping {
   confirm?: (input: Input) => Promise<boolean>;
   /** Text to put in the box, ahead of the draft. Each new object is put there once. */
   prefill?: { text: string };
+  /** Attachments that go with each message beside the user's, such as a note of what is on the screen. */
+  context?: () => Attachment[];
 }
 
 /** The box that sends messages. What the server doesn't take comes back into it. */
-export function Composer({ placeholder = "Send a message", autoFocus, accept, suggest, interpret, confirm, prefill, ...p }: ComposerProps) {
+export function Composer({ placeholder = "Send a message", autoFocus, accept, suggest, interpret, confirm, prefill, context, ...p }: ComposerProps) {
   const { send, stop, streaming } = useRind();
   const [draft, setDraft] = useDraft(p);
   const { text, files } = draft;
@@ -54,7 +56,7 @@ export function Composer({ placeholder = "Send a message", autoFocus, accept, su
     setDraft((old) => ({ text: "", files: other ? old.files : [], unsent: [...old.unsent, message] }));
     setRefusals([]);
     box.current?.focus();
-    const input = other ?? { type: "user:text", data: { content: text.trim(), attachments: files } };
+    const input = other ?? { type: "user:text", data: { content: text.trim(), attachments: [...files, ...(context?.() ?? [])] } };
     const taken = await send({ ...input, id: message.id });
     setDraft((since) => settle(since, message.id, taken));
   };
