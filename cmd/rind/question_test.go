@@ -59,3 +59,16 @@ func TestACardTakesOneAnswerAndKeepsNoPassword(t *testing.T) {
 	b.wantNowhere(t, "hunter2")
 	b.usedUp()
 }
+
+func TestPlainModeSendsTheFieldsWithAnyButton(t *testing.T) {
+	t.Parallel()
+	b := newBox(t, llmtest.Script{Steps: []llmtest.Step{
+		llmtest.Use("show_ui", `{"node":{"type":"col","children":[
+			{"type":"input","props":{"name":"title","label":"Title","required":true}},
+			{"type":"checkbox","props":{"name":"top","label":"Egg"}},{"type":"checkbox","props":{"name":"top","label":"Nori"}},
+			{"type":"button","props":{"label":"Publish"}},{"type":"button","props":{"label":"Cancel"}}]}}`),
+		{Match: `"Cancel": {"action":"Cancel","title":"","top":["Nori"]}`, Text: "Another day."},
+	}})
+	wantParts(t, b.typeLines("Ask me\n2\n\nn\ny\n"), "Another day.")
+	b.usedUp()
+}

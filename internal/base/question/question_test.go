@@ -2,6 +2,7 @@ package question_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -120,6 +121,41 @@ func TestAQuestionIsOpenUntilTheUserSpeaks(t *testing.T) {
 	for want, events := range map[string][]rind.Event{"answered already": {asked, answer}, "gone on": {asked, message}, "no longer": nil} {
 		if _, err := question.Open(events, card.ID); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v, want %s", err, want)
+		}
+	}
+}
+
+func randomTree(random *rand.Rand, depth int) ui.Node {
+	action := []*ui.Action{nil, {}, ui.Act("go"), {Type: rind.TypeApprovalResponse}}[random.IntN(4)]
+	name := []string{"a", "b", "a#_2", "_question"}[random.IntN(4)]
+	role := []string{"", "submit", "button", "reset"}[random.IntN(4)]
+	nodes := []ui.Node{
+		ui.New(ui.ButtonProps{Label: name, Type: role, OnClickAction: action, Disabled: random.IntN(5) == 0}),
+		ui.New(ui.InputProps{Name: name, OnChangeAction: action}), ui.Checkbox(name, name), ui.Text(name),
+	}
+	if depth > 0 {
+		children := []ui.Node{randomTree(random, depth-1), randomTree(random, depth-1)}
+		nodes = append(nodes, ui.Form(action, children...), ui.Row(children...), ui.ListItem(action, children...),
+			ui.Popover(ui.Button("More", nil), children...), ui.Dropdown(ui.Button("Menu", nil), ui.MenuItem{Label: name, OnClickAction: action}))
+	}
+	return nodes[random.IntN(len(nodes))]
+}
+
+func TestEveryActionOfAnyQuestionAnswersIt(t *testing.T) {
+	for seed := range uint64(2000) {
+		card := randomTree(rand.New(rand.NewPCG(seed, 0)), 3)
+		asks := question.Ask(&card)
+		text, _ := json.Marshal(card)
+		for action := range card.Actions() {
+			sent := action.Click()
+			answer := sent.Data.(ui.Answer)
+			_, err := question.Read(card, answer)
+			if err != nil || !asks || sent.Type != rind.TypeUIAction || question.Answered(answer) != card.ID {
+				t.Fatalf("seed %d: %s gives %v in %s", seed, answer, err, text)
+			}
+		}
+		if !asks && strings.Contains(string(text), `"name"`) {
+			t.Fatalf("seed %d: nothing sends the fields of %s", seed, text)
 		}
 	}
 }
