@@ -67,8 +67,8 @@ await drive(async ({ page, link, look, see }) => {
   await see("Saved.");
   for (const when of ["at once", "after a reload"]) {
     assert.equal(await answers.last().textContent(), "Answered Save for later · Name: 阿梅 · Door code: •••••• · Mood: Calm · Egg · Nori", when);
-    const values = await Promise.all(["Name", "Door code", "Mood"].map((label) => page.getByLabel(label).inputValue()));
-    const ticks = await Promise.all(["Egg", "Corn", "Nori", "Large"].map((label) => page.getByLabel(label).isChecked()));
+    const values = await Promise.all(["Name", "Door code", "Mood"].map((label) => page.getByRole("log").getByLabel(label).inputValue()));
+    const ticks = await Promise.all(["Egg", "Corn", "Nori", "Large"].map((label) => page.getByRole("log").getByLabel(label).isChecked()));
     assert.deepEqual([...values, ...ticks], ["阿梅", "••••••", "m2", true, false, true, true], when);
     assert.ok(await button("Order").isDisabled(), when);
     await page.reload();
