@@ -106,7 +106,11 @@ func (s *Site) thumbnail(ctx context.Context, source *os.File, stamp string, sid
 	if err != nil {
 		return nil, err
 	}
-	if err := disk.WriteFast(cached, slices.Concat(header, small), 0o600); err != nil {
+	err = s.config.Project.KeepPrivate()
+	if err == nil {
+		err = disk.WriteFast(cached, slices.Concat(header, small), 0o600)
+	}
+	if err != nil {
 		s.config.Log.Warn("a thumbnail was not kept", "error", err)
 	}
 	return small, nil

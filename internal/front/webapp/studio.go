@@ -8,13 +8,43 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/studio/artifact"
-	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/shelf"
-	"github.com/rind/rind/internal/studio/space"
 )
+
+func (s *Site) addStudioRoutes(api *http.ServeMux) {
+	s.addLibraryRoutes(api)
+	s.addSpaceRoutes(api)
+	api.HandleFunc("GET /api/tiles/{view}", s.tiles)
+	api.Handle("GET /api/voices", view(s.voices))
+	api.Handle("POST /api/voices/sample", s.inProject(change(s.sampleVoice)))
+	api.Handle("GET /api/gallery", view(s.gallery))
+	api.Handle("GET /api/gallery/{slug}", view(s.versions))
+	api.HandleFunc("GET /api/gallery/{slug}/{version}", s.recording)
+	api.HandleFunc("GET /api/image", s.image)
+}
+
+// nothing is the body of a request, or of an answer, that has nothing to say.
+type nothing struct{}
+
+// inProject guards a change to the studio. As with the commands, it needs a project, and its locks stay out of git.
+func (s *Site) inProject(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.config.Project.Dir == "" {
+			refuse(w, http.StatusUnprocessableEntity, "this folder is not a project yet; run `rind init` in it, and start `rind serve` again")
+			return
+		}
+		if err := s.config.Project.KeepPrivate(); err != nil {
+			refuse(w, http.StatusInternalServerError, err.Error())
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
 
 // A listing names the broken records that it leaves out.
 type listing[T any] struct {
@@ -25,47 +55,17 @@ type listing[T any] struct {
 // list starts a listing, and returns the shelves that report to it.
 func list[T any](s *Site) (*listing[T], shelf.Home) {
 	l, home := &listing[T]{Items: []T{}}, s.home()
-	home.Warn = func(err error) { l.Problems = append(l.Problems, err.Error()) }
+	home.Warn = func(err error) {
+		problem := strings.ReplaceAll(err.Error(), home.Root+string(filepath.Separator), "")
+		if !slices.Contains(l.Problems, problem) {
+			l.Problems = append(l.Problems, problem)
+		}
+	}
 	return l, home
 }
 
 func (s *Site) home() shelf.Home {
 	return shelf.Home{Root: s.config.Project.Root, Dir: s.config.Project.ContentDir()}
-}
-
-type itemView struct {
-	library.Item
-	Images []string `json:"images,omitempty"`
-}
-
-func (s *Site) cast(*http.Request) (*listing[itemView], error) { return s.items(library.Character) }
-
-func (s *Site) references(*http.Request) (*listing[itemView], error) {
-	return s.items(library.Reference)
-}
-
-func (s *Site) items(kind library.Kind) (*listing[itemView], error) {
-	l, home := list[itemView](s)
-	items, err := library.Store{Home: home}.List(kind)
-	for _, item := range items {
-		images := item.Images()
-		for i, path := range images {
-			images[i], _ = home.Rel(path)
-		}
-		l.Items = append(l.Items, itemView{item, images})
-	}
-	return l, err
-}
-
-func (s *Site) spaces(*http.Request) (*listing[space.Space], error) {
-	l, home := list[space.Space](s)
-	spaces, err := space.Store{Home: home}.List()
-	l.Items = append(l.Items, spaces...)
-	return l, err
-}
-
-func (s *Site) space(r *http.Request) (space.Packet, error) {
-	return space.Store{Home: s.home()}.Whole(r.PathValue("id"))
 }
 
 func (s *Site) gallery(*http.Request) (listing[artifact.Artifact], error) {
@@ -74,9 +74,10 @@ func (s *Site) gallery(*http.Request) (listing[artifact.Artifact], error) {
 
 type versionView struct {
 	artifact.Artifact
-	Text   string           `json:"text,omitempty"`
-	Checks []artifact.Check `json:"checks,omitempty"`
-	Inputs []inputView      `json:"inputs,omitempty"`
+	SavedAt time.Time        `json:"saved_at"`
+	Text    string           `json:"text,omitempty"`
+	Checks  []artifact.Check `json:"checks,omitempty"`
+	Inputs  []inputView      `json:"inputs,omitempty"`
 }
 
 // An inputView has the path of the copy that was sent, since the source may have changed.
@@ -90,7 +91,7 @@ func (s *Site) versions(r *http.Request) (*listing[versionView], error) {
 	l, home := list[versionView](s)
 	store := artifact.Store{Home: home}
 	for _, a := range store.Versions(r.PathValue("slug")) {
-		v := versionView{Artifact: a}
+		v := versionView{Artifact: a, SavedAt: a.SavedAt()}
 		var err error
 		if a.Provenance != nil {
 			v.Checks, err = store.Verify(a)

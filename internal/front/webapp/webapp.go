@@ -14,6 +14,7 @@ import (
 	"github.com/rind/rind/internal/app"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/project"
+	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/server"
 )
 
@@ -46,6 +47,7 @@ type Site struct {
 	threads *sessionStore
 	// shrinking holds a token for each thumbnail being made.
 	shrinking chan struct{}
+	artifacts artifact.Index
 }
 
 // New returns a project's site.
@@ -65,14 +67,7 @@ func New(c Config) *Site {
 	api.Handle("GET /api/project", view(s.project))
 	api.Handle("GET /api/revision", view(s.revision))
 	api.Handle("GET /api/completions", view(s.completions))
-	api.Handle("GET /api/cast", view(s.cast))
-	api.Handle("GET /api/references", view(s.references))
-	api.Handle("GET /api/spaces", view(s.spaces))
-	api.Handle("GET /api/spaces/{id}", view(s.space))
-	api.Handle("GET /api/gallery", view(s.gallery))
-	api.Handle("GET /api/gallery/{slug}", view(s.versions))
-	api.HandleFunc("GET /api/gallery/{slug}/{version}", s.recording)
-	api.HandleFunc("GET /api/image", s.image)
+	s.addStudioRoutes(api)
 	s.addEpisodeRoutes(api)
 
 	s.api = api // internal/dev/promises lists its routes

@@ -45,3 +45,12 @@ func withoutTraits(prompt string, cast []string) string {
 	}
 	return prompt
 }
+
+// AskedOf returns, on one line, what was asked for the artifacts that [Store.Current] gives for a slug.
+func AskedOf(current []Artifact) string {
+	var asked []string
+	for _, a := range current {
+		asked = append(asked, a.Asked())
+	}
+	return words.Line(strings.Join(slices.Compact(asked), " "))
+}

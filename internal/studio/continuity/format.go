@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/pages"
+	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/tools/ondemand"
 )
@@ -22,6 +23,8 @@ type FormatChange struct {
 	Size, Layout, Font, Language, Narrator *string
 	// Cast has characters by slug, name or alias, several to a text if commas part them.
 	Cast *[]string
+	// Seen, if set, is the [shelf.Revision] that the format must still have.
+	Seen *string
 }
 
 // SetFormat checks a change and stores it.
@@ -31,6 +34,11 @@ func (s Studio) SetFormat(id string, change FormatChange) (space.Format, error) 
 
 // applyFormat reports every mistake at once.
 func (s Studio) applyFormat(change FormatChange, format *space.Format) error {
+	if change.Seen != nil {
+		if err := shelf.Unchanged("the format", *format, *change.Seen); err != nil {
+			return err
+		}
+	}
 	var mistakes []error
 	for _, field := range []struct {
 		typed, stored *string

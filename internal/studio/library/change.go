@@ -20,6 +20,8 @@ type Change struct {
 	Tags, Aliases                []string
 	// Images are the paths of pictures to add. One that the item has is not added again.
 	Images []string
+	// Uploads are more pictures to add, which are in no file.
+	Uploads []Upload
 	// Default names the picture that comes first: one the item has, or one of Images.
 	Default string
 	// Sheet says whether Images, or else the picture that comes first, show a character
@@ -29,6 +31,14 @@ type Change struct {
 	Look   string
 	Outfit *string
 }
+
+// An Upload is a picture's content, and the name by which errors call it.
+type Upload struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+func (c Change) addsPictures() bool { return len(c.Images)+len(c.Uploads) > 0 }
 
 // oneLine is a text as it is stored.
 func oneLine(text string) string {

@@ -116,7 +116,7 @@ func (add *additions) stageLook(it Item, c Change) error {
 	if c.Outfit != nil {
 		look.Outfit = oneLine(*c.Outfit)
 	}
-	if !exists && look.Outfit == "" && len(c.Images) == 0 {
+	if !exists && look.Outfit == "" && !c.addsPictures() {
 		return fmt.Errorf("the new look %s of %s needs an outfit or a portrait", look.Name, it.Slug)
 	}
 	folder := filepath.Join(looksFolder, look.Name)

@@ -68,12 +68,25 @@ func (add *additions) stage(it *Item, exists bool, c Change) error {
 func (add *additions) stagePictures(a *album, c Change) (chosen string, err error) {
 	wanted := c.Default
 	for _, path := range c.Images {
-		name, err := add.stagePicture(a, path, c.Sheet)
+		data, ext, err := readPicture(path)
+		if err != nil {
+			return "", err
+		}
+		name, err := add.stagePicture(a, data, ext, add.origin(path, data), c.Sheet)
 		if err != nil {
 			return "", err
 		}
 		if path == c.Default {
 			wanted = name
+		}
+	}
+	for _, upload := range c.Uploads {
+		data, ext, err := usablePicture(upload.Data, upload.Name)
+		if err != nil {
+			return "", err
+		}
+		if _, err := add.stagePicture(a, data, ext, note{}, c.Sheet); err != nil {
+			return "", err
 		}
 	}
 	if wanted != "" {
@@ -82,7 +95,7 @@ func (add *additions) stagePictures(a *album, c Change) (chosen string, err erro
 			return "", err
 		}
 	}
-	if c.Sheet == nil || len(c.Images) > 0 {
+	if c.Sheet == nil || c.addsPictures() {
 		return chosen, nil
 	}
 	if len(a.names) == 0 {
@@ -91,12 +104,8 @@ func (add *additions) stagePictures(a *album, c Change) (chosen string, err erro
 	return chosen, add.stageNote(a, cmp.Or(chosen, a.names[0]), note{}, c.Sheet)
 }
 
-// stagePicture returns the name that the file at path has in the album.
-func (add *additions) stagePicture(a *album, path string, sheet *bool) (string, error) {
-	data, ext, err := readPicture(path)
-	if err != nil {
-		return "", err
-	}
+// stagePicture returns the name that a picture has in the album.
+func (add *additions) stagePicture(a *album, data []byte, ext string, known note, sheet *bool) (string, error) {
 	at := slices.IndexFunc(a.names, func(name string) bool {
 		file := filepath.Join(a.folder, name)
 		return bytes.Equal(add.files[file], data) || holds(filepath.Join(a.itemDir, file), data)
@@ -106,7 +115,7 @@ func (add *additions) stagePicture(a *album, path string, sheet *bool) (string, 
 		a.names = append(a.names, a.nextStem(data)+ext)
 		add.files[filepath.Join(a.folder, a.names[at])] = data
 	}
-	return a.names[at], add.stageNote(a, a.names[at], add.origin(path, data), sheet)
+	return a.names[at], add.stageNote(a, a.names[at], known, sheet)
 }
 
 // holds reports whether the file at path has exactly that content.
@@ -164,13 +173,17 @@ func (a *album) find(wanted string) (string, error) {
 	return found[0], nil
 }
 
-// readPicture returns a picture that every image model takes, and the extension for its content.
 func readPicture(path string) (data []byte, ext string, err error) {
 	data, err = disk.ReadFile(path, shelf.MaxFile)
 	if err != nil {
 		return nil, "", err
 	}
-	usable, err := picture.Reference(data, path)
+	return usablePicture(data, path)
+}
+
+// usablePicture returns a picture that every image model takes, and the extension for its content.
+func usablePicture(data []byte, name string) (_ []byte, ext string, err error) {
+	usable, err := picture.Reference(data, name)
 	if err != nil {
 		return nil, "", err
 	}

@@ -28,15 +28,16 @@ type Result struct {
 	// Space is the space of an episode or an asset.
 	Space string `json:"space,omitempty"`
 	// body is searched, and too long to show.
-	body string
+	body    string
+	aliases []string
 }
 
 // Run returns what meets the query, by score, kind and slug. It never returns a nil list without an error.
 func (q Query) Run(home shelf.Home) ([]Result, error) {
 	results := []Result{}
-	offer := func(r Result, aliases ...string) {
+	offer := func(r Result) {
 		var ok bool
-		r.Score, ok = q.score(r, aliases)
+		r.Score, ok = q.score(r, r.aliases)
 		if ok && q.wants(r.Kind) {
 			if r.Tags == nil {
 				r.Tags = []string{}
@@ -57,17 +58,13 @@ func (q Query) Run(home shelf.Home) ([]Result, error) {
 }
 
 // offerArtifacts offers a slug once, though it may hold a picture and its caption.
-func offerArtifacts(store artifact.Store, offer func(Result, ...string)) {
+func offerArtifacts(store artifact.Store, offer func(Result)) {
 	for _, slug := range store.Slugs() {
 		current, err := store.Current(slug)
 		if err != nil {
 			continue // the folder holds no artifact
 		}
-		var asked []string
-		for _, a := range current {
-			asked = append(asked, a.Asked())
-		}
-		offer(Result{Kind: "artifact", Slug: slug, Name: slug, Description: words.Line(strings.Join(slices.Compact(asked), " "))})
+		offer(OfArtifact(slug, artifact.AskedOf(current)))
 	}
 }
 
@@ -88,7 +85,7 @@ func story(home shelf.Home, spaceID, episodeID string) string {
 	return words.Line(strings.Join(texts, " "))
 }
 
-func (q Query) offerItems(store library.Store, offer func(Result, ...string)) error {
+func (q Query) offerItems(store library.Store, offer func(Result)) error {
 	for _, kind := range []library.Kind{library.Character, library.Reference, library.Material} {
 		if !q.wants(string(kind)) {
 			continue
@@ -98,13 +95,13 @@ func (q Query) offerItems(store library.Store, offer func(Result, ...string)) er
 			return err
 		}
 		for _, it := range items {
-			offer(Result{Kind: string(kind), Slug: it.Slug, Name: it.Name, Description: it.Description, Tags: it.Tags}, it.Aliases()...)
+			offer(OfItem(it))
 		}
 	}
 	return nil
 }
 
-func (q Query) offerSpaces(store space.Store, offer func(Result, ...string)) error {
+func (q Query) offerSpaces(store space.Store, offer func(Result)) error {
 	if !q.wants("space") && !q.wants("episode") && !q.wants("asset") {
 		return nil
 	}
@@ -113,7 +110,7 @@ func (q Query) offerSpaces(store space.Store, offer func(Result, ...string)) err
 		return err
 	}
 	for _, s := range spaces {
-		offer(Result{Kind: "space", Slug: s.ID, Name: s.Name, Description: words.Line(s.Description), Tags: s.Tags})
+		offer(OfSpace(s))
 		episodes, episodesErr := store.Episodes(s.ID)
 		assets, assetsErr := store.Assets(s.ID)
 		if err := errors.Join(episodesErr, assetsErr); err != nil {

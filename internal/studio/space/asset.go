@@ -117,22 +117,24 @@ func (s Store) AddAsset(id string, a Asset) (Asset, error) {
 
 // Weigh sets an asset's weight, and its status unless that is empty.
 func (s Store) Weigh(id, assetID string, weight float64, newStatus string) (Asset, error) {
-	err := s.change(id, func(Space) error {
-		path, err := s.member(id, "asset", assetID)
-		if err = errors.Join(err, checkRank(weight, newStatus)); err != nil {
-			return err
-		}
-		return disk.EditJSON(path, 0o644, func(a *Asset) error {
-			a.Weight = weight
-			a.Status = status(newStatus, a.Status)
-			a.UpdatedAt = time.Now().UTC()
-			return nil
-		})
-	})
+	err := s.change(id, func(Space) error { return s.weigh(id, assetID, weight, newStatus) })
 	if err != nil {
 		return Asset{}, err
 	}
 	return s.Asset(id, assetID)
+}
+
+func (s Store) weigh(id, assetID string, weight float64, newStatus string) error {
+	path, err := s.member(id, "asset", assetID)
+	if err = errors.Join(err, checkRank(weight, newStatus)); err != nil {
+		return err
+	}
+	return disk.EditJSON(path, 0o644, func(a *Asset) error {
+		a.Weight = weight
+		a.Status = status(newStatus, a.Status)
+		a.UpdatedAt = time.Now().UTC()
+		return nil
+	})
 }
 
 // keep adds paths to a record's list of stored paths. A file that a clone of

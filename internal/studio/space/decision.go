@@ -40,6 +40,14 @@ func (d Decision) Check() error {
 	return errors.Join(checkText("decision", d.Decision, d.Scope, d.Target, d.Reason), checkWeight(d.Weight))
 }
 
+// Subject is what the decision is about, as a person would name it.
+func (d Decision) Subject() string {
+	if d.Scope == "memory" { // its target is the item's id
+		return d.About
+	}
+	return cmp.Or(d.About, d.Target)
+}
+
 // Concerns reports whether the decision's target is one of names, such as a
 // character's slug, name and aliases.
 func (d Decision) Concerns(names ...string) bool {
@@ -104,6 +112,18 @@ func (s Store) Decide(id string, d Decision) (Decision, error) {
 }
 
 func (s Store) decide(id string, d *Decision) error {
+	if d.Supersedes != "" && d.Target == "" {
+		old, _, err := s.inForce(id, d.Supersedes)
+		if err != nil {
+			return err
+		}
+		d.Target, d.About = old.Target, old.About
+	}
+	return s.record(id, d)
+}
+
+// record stores a decision with the target that it has. The caller holds the lock.
+func (s Store) record(id string, d *Decision) error {
 	err := d.Check()
 	old, at := Decision{}, -1
 	if err == nil && d.Supersedes != "" {
@@ -117,9 +137,6 @@ func (s Store) decide(id string, d *Decision) error {
 	d.Decision = strings.TrimSpace(d.Decision)
 	d.Scope = cmp.Or(d.Scope, old.Scope, "space")
 	d.Weight = cmp.Or(d.Weight, old.Weight, 1)
-	if d.Target == "" {
-		d.Target, d.About = old.Target, old.About
-	}
 	if at < 0 {
 		return appendJournal(s, id, decisionsFile, "dec", d)
 	}
@@ -144,20 +161,24 @@ func (s Store) decide(id string, d *Decision) error {
 // Activate makes a space active, with the decision that founds it.
 func (s Store) Activate(id string, d Decision) (Space, Decision, error) {
 	var activated Space
-	d.Target = Founding
-	err := s.change(id, func(found Space) error {
-		if err := s.decide(id, &d); err != nil {
-			return err
-		}
-		activated = found
-		if found.Status == Active {
-			return nil // a new updated_at would only give two branches something to conflict over
-		}
-		activated.Status, activated.UpdatedAt = Active, d.CreatedAt
-		return disk.EditJSON(filepath.Join(s.Folder(id), "space.json"), 0o644, func(stored *Space) error {
-			stored.Status, stored.UpdatedAt = Active, d.CreatedAt
-			return nil
-		})
+	err := s.change(id, func(found Space) (err error) {
+		activated, err = s.activate(found, &d)
+		return err
 	})
 	return activated, d, err
+}
+
+func (s Store) activate(found Space, d *Decision) (Space, error) {
+	d.Target = Founding
+	if err := s.decide(found.ID, d); err != nil {
+		return Space{}, err
+	}
+	if found.Status == Active {
+		return found, nil // a new updated_at would only give two branches something to conflict over
+	}
+	found.Status, found.UpdatedAt = Active, d.CreatedAt
+	return found, disk.EditJSON(filepath.Join(s.Folder(found.ID), "space.json"), 0o644, func(stored *Space) error {
+		stored.Status, stored.UpdatedAt = Active, d.CreatedAt
+		return nil
+	})
 }

@@ -46,6 +46,20 @@ func (s *Studio) Audition(ctx context.Context, call *agent.Call, in space.Space,
 	return kept[0], notes, nil
 }
 
+// Sample speaks a few words in one of the model's voices, even if a character has that name.
+func (s *Studio) Sample(ctx context.Context, call *agent.Call, in space.Space, voice string) (artifact.Artifact, error) {
+	model, err := s.Model()
+	if err != nil {
+		return artifact.Artifact{}, err
+	}
+	line := scriptOf(in, []storyboard.Line{{Text: sample(in.Language)}})[0]
+	kept, _, err := recorder{s, model, call, in.ID}.recordAs(ctx, voice, line)
+	if err != nil {
+		return artifact.Artifact{}, err
+	}
+	return kept[0], nil
+}
+
 // recordAs speaks a line in a voice that it gives to nobody.
 func (r recorder) recordAs(ctx context.Context, voice string, line cue) ([]artifact.Artifact, []string, error) {
 	listed, err := r.model.Voices(ctx)
