@@ -1,22 +1,18 @@
-import { AudioLines, FileText, Film, ShieldCheck } from "lucide-react";
+import { FileText, ShieldCheck } from "lucide-react";
 import { useState } from "react";
-import { CopyButton, Image, Markdown } from "rind/components";
+import { CopyButton, Markdown } from "rind/components";
 import { dollars, moment } from "./format.js";
-import { Back, Facts, Loaded, Section, Tiles, type PageProps, type Tile } from "./page.js";
+import { Back, Facts, Loaded, Section, type PageProps } from "./page.js";
+import { Picture } from "./picture.js";
 import { Recording } from "./recording.js";
-import type { Artifact, Listing, Provenance, Version } from "./records.js";
+import type { Listing, Provenance, Version } from "./records.js";
 import { href } from "./route.js";
-
-function tile({ slug, kind, path, prompt, provenance }: Artifact): Tile {
-  const tags = [provenance?.space ?? "", ...(provenance?.characters ?? [])].filter(Boolean);
-  const icon = { image: undefined, text: FileText, sound: AudioLines, video: Film }[kind];
-  return { id: slug, title: slug, detail: prompt, image: kind === "image" ? path : undefined, icon, tags };
-}
+import { Tiles } from "./tiles.js";
 
 export function Gallery({ item }: PageProps) {
   if (!item) {
     const advice = "Pictures, texts and videos that the agent saves show here, each with the record of how it was made.";
-    return <Tiles view="gallery" tile={tile} empty={["Nothing saved yet", advice, 'rind -p "Draw a night market and save it"']} />;
+    return <Tiles view="gallery" icon={FileText} empty={["Nothing saved yet", advice]} />;
   }
   return (
     <>
@@ -43,13 +39,13 @@ function Versions({ versions }: { versions: Version[] }) {
         <Verdict {...shown} />
         <Section title="Prompt">{shown.prompt && <div className="prompt"><p>{shown.prompt}</p><CopyButton text={shown.prompt} /></div>}</Section>
         <Section title="Provenance">
-          <Facts rows={[["Saved", moment(shown.created_at)], ...(shown.provenance ? facts(shown.provenance) : []), ["File", <code key="file">{shown.path}</code>]]} />
+          <Facts rows={[...times(shown), ...(shown.provenance ? facts(shown.provenance) : []), ["File", <code key="file">{shown.path}</code>]]} />
         </Section>
         <Section title="Made from">
           {shown.provenance?.sources && <Facts rows={sources(shown.provenance.sources)} />}
         </Section>
         <Section title="Drawn from">
-          {shown.inputs && <div className="thumbs">{shown.inputs.map(({ path, kept }, i) => <Image key={i} src={kept} alt={path} />)}</div>}
+          {shown.inputs && <div className="thumbs">{shown.inputs.map(({ path, kept }, i) => <Picture key={i} path={kept} alt={path} />)}</div>}
         </Section>
       </div>
     </div>
@@ -57,9 +53,15 @@ function Versions({ versions }: { versions: Version[] }) {
 }
 
 function Content(shown: Version) {
-  if (shown.kind === "image") return <Image src={shown.path} alt={shown.slug} />;
+  if (shown.kind === "image") return <div className="hero"><Picture path={shown.path} alt={shown.slug} side={1440} /></div>;
   if (shown.kind === "text") return <div className="rind-card"><Markdown text={shown.text ?? ""} /></div>;
   return <Recording {...shown} />;
+}
+
+/** A picture may be saved long after it was drawn. */
+function times({ kind, saved_at, created_at }: Version): [string, string][] {
+  const [saved, made] = [moment(saved_at), moment(created_at)];
+  return [["Saved", saved], [kind === "image" ? "Drawn" : "Made", made === saved ? "" : made]];
 }
 
 /** A row for each shot, which leads to its take and its lines. */

@@ -1,43 +1,142 @@
-import { Image } from "rind/components";
-import { Back, Facts, Loaded, Tags, Tiles, type PageProps, type Tile } from "./page.js";
-import type { LibraryItem, Listing } from "./records.js";
-
-function tile({ slug, name, description, images, tags }: LibraryItem): Tile {
-  return { id: slug, title: name, detail: description, image: images?.[0], tags };
-}
+import { Mountain, Pencil, Plus, Star, Trash2, UserRound } from "lucide-react";
+import { useState } from "react";
+import { Badge } from "rind/components";
+import { Actions, Button, IconButton, useAct } from "./actions.js";
+import { EditItem, EditLook, itemRoute, NewItem, NewLook, nouns, type LibraryView } from "./library-forms.js";
+import { Back, Facts, Loaded, Section, Tags, type PageProps } from "./page.js";
+import { Picture } from "./picture.js";
+import type { LibraryItem, Look } from "./records.js";
+import { href } from "./route.js";
+import { Tiles } from "./tiles.js";
+import { DropPage, encode, PickFiles, useDrop } from "./uploads.js";
 
 export function Cast({ item }: PageProps) {
-  if (item) return <Entry view="cast" back="All characters" slug={item} />;
-  const advice = "A character looks the same in every picture that names them.";
-  return <Tiles view="cast" tile={tile} empty={["No characters yet", advice, "rind character add mei --portrait mei.png"]} />;
+  return <Library view="cast" slug={item} />;
 }
 
 export function References({ item }: PageProps) {
-  if (item) return <Entry view="references" back="All references" slug={item} />;
-  const advice = "A reference fixes a place, a light or a composition.";
-  return <Tiles view="references" tile={tile} empty={["No references yet", advice, "rind reference add alley --image alley.png"]} />;
+  return <Library view="references" slug={item} />;
 }
 
-function Entry({ view, back, slug }: { view: string; back: string; slug: string }) {
-  const draw = ({ items }: Listing<LibraryItem>) => {
-    const item = items.find((other) => other.slug === slug);
-    if (!item) return <p className="rind-fault" role="alert">The project has nothing called “{slug}”.</p>;
-    return (
+function Library({ view, slug }: { view: LibraryView; slug?: string }) {
+  if (!slug) return <Actions><List view={view} /></Actions>;
+  return (
+    <Actions>
+      <Back view={view}>{`All ${nouns[view]}s`}</Back>
+      <Loaded path={itemRoute(view, slug)}>{(item: LibraryItem) => <Entry view={view} item={item} />}</Loaded>
+    </Actions>
+  );
+}
+
+const advice = {
+  cast: "A character looks the same in every picture that names them. Drop or paste a portrait here to begin.",
+  references: "A reference fixes a place, a light or a composition. Drop or paste a picture here to begin.",
+};
+
+function List({ view }: { view: LibraryView }) {
+  const [adding, setAdding] = useState<File[]>();
+  const action = <Button variant="primary" onClick={() => setAdding([])}><Plus size={16} />New {nouns[view]}</Button>;
+  return (
+    <DropPage onFiles={setAdding}>
+      <Tiles view={view} icon={view === "cast" ? UserRound : Mountain} empty={[`No ${nouns[view]}s yet`, advice[view]]} action={action} />
+      {adding && <NewItem view={view} files={adding} onClose={() => setAdding(undefined)} />}
+    </DropPage>
+  );
+}
+
+interface ItemProps {
+  view: LibraryView;
+  item: LibraryItem;
+}
+
+/** The changes to an item that need no form. A look's name narrows them to that look. */
+function useChanges({ view, item }: ItemProps, look?: string) {
+  const act = useAct();
+  const route = itemRoute(view, item.slug);
+  const { revision } = item;
+  return {
+    add: (files: File[]) => act(async (write) => void (await write("POST", `${route}/pictures`, { look, pictures: await encode(files) }))),
+    putFirst: (picture: string) => act(async (write) => void (await write("PUT", route, { revision, look, default: picture }))),
+    remove: (what: string, picture?: string) => act(async (write) => {
+      const { receipt } = await write<{ receipt: string }>("DELETE", route, { revision, look, picture });
+      if (!look && !picture) location.replace(href({ view }));
+      return { done: `Removed ${what}`, request: ["POST", `/trash/${receipt}/restore`] };
+    }),
+  };
+}
+
+function Entry({ view, item }: ItemProps) {
+  const [form, setForm] = useState<"item" | "new-look" | Look>();
+  const { add, remove } = useChanges({ view, item });
+  const close = () => setForm(undefined);
+  const facts = Object.entries(item.extra ?? {})
+    .filter(([name]) => name !== "default_reference")
+    .map(([name, value]): [string, string] => [name.replace(/_traits$/, "").replaceAll("_", " "), value]);
+  return (
+    <DropPage onFiles={add}>
       <div className="detail">
-        <div className="rind-col">{item.images?.map((path) => <Image key={path} src={path} alt={item.name} />)}</div>
+        <div className="rind-col">
+          {item.images?.[0] && <div className="hero"><Picture key={item.images[0]} path={item.images[0]} alt={item.name} side={1440} /></div>}
+          <Album view={view} item={item} />
+        </div>
         <div className="about">
-          <h2>{item.name}</h2>
+          <div className="heading">
+            <h2>{item.name}</h2>
+            <Button label={`Edit ${item.name}`} onClick={() => setForm("item")}><Pencil size={14} />Edit</Button>
+            <IconButton label={`Remove ${item.name}`} onClick={() => remove(item.name)}><Trash2 size={16} /></IconButton>
+          </div>
           {item.description && <p>{item.description}</p>}
           <Tags tags={item.tags} />
-          <Facts rows={[["Slug", <code key="slug">{slug}</code>], ...Object.entries(item.extra ?? {}).map(([name, value]): [string, string] => [name.replaceAll("_", " "), value])]} />
+          <Facts rows={[["Slug", <code key="slug">{item.slug}</code>], ...facts]} />
+          {view === "cast" && (
+            <Section title="Looks" empty="Other outfits, which a shot can ask for." action={<Button onClick={() => setForm("new-look")}><Plus size={15} />New look</Button>}>
+              {item.looks?.map((look) => <LookCard key={look.name} item={item} look={look} onEdit={() => setForm(look)} />)}
+            </Section>
+          )}
         </div>
       </div>
-    );
-  };
+      {form === "item" && <EditItem view={view} item={item} onClose={close} />}
+      {form === "new-look" && <NewLook item={item} onClose={close} />}
+      {typeof form === "object" && <EditLook item={item} name={form.name} onClose={close} />}
+    </DropPage>
+  );
+}
+
+function LookCard({ item, look, onEdit }: { item: LibraryItem; look: Look; onEdit: () => void }) {
+  const { add, remove } = useChanges({ view: "cast", item }, look.name);
   return (
-    <>
-      <Back view={view}>{back}</Back>
-      <Loaded path={`/${view}`}>{draw}</Loaded>
-    </>
+    <div className="rind-card entry" role="group" aria-label={look.name} {...useDrop(add)}>
+      <div>
+        <span>{look.name} <code className="rind-muted">{item.slug}:{look.name}</code></span>
+        <IconButton label={`Edit the look ${look.name}`} onClick={onEdit}><Pencil size={15} /></IconButton>
+        <IconButton label={`Remove the look ${look.name}`} onClick={() => remove(`the look ${look.name}`)}><Trash2 size={15} /></IconButton>
+      </div>
+      {look.outfit && <p className="rind-muted">{look.outfit}</p>}
+      <Album view="cast" item={item} look={look} />
+    </div>
+  );
+}
+
+/** The pictures of an item or of a look. The first is the one that the image model is shown. */
+function Album({ view, item, look }: ItemProps & { look?: Look }) {
+  const { add, putFirst, remove } = useChanges({ view, item }, look?.name);
+  const owner = look?.name ?? item.name;
+  return (
+    <div className="album" data-small={look && true}>
+      {(look ?? item).images?.map((path, i) => {
+        const file = path.replace(/^.*\//, "");
+        const name = `picture ${i + 1} of ${owner}`;
+        return (
+          <figure key={path}>
+            <Picture path={path} alt={name} />
+            <figcaption>
+              {i === 0 ? <Badge label="default" variant="success" /> : <IconButton label={`Make ${name} the default`} onClick={() => putFirst(file)}><Star size={15} /></IconButton>}
+              <IconButton label={`Remove ${name}`} onClick={() => remove(`a picture of ${owner}`, file)}><Trash2 size={15} /></IconButton>
+            </figcaption>
+          </figure>
+        );
+      })}
+      <PickFiles label={`Add pictures to ${owner}`} onFiles={add} />
+    </div>
   );
 }

@@ -1,9 +1,9 @@
 // The pieces that the studio's pages share.
-import { ArrowLeft, FileText, Search, type LucideIcon } from "lucide-react";
-import { Fragment, useState, type ReactNode } from "react";
-import { Badge, Image } from "rind/components";
+import { ArrowLeft } from "lucide-react";
+import { Fragment, type ReactNode } from "react";
+import { Badge } from "rind/components";
 import { useResource } from "./api.js";
-import type { Listing } from "./records.js";
+import { Picture } from "./picture.js";
 import { href } from "./route.js";
 
 export interface PageProps {
@@ -23,59 +23,9 @@ export function Loaded<T>({ path, children }: { path: string; children: (value: 
   );
 }
 
-export interface Tile {
-  id: string;
-  title: string;
-  detail?: string;
-  image?: string;
-  /** Shown where there is no image. */
-  icon?: LucideIcon;
-  tags?: string[];
-}
-
-interface TilesProps<T> {
-  view: string;
-  tile: (item: T) => Tile;
-  /** What to say when there are none, and the command that makes one. */
-  empty: [title: string, advice: string, command: string];
-  pictures?: boolean;
-}
-
-/** A view's records as a grid that can be filtered. */
-export function Tiles<T>({ view, tile, empty: [title, advice, command], pictures = true }: TilesProps<T>) {
-  const [filter, setFilter] = useState("");
-  const words = filter.toLowerCase().split(/\s+/);
-  const matches = (t: Tile) => words.every((word) => [t.id, t.title, t.detail, t.tags].join(" ").toLowerCase().includes(word));
-  const draw = ({ items, problems }: Listing<T>) => {
-    const shown = items.map(tile).filter(matches);
-    return (
-      <>
-        {problems?.map((problem) => <p key={problem} className="rind-notice" data-warning>{problem}</p>)}
-        {items.length === 0 ? (
-          <div className="welcome"><h2>{title}</h2><p className="rind-muted">{advice}</p><pre className="rind-output">{command}</pre></div>
-        ) : (
-          <label className="filter">
-            <Search size={15} />
-            <input className="rind-input" type="search" aria-label="Filter" placeholder="Filter" value={filter} onChange={(event) => setFilter(event.target.value)} />
-            <span className="rind-muted">{shown.length} of {items.length}</span>
-          </label>
-        )}
-        <div className="tiles" data-pictures={pictures}>
-          {shown.map(({ icon: Icon = FileText, ...t }) => (
-            <a key={t.id} className="tile" href={href({ view, item: t.id })}>
-              {pictures && (t.image ? <Image src={t.image} /> : <span className="rind-image rind-image-empty"><Icon size={28} /></span>)}
-              <div>
-                <b>{t.title}</b>
-                {t.detail && <p className="rind-muted">{t.detail}</p>}
-                <Tags tags={t.tags} />
-              </div>
-            </a>
-          ))}
-        </div>
-      </>
-    );
-  };
-  return <Loaded path={`/${view}`}>{draw}</Loaded>;
+/** The broken records that a page leaves out. */
+export function Problems({ problems }: { problems: string[] | undefined }) {
+  return problems?.map((problem) => <p key={problem} className="rind-notice" data-warning>Left out: {problem}</p>);
 }
 
 export function Back({ view, children }: { view: string; children: string }) {
@@ -92,15 +42,29 @@ export function Facts({ rows }: { rows: [name: string, value: ReactNode][] }) {
   return known.length > 0 && <dl className="facts">{known.map(([name, value]) => <Fragment key={name}><dt>{name}</dt><dd>{value}</dd></Fragment>)}</dl>;
 }
 
-/** A titled part of a page, left out when it has nothing in it. */
-export function Section({ title, children }: { title: string; children: ReactNode }) {
-  if (!children || (Array.isArray(children) && children.length === 0)) return null;
-  return <section aria-label={title}><h3 className="eyebrow">{title}</h3>{children}</section>;
+interface SectionProps {
+  title: string;
+  action?: ReactNode;
+  /** What to say when it has nothing in it. */
+  empty?: string;
+  children: ReactNode;
+}
+
+/** A titled part of a page, left out when it has nothing to show or to offer. */
+export function Section({ title, action, empty, children }: SectionProps) {
+  const filled = Array.isArray(children) ? children.length > 0 : Boolean(children);
+  if (!filled && !action && !empty) return null;
+  return (
+    <section aria-label={title}>
+      <div className="heading"><h3 className="eyebrow">{title}</h3>{action}</div>
+      {filled ? children : <p className="rind-muted">{empty}</p>}
+    </section>
+  );
 }
 
 /** Thumbnails of the pictures among some files, and the names of the rest. */
 export function Files({ paths }: { paths: string[] | undefined }) {
   if (!paths?.length) return null;
-  const draw = (path: string) => (/\.(png|jpe?g|webp|gif)$/i.test(path) ? <Image key={path} src={path} alt={path} /> : <code key={path}>{path}</code>);
+  const draw = (path: string) => (/\.(png|jpe?g|webp|gif)$/i.test(path) ? <Picture key={path} path={path} alt={path} /> : <code key={path}>{path}</code>);
   return <div className="thumbs">{paths.map(draw)}</div>;
 }

@@ -55,7 +55,7 @@ export function Thumb({ path, alt, side = 320, version }: ThumbProps) {
   }, []);
   if (url) return <img className="rind-image" src={url} alt={alt} draggable={false} />;
   return (
-    <span ref={placeholder} className="rind-image rind-image-empty" role="img" aria-label={failed ? `Missing image: ${alt || path}` : alt || "Image"}>
+    <span ref={placeholder} className="rind-image rind-image-empty" role="img" aria-hidden={!alt && !failed} aria-label={failed ? `Missing image: ${alt || path}` : alt}>
       {failed && <ImageOff size={20} />}
     </span>
   );

@@ -3,7 +3,7 @@ import { ClientContext } from "./api.js";
 import type { Artifact } from "./records.js";
 
 /** Plays a sound or a video. It is fetched whole, since a player's own requests would lack the token. */
-export function Recording({ slug, version, kind }: Pick<Artifact, "slug" | "version" | "kind">) {
+export function Recording({ slug, version, kind, autoPlay }: Pick<Artifact, "slug" | "version" | "kind"> & { autoPlay?: boolean }) {
   const client = useContext(ClientContext);
   const [source, setSource] = useState<string>();
   const [failed, setFailed] = useState(false);
@@ -23,5 +23,5 @@ export function Recording({ slug, version, kind }: Pick<Artifact, "slug" | "vers
   }, [client, slug, version]);
   if (failed) return <p className="rind-fault">This {kind} can't be played here.</p>;
   const Player = kind === "video" ? "video" : "audio";
-  return <Player className="recording" src={source} aria-label={slug} controls onError={() => setFailed(true)} />;
+  return <Player className="recording" src={source} aria-label={slug} controls autoPlay={autoPlay} onError={() => setFailed(true)} />;
 }

@@ -71,6 +71,34 @@ export interface Listing<T> {
   problems?: string[];
 }
 
+export interface Tile {
+  id: string;
+  title: string;
+  detail?: string;
+  image?: string;
+  kind?: Artifact["kind"];
+  tags?: string[];
+}
+
+export interface Grid extends Listing<Tile> {
+  total: number;
+  found: number;
+  page: number;
+  pages: number;
+}
+
+export interface Look {
+  name: string;
+  outfit: string;
+  images: string[];
+}
+
+export interface Voices {
+  model: string;
+  voices: { name: string; language?: string; gender?: string }[];
+  problem?: string;
+}
+
 export interface LibraryItem {
   slug: string;
   name: string;
@@ -78,6 +106,8 @@ export interface LibraryItem {
   tags?: string[];
   extra?: Record<string, string>;
   images?: string[];
+  looks?: Look[];
+  revision: string;
 }
 
 export interface Space {
@@ -88,6 +118,12 @@ export interface Space {
   platform?: string;
   audience?: string;
   tags?: string[];
+  size?: string;
+  layout?: string;
+  font?: string;
+  language?: string;
+  narrator?: string;
+  cast?: string[];
 }
 
 export interface Episode {
@@ -96,20 +132,51 @@ export interface Episode {
   topic?: string;
   status?: string;
   brief?: string;
-  shots?: string[];
-  outputs?: string[];
+  number: number;
+  summary?: string;
 }
 
-export interface Packet {
+export interface Decision {
+  id: string;
+  decision: string;
+  reason?: string;
+  scope?: string;
+  target?: string;
+  about?: string;
+}
+
+export interface MemoryItem {
+  id: string;
+  content: string;
+  scope?: string;
+  target?: string;
+  supersedes?: string;
+}
+
+export interface Asset {
+  id: string;
+  description?: string;
+  status: string;
+  files?: string[];
+}
+
+export interface WholeSpace {
+  problems?: string[];
+  /** Each episode's first picture. */
+  covers: Record<string, string>;
+  /** For each decision, the first in its line of replacements. */
+  origins: Record<string, string>;
+  revisions: Record<"canon" | "plan" | "format", string>;
+  sizes: string[];
   space: Space;
   canon?: string;
   plan?: string;
   assumptions?: string;
   recent_episodes?: Episode[];
-  recent_decisions?: { id: string; decision: string; reason?: string }[];
+  recent_decisions?: Decision[];
   recent_feedback?: { id: string; signal: string; evidence?: string; recommendation?: string }[];
-  memory_items?: { id: string; content: string; status?: string }[];
-  assets?: { id: string; description?: string; status?: string; files?: string[] }[];
+  memory_items?: MemoryItem[];
+  assets?: Asset[];
 }
 
 export interface Provenance {
@@ -142,6 +209,7 @@ export interface Artifact {
 }
 
 export interface Version extends Artifact {
+  saved_at: string;
   text?: string;
   checks?: { path: string; ok: boolean; detail?: string }[];
   inputs?: { path: string; kept: string }[];

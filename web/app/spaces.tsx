@@ -1,77 +1,122 @@
-import type { ReactNode } from "react";
-import { Badge, Markdown } from "rind/components";
-import { Back, Facts, Files, Loaded, Section, Tags, Tiles, type PageProps, type Tile } from "./page.js";
-import type { Episode, Packet, Space } from "./records.js";
-
-function tile({ id, name, description, status, tags = [] }: Space): Tile {
-  return { id, title: name, detail: description, tags: [status, ...tags] };
-}
+import { Clapperboard, Pencil, Plus } from "lucide-react";
+import { useState } from "react";
+import { Markdown } from "rind/components";
+import { Actions, Button } from "./actions.js";
+import { Back, Facts, Loaded, Problems, Section, Tags, type PageProps } from "./page.js";
+import type { Decision, Space, WholeSpace } from "./records.js";
+import { useRemembered } from "./remembered.js";
+import { href } from "./route.js";
+import { Activate, EditDecision, EditDocument, EditFormat, NewEpisode, NewSpace, spaceRoute } from "./space-forms.js";
+import { AssetCard, DecisionCard, Entry, ProposalCard, Status } from "./space-records.js";
+import { Pager, TileLink, Tiles } from "./tiles.js";
 
 export function Spaces({ item }: PageProps) {
-  if (!item) {
-    const advice = "A space holds a series: its canon, decisions and episodes.";
-    return <Tiles view="spaces" tile={tile} pictures={false} empty={["No spaces yet", advice, "rind space create night-market"]} />;
-  }
+  if (!item) return <List />;
+  return (
+    <Actions>
+      <Back view="spaces">All spaces</Back>
+      <Loaded path={spaceRoute(item)}>{(whole: WholeSpace) => <Whole whole={whole} />}</Loaded>
+    </Actions>
+  );
+}
+
+function List() {
+  const [adding, setAdding] = useState(false);
+  const action = <Button variant="primary" onClick={() => setAdding(true)}><Plus size={16} />New space</Button>;
   return (
     <>
-      <Back view="spaces">All spaces</Back>
-      <Loaded path={`/spaces/${encodeURIComponent(item)}`}>{(packet: Packet) => <Whole {...packet} />}</Loaded>
+      <Tiles view="spaces" empty={["No spaces yet", "A space holds a series: its canon, decisions and episodes."]} action={action} />
+      {adding && <NewSpace onClose={() => setAdding(false)} />}
     </>
   );
 }
 
-function Whole({ space, ...p }: Packet) {
-  const sheet = (text = "") => {
-    const body = text.replace(/^# .*/, "").trim(); // the section's title stands in for the document's
-    return body && <div className="rind-card sheet"><Markdown text={body} /></div>;
-  };
+/** The form that is open. It belongs to the page, so that it outlives a card that a change elsewhere takes away. */
+type Form = "activate" | "episode" | "canon" | "plan" | "format" | { decision?: Decision };
+
+function Whole({ whole }: { whole: WholeSpace }) {
+  const { space, origins, recent_decisions: decisions } = whole;
+  const [form, setForm] = useState<Form>();
+  const edit = (name: "canon" | "plan" | "format") => <Button label={`Edit the ${name}`} variant="ghost" onClick={() => setForm(name)}><Pencil size={14} />Edit</Button>;
+  const inForce = (id?: string) => (id ? decisions?.find((d) => origins[d.id] === origins[id]) : undefined);
+  const draft = space.status === "draft";
   return (
     <>
+      <Problems problems={whole.problems} />
       <div className="about">
-        <h2>{space.name} <Status status={space.status} /></h2>
+        <div className="heading">
+          <h2>{space.name} <Status status={space.status} /></h2>
+          {draft
+            ? <Button variant="primary" onClick={() => setForm("activate")}>Activate</Button>
+            : <Button variant="primary" onClick={() => setForm("episode")}><Plus size={16} />New episode</Button>}
+        </div>
         {space.description && <p>{space.description}</p>}
         <Tags tags={space.tags} />
         <Facts rows={[["Platform", space.platform], ["Audience", space.audience]]} />
+        <Section title="Episodes" empty={draft ? "A draft has none. Activate it, with the decision that founds it." : "None yet."}>
+          {whole.recent_episodes && <Episodes whole={whole} />}
+        </Section>
       </div>
       <div className="detail">
         <div className="about">
-          <Section title="Canon">{sheet(p.canon)}</Section>
-          <Section title="Episodes">{p.recent_episodes?.map((episode) => <EpisodeCard key={episode.id} {...episode} />)}</Section>
-          <Section title="Plan">{sheet(p.plan)}</Section>
+          <Section title="Canon" action={edit("canon")}>{sheet(whole.canon)}</Section>
+          <Section title="Format" action={edit("format")}><Format {...space} /></Section>
+          <Section title="Plan" action={edit("plan")}>{sheet(whole.plan)}</Section>
+          <Section title="Assumptions">{sheet(whole.assumptions)}</Section>
         </div>
         <div className="about">
-          <Section title="Decisions">{p.recent_decisions?.map((d) => <Entry key={d.id} title={d.decision} note={d.reason} />)}</Section>
-          <Section title="Assets">
-            {p.assets?.map((a) => <Entry key={a.id} title={a.description || a.id} status={a.status}><Files paths={a.files} /></Entry>)}
+          <Section title="Proposed">
+            {whole.memory_items?.map((item) => <ProposalCard key={item.id} space={space} item={item} replaces={inForce(item.supersedes)} />)}
           </Section>
-          <Section title="Feedback">{p.recent_feedback?.map((f) => <Entry key={f.id} title={f.signal} note={f.recommendation || f.evidence} />)}</Section>
-          <Section title="Memory">{p.memory_items?.map((m) => <Entry key={m.id} title={m.content} status={m.status} />)}</Section>
-          <Section title="Assumptions">{sheet(p.assumptions)}</Section>
+          <Section title="Decisions" empty="Rules that every episode follows." action={<Button variant="ghost" onClick={() => setForm({})}><Plus size={15} />New decision</Button>}>
+            {decisions?.map((decision) => <DecisionCard key={origins[decision.id]} space={space} decision={decision} onEdit={() => setForm({ decision })} />)}
+          </Section>
+          <Section title="Assets">{whole.assets?.map((asset) => <AssetCard key={asset.id} space={space} asset={asset} />)}</Section>
+          <Section title="Feedback">{whole.recent_feedback?.map((f) => <Entry key={f.id} title={f.signal} note={f.recommendation || f.evidence} />)}</Section>
         </div>
       </div>
+      {form && <OpenForm form={form} whole={whole} onClose={() => setForm(undefined)} />}
     </>
   );
 }
 
-function EpisodeCard({ id, title, topic, brief, status, shots, outputs }: Episode) {
-  return (
-    <Entry title={title || topic || id} note={brief} status={status}>
-      {shots && <ol className="rind-muted">{shots.map((shot, i) => <li key={i}>{shot}</li>)}</ol>}
-      <Files paths={outputs} />
-    </Entry>
-  );
+function OpenForm({ form, ...props }: { form: Form; whole: WholeSpace; onClose: () => void }) {
+  if (form === "activate") return <Activate {...props} />;
+  if (form === "episode") return <NewEpisode {...props} />;
+  if (form === "format") return <EditFormat {...props} />;
+  if (form === "canon" || form === "plan") return <EditDocument name={form} {...props} />;
+  return <EditDecision opened={form.decision} {...props} />;
 }
 
-function Entry({ title, note, status, children }: { title: string; note?: string; status?: string; children?: ReactNode }) {
+function sheet(text = "") {
+  const body = text.replace(/^# .*/, "").trim(); // the section's title stands in for the document's
+  return body && <div className="rind-card sheet"><Markdown text={body} /></div>;
+}
+
+function Format({ size = "1080x1350", layout = "pages", font, language, narrator, cast }: Space) {
+  const members = cast?.map((item) => <a key={item} href={href({ view: "cast", item })}>{item}</a>);
   return (
-    <div className="rind-card entry">
-      <div><span>{title}</span><Status status={status} /></div>
-      {note && <p className="rind-muted">{note}</p>}
-      {children}
+    <div className="rind-card">
+      <Facts rows={[["Size", size], ["Layout", layout], ["Font", font], ["Language", language], ["Cast", members], ["Narrator", narrator]]} />
     </div>
   );
 }
 
-function Status({ status }: { status: string | undefined }) {
-  return status && <Badge label={status} variant={["active", "canonical", "published"].includes(status) ? "success" : "outline"} />;
+const episodesPerPage = 8;
+
+function Episodes({ whole: { space, covers, recent_episodes: episodes = [] } }: { whole: WholeSpace }) {
+  const [asked, turn] = useRemembered(`episodes-${space.id}`, { page: 1 });
+  const pages = Math.ceil(episodes.length / episodesPerPage);
+  const page = Math.min(asked.page, pages);
+  return (
+    <>
+      <div className="tiles episode-tiles">
+        {episodes.slice((page - 1) * episodesPerPage, page * episodesPerPage).map(({ id, number, title, topic, brief, summary, status }) => (
+          <TileLink key={id} to={href({ view: "episode", item: `${space.id}/${id}` })} icon={Clapperboard} image={covers[id]}
+            title={title || topic || id} detail={brief || summary} tags={[`No. ${number}`, ...(status ? [status] : [])]} />
+        ))}
+      </div>
+      <Pager page={page} pages={pages} onTurn={(next) => turn({ page: next })} />
+    </>
+  );
 }
