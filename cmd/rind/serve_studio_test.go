@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"image/jpeg"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,7 +25,9 @@ func newStudioBox(t *testing.T) *box {
 	return b
 }
 
-func (s *site) revisionOf(path string) string { return getJSON[struct{ Revision string }](s, path).Revision }
+func (s *site) revisionOf(path string) string {
+	return getJSON[struct{ Revision string }](s, path).Revision
+}
 
 func uploadJSON(name string, data []byte) string {
 	return fmt.Sprintf(`"pictures":[{"name":%q,"data":%q}]`, name, base64.StdEncoding.EncodeToString(data))
