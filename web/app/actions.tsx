@@ -26,7 +26,10 @@ export function Actions({ children }: { children: ReactNode }) {
   const busy = useRef(false);
   const undoButton = useRef<HTMLButtonElement>(null);
   const act: Act = (change) => {
-    if (busy.current) return;
+    if (busy.current) {
+      setError("The last change was still being saved. Try this one again.");
+      return;
+    }
     busy.current = true;
     setError(undefined);
     change(write)

@@ -49,7 +49,9 @@ export function Thumb({ path, alt, side = 320, version }: ThumbProps) {
   const { url, failed } = usePicture(near ? `${imageRoute(path)}&side=${side}` : undefined, version);
   useEffect(() => {
     if (!placeholder.current) return;
-    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && setNear(true), { rootMargin: "300px" });
+    // The first margin is the window's, and the second that of a box which scrolls inside it.
+    const margins = { rootMargin: "300px", scrollMargin: "300px" };
+    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && setNear(true), margins);
     observer.observe(placeholder.current);
     return () => observer.disconnect();
   }, []);

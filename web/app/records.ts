@@ -95,7 +95,7 @@ export interface Look {
 
 export interface Voices {
   model: string;
-  voices: { name: string; language?: string; gender?: string }[];
+  voices: { name: string; language?: string; gender?: string; sound?: string }[];
   problem?: string;
 }
 
@@ -134,6 +134,7 @@ export interface Episode {
   brief?: string;
   number: number;
   summary?: string;
+  shots?: string[];
 }
 
 export interface Decision {

@@ -111,9 +111,10 @@ function Episodes({ whole: { space, covers, recent_episodes: episodes = [] } }: 
   return (
     <>
       <div className="tiles episode-tiles">
-        {episodes.slice((page - 1) * episodesPerPage, page * episodesPerPage).map(({ id, number, title, topic, brief, summary, status }) => (
+        {episodes.slice((page - 1) * episodesPerPage, page * episodesPerPage).map(({ id, number, title, topic, brief, summary, shots = [], status }) => (
           <TileLink key={id} to={href({ view: "episode", item: `${space.id}/${id}` })} icon={Clapperboard} image={covers[id]}
-            title={title || topic || id} detail={brief || summary} tags={[`No. ${number}`, ...(status ? [status] : [])]} />
+            title={title || topic || id} detail={[brief || summary, ...shots.map((shot, i) => `${i + 1}. ${shot}`)].filter(Boolean).join("\n")}
+            tags={[`No. ${number}`, ...(status ? [status] : [])]} />
         ))}
       </div>
       <Pager page={page} pages={pages} onTurn={(next) => turn({ page: next })} />

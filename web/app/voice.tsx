@@ -21,7 +21,7 @@ export function VoicePicker({ space, ...control }: ControlProps & { space?: stri
       (thrown: unknown) => setHeard({ voice, error: reason(thrown) }),
     );
   };
-  const options = (listed?.voices ?? []).map(({ name, language, gender }): [string, string] => [name, [name, language, gender].filter(Boolean).join(" · ")]);
+  const options = (listed?.voices ?? []).map(({ name, language, gender, sound }): [string, string] => [name, [name, language, gender, sound].filter(Boolean).join(" · ")]);
   const noList = unlisted !== undefined || listed?.voices.length === 0;
   return (
     <>
@@ -33,7 +33,7 @@ export function VoicePicker({ space, ...control }: ControlProps & { space?: stri
       </div>
       {shown?.sample && <Recording {...shown.sample} autoPlay />}
       {shown?.error && <p className="rind-fault" role="alert">{shown.error}</p>}
-      <p className="rind-muted">{unlisted ?? listed?.problem ?? (listed && `From ${listed.model}. A sample is one short request, made once.`)}</p>
+      <p className="rind-muted">{unlisted ?? listed?.problem ?? (listed && `From ${listed.model}. Each sample is paid for once.`)}</p>
     </>
   );
 }

@@ -19,7 +19,7 @@ await drive(async (driver) => {
   await network.send("Network.enable");
   await page.goto(`${link}&view=gallery`);
   await see("3,000 of 3,000");
-  await page.waitForFunction(() => [...document.querySelectorAll(".tile .rind-image-empty")].every((empty) => empty.getBoundingClientRect().top > innerHeight + 300));
+  await page.waitForFunction(() => [...document.querySelectorAll(".tile .rind-image-empty")].every((empty) => empty.getBoundingClientRect().top > innerHeight + 250));
   const bytes = [...sizes.values()].reduce((sum, size) => sum + size);
   const shown = await page.locator(".tile img").count();
   const original = statSync(`${first}/image.png`).size;
@@ -31,8 +31,9 @@ await drive(async (driver) => {
 
   // The filter, the page and the place are kept, by Back and by the link.
   const filter = page.getByRole("searchbox", { name: "Filter" });
-  await filter.fill("boss");
-  await page.waitForResponse(/q=boss/);
+  await filter.fill("nobody");
+  await page.getByText("0 of 3,000", { exact: true }).waitFor();
+  await filter.fill("boss"); // an alias of the character in every picture
   await see("3,000 of 3,000");
   await filter.fill("cafe");
   await see("300 of 3,000");

@@ -51,7 +51,7 @@ await drive(async (driver) => {
   await button(page, `Remove picture 2 of ${name}`).dblclick({ delay: 60 });
   await button(page, `Open picture 3 of ${name}`).waitFor({ state: "detached" });
   assert.deepEqual((await stored()).images, [images[0], images[2]]);
-  await page.keyboard.press("Enter"); // the focus is on Undo
+  await button(page, "Undo").click();
   await button(page, `Make picture 3 of ${name} the default`).click();
   await page.waitForFunction(() => document.querySelector<HTMLImageElement>(".hero img")?.naturalHeight === 200);
   await button(page, `Make picture 2 of ${name} the default`).click();
@@ -82,6 +82,7 @@ await drive(async (driver) => {
   await lookTwice(driver, "character");
   await button(page, "Remove the look rain-coat").click();
   await raincoat.waitFor({ state: "detached" });
+  assert.equal(await page.locator(":focus").innerText(), "Undo");
 
   // Removals are undone one by one, the last first, after a reload too.
   await button(page, `Remove ${name}`).click();
@@ -98,7 +99,7 @@ await drive(async (driver) => {
 
   // The filter knows aliases and accents, and a tall portrait keeps its head.
   const tile = page.locator(".tile", { hasText: "Zoë" });
-  for (const [words, count] of [["speedy", "1 of 3"], ["", "3 of 3"], ["ZOE park", "1 of 3"]] as const) {
+  for (const [words, count] of [["speedy", "1 of 2"], ["", "2 of 2"], ["ZOE park", "1 of 2"]] as const) {
     await page.getByRole("searchbox", { name: "Filter" }).fill(words);
     await see(count);
     await tile.waitFor();

@@ -13,6 +13,6 @@ func Thumbnail(data []byte, side int) ([]byte, error) {
 	}
 	PutOnWhite(small)
 	var out bytes.Buffer
-	err = jpeg.Encode(&out, small, &jpeg.Options{Quality: 80})
+	err = jpeg.Encode(&out, small, &jpeg.Options{Quality: 75})
 	return out.Bytes(), err
 }

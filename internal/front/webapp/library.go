@@ -130,13 +130,14 @@ type newItem struct {
 	Pictures []library.Upload `json:"pictures"`
 }
 
-func (i itemRoutes) add(_ *http.Request, in newItem) (itemDetail, error) {
+func (i itemRoutes) add(r *http.Request, in newItem) (itemDetail, error) {
 	name, err := slugFor(in.Slug, *cmp.Or(in.Name, new("")))
 	if err != nil {
 		return itemDetail{}, err
 	}
 	c := in.change()
 	c.Uploads = in.Pictures
+	defer i.site.noteVoice(r, c.Voice)
 	it, err := i.site.library().Add(i.kind, name, c)
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("there is a %s with the slug %s; edit that one, or give another name or slug", i.kind, name)
@@ -155,6 +156,7 @@ type itemEdit struct {
 func (i itemRoutes) edit(r *http.Request, in itemEdit) (itemDetail, error) {
 	c := in.change()
 	c.Look, c.Default = in.Look, in.Default
+	defer i.site.noteVoice(r, c.Voice)
 	return i.site.detail(i.site.library().Edit(i.kind, r.PathValue("slug"), in.Revision, c))
 }
 

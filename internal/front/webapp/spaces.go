@@ -194,6 +194,7 @@ func (s *Site) setFormat(r *http.Request, in formatEdit) (space.Format, error) {
 	if in.Cast != nil {
 		c.Cast = &[]string{*in.Cast}
 	}
+	defer s.noteVoice(r, c.Narrator)
 	p := s.config.Project
 	return continuity.New(p.Root, p.ContentDir(), p.Info.ID).SetFormat(r.PathValue("id"), c)
 }

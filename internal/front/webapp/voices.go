@@ -15,6 +15,16 @@ func (s *Site) voices(r *http.Request) (voice.Listing, error) {
 	return s.config.Agent.Voices().List(r.Context())
 }
 
+// noteVoice follows a change that may have set a voice, as in the commands.
+func (s *Site) noteVoice(r *http.Request, set *string) {
+	if set == nil {
+		return
+	}
+	if err := s.config.Agent.Voices().Remember(r.Context()); err != nil {
+		s.config.Log.Warn("a voice was set, but not noted as this model's", "error", err)
+	}
+}
+
 type sampleRequest struct {
 	Voice string `json:"voice"`
 	// Space gives the language. Without it, the space in use does.
