@@ -11,7 +11,7 @@ export interface Undo {
 }
 
 /** Runs a change, unless another is under way. A failure is shown, and so is the way to undo it. */
-type Act = (change: (write: Write) => Promise<Undo | undefined>) => void;
+type Act = <T>(change: (write: Write) => Promise<T>, undoOf?: (answer: T) => Undo) => void;
 
 const ActContext = createContext<Act>(() => undefined);
 
@@ -19,13 +19,15 @@ export function useAct(): Act {
   return useContext(ActContext);
 }
 
-export function Actions({ children }: { children: ReactNode }) {
+/** Pages of one scope share their list of what can be undone. */
+export function Actions({ scope, children }: { scope: string; children: ReactNode }) {
   const write = useWrite();
-  const [undos, setUndos] = useRemembered<Undo[]>("undos", []);
+  const key = `undos-${scope}`;
+  const [undos, setUndos] = useRemembered<Undo[]>(key, []);
   const [error, setError] = useState<string>();
   const busy = useRef(false);
   const undoButton = useRef<HTMLButtonElement>(null);
-  const act: Act = (change) => {
+  const act: Act = (change, undoOf) => {
     if (busy.current) {
       setError("The last change was still being saved. Try this one again.");
       return;
@@ -33,14 +35,13 @@ export function Actions({ children }: { children: ReactNode }) {
     busy.current = true;
     setError(undefined);
     change(write)
-      .then((undo) => undo && setUndos([...recall<Undo[]>("undos", []), undo]), (thrown: unknown) => setError(reason(thrown)))
+      .then((answer) => undoOf && setUndos([...recall<Undo[]>(key, []), undoOf(answer)]), (thrown: unknown) => setError(reason(thrown)))
       .finally(() => (busy.current = false));
   };
   const last = undos.at(-1);
   const undoLast = () => act(async () => {
     if (last) await write(...last.request);
     setUndos(undos.slice(0, -1));
-    return undefined;
   });
   // The button that removed a thing goes with it, so the focus needs a new place.
   const count = useRef(undos.length);

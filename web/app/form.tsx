@@ -51,7 +51,7 @@ interface FormProps<Name extends string> {
 /** A form in a dialog. If its record changed meanwhile, it shows how, and lets the user save on top of that. */
 export function FormDialog<Name extends string>({ title, advice, submit = "Save", fields, record, files: given, save, onClose }: FormProps<Name>) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const current = record ?? { values: {} as Values<Name>, revision: "" };
+  const current: NonNullable<typeof record> = record ?? { values: {}, revision: "" };
   const [opened] = useState(current);
   const [edits, setEdits] = useState<Values<Name>>({});
   const [files, setFiles] = useState(given ?? []);

@@ -19,9 +19,9 @@ export function References({ item }: PageProps) {
 }
 
 function Library({ view, slug }: { view: LibraryView; slug?: string }) {
-  if (!slug) return <Actions><List view={view} /></Actions>;
+  if (!slug) return <Actions scope={view}><List view={view} /></Actions>;
   return (
-    <Actions>
+    <Actions scope={view}>
       <Back view={view}>{`All ${nouns[view]}s`}</Back>
       <Loaded path={itemRoute(view, slug)}>{(item: LibraryItem) => <Entry view={view} item={item} />}</Loaded>
     </Actions>
@@ -55,13 +55,16 @@ function useChanges({ view, item }: ItemProps, look?: string) {
   const route = itemRoute(view, item.slug);
   const { revision } = item;
   return {
-    add: (files: File[]) => act(async (write) => void (await write("POST", `${route}/pictures`, { look, pictures: await encode(files) }))),
-    putFirst: (picture: string) => act(async (write) => void (await write("PUT", route, { revision, look, default: picture }))),
-    remove: (what: string, picture?: string) => act(async (write) => {
-      const { receipt } = await write<{ receipt: string }>("DELETE", route, { revision, look, picture });
-      if (!look && !picture) location.replace(href({ view }));
-      return { done: `Removed ${what}`, request: ["POST", `/trash/${receipt}/restore`] };
-    }),
+    add: (files: File[]) => act(async (write) => write("POST", `${route}/pictures`, { look, pictures: await encode(files) })),
+    putFirst: (picture: string) => act((write) => write("PUT", route, { revision, look, default: picture })),
+    remove: (what: string, picture?: string) => act(
+      async (write) => {
+        const { receipt } = await write<{ receipt: string }>("DELETE", route, { revision, look, picture });
+        if (!look && !picture) location.replace(href({ view }));
+        return receipt;
+      },
+      (receipt) => ({ done: `Removed ${what}`, request: ["POST", `/trash/${receipt}/restore`] }),
+    ),
   };
 }
 
@@ -122,7 +125,7 @@ function Album({ view, item, look }: ItemProps & { look?: Look }) {
   const { add, putFirst, remove } = useChanges({ view, item }, look?.name);
   const owner = look?.name ?? item.name;
   return (
-    <div className="album" data-small={look && true}>
+    <div className="album">
       {(look ?? item).images?.map((path, i) => {
         const file = path.replace(/^.*\//, "");
         const name = `picture ${i + 1} of ${owner}`;

@@ -62,7 +62,7 @@ export function NewEpisode({ whole: { space }, onClose }: FormProps) {
 export function EditDocument({ whole, name, onClose }: FormProps & { name: "canon" | "plan" }) {
   const write = useWrite();
   return (
-    <FormDialog title={`Edit the ${name}`} fields={[{ name: "text", label: "Markdown", rows: 16, required: true }]} onClose={onClose}
+    <FormDialog title={`Edit the ${name}`} advice="It is written in Markdown." fields={[{ name: "text", label: "Text", rows: 16, required: true }]} onClose={onClose}
       record={{ values: { text: whole[name] }, revision: whole.revisions[name] }}
       save={({ values, revision }) => write("PUT", spaceRoute(whole.space.id, name), { ...values, revision })} />
   );

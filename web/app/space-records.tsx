@@ -36,10 +36,10 @@ function Subject({ subject, scope }: { subject?: string; scope?: string }) {
 export function DecisionCard({ space, decision, onEdit }: { space: Space; decision: Decision; onEdit: () => void }) {
   const act = useAct();
   const route = spaceRoute(space.id, "decisions", decision.id);
-  const remove = () => act(async (write) => {
-    await write("DELETE", route);
-    return { done: `Removed “${decision.decision}”`, request: ["POST", `${route}/restore`] };
-  });
+  const remove = () => act(
+    (write) => write("DELETE", route),
+    () => ({ done: `Removed “${decision.decision}”`, request: ["POST", `${route}/restore`] }),
+  );
   const tools = (
     <>
       <IconButton label="Edit" onClick={onEdit}><Pencil size={15} /></IconButton>
@@ -52,11 +52,11 @@ export function DecisionCard({ space, decision, onEdit }: { space: Space; decisi
 export function ProposalCard({ space, item, replaces }: { space: Space; item: MemoryItem; replaces?: Decision }) {
   const act = useAct();
   const route = spaceRoute(space.id, "memory", item.id);
-  const accept = () => act(async (write) => void (await write("POST", `${route}/accept`)));
-  const reject = () => act(async (write) => {
-    await write("DELETE", route);
-    return { done: `Rejected “${item.content}”`, request: ["POST", `${route}/restore`] };
-  });
+  const accept = () => act((write) => write("POST", `${route}/accept`));
+  const reject = () => act(
+    (write) => write("DELETE", route),
+    () => ({ done: `Rejected “${item.content}”`, request: ["POST", `${route}/restore`] }),
+  );
   const activates = item.target === founding && space.status === "draft";
   return (
     <Entry title={item.content} note={replaces && `In place of: ${replaces.decision}`}>
@@ -73,10 +73,10 @@ export function AssetCard({ space, asset: { id, description, status, files } }: 
   const act = useAct();
   const route = spaceRoute(space.id, "assets", id);
   const title = description || id;
-  const mark = (to: string, verb: string) => act(async (write) => {
-    await write("PUT", route, { from: status, to });
-    return { done: `${verb} “${title}”`, request: ["PUT", route, { from: to, to: status }] };
-  });
+  const mark = (to: string, verb: string) => act(
+    (write) => write("PUT", route, { from: status, to }),
+    () => ({ done: `${verb} “${title}”`, request: ["PUT", route, { from: to, to: status }] }),
+  );
   return (
     <Entry title={title} tools={<Status status={status} />}>
       <Files paths={files} />

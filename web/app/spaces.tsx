@@ -13,7 +13,7 @@ import { Pager, TileLink, Tiles } from "./tiles.js";
 export function Spaces({ item }: PageProps) {
   if (!item) return <List />;
   return (
-    <Actions>
+    <Actions scope={spaceRoute(item)}>
       <Back view="spaces">All spaces</Back>
       <Loaded path={spaceRoute(item)}>{(whole: WholeSpace) => <Whole whole={whole} />}</Loaded>
     </Actions>

@@ -73,7 +73,7 @@ export function PickFiles({ label, onFiles }: { label: string; onFiles: OnFiles 
 /** The pictures that a form will send. */
 export function Picked({ files, onChange }: { files: File[]; onChange: OnFiles }) {
   return (
-    <div className="album" data-small>
+    <div className="album">
       {files.map((file, i) => (
         <figure key={i}>
           <Preview file={file} />

@@ -33,7 +33,7 @@ export function VoicePicker({ space, ...control }: ControlProps & { space?: stri
       </div>
       {shown?.sample && <Recording {...shown.sample} autoPlay />}
       {shown?.error && <p className="rind-fault" role="alert">{shown.error}</p>}
-      <p className="rind-muted">{unlisted ?? listed?.problem ?? (listed && `From ${listed.model}. Each sample is paid for once.`)}</p>
+      <p className="rind-muted">{unlisted ?? listed?.problem ?? (listed && `From ${listed.model}. A sample is made once, and then kept.`)}</p>
     </>
   );
 }

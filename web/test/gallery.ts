@@ -20,13 +20,19 @@ await drive(async (driver) => {
   await page.goto(`${link}&view=gallery`);
   await see("3,000 of 3,000");
   await page.waitForFunction(() => [...document.querySelectorAll(".tile .rind-image-empty")].every((empty) => empty.getBoundingClientRect().top > innerHeight + 250));
-  const bytes = [...sizes.values()].reduce((sum, size) => sum + size);
+  const total = () => [...sizes.values()].reduce((sum, size) => sum + size);
+  const bytes = total();
   const shown = await page.locator(".tile img").count();
   const original = statSync(`${first}/image.png`).size;
-  writeFileSync(`${project}/measured.txt`, `the first screen took ${bytes} bytes, with ${shown} thumbnails of pictures of ${original} bytes`);
   assert.ok(original > 1_500_000 && shown >= 12 && bytes > shown * 20_000, "the pictures are too plain to prove anything");
   assert.ok(bytes < 2_000_000, `the first screen took ${bytes} bytes`);
   assert.equal(await tiles.count(), 24);
+  await page.setViewportSize({ width: 2560, height: 2000 });
+  await page.locator(".tile img").nth(23).waitFor();
+  await page.locator(".tile .rind-image-empty").first().waitFor({ state: "detached" });
+  assert.ok(total() < 2_000_000, `a screen that holds the whole page took ${total()} bytes`);
+  writeFileSync(`${project}/measured.txt`, `${bytes} bytes with ${shown} thumbnails of pictures of ${original} bytes; ${total()} with all 24`);
+  await page.setViewportSize({ width: 1280, height: 860 });
   await lookTwice(driver, "gallery-pages");
 
   // The filter, the page and the place are kept, by Back and by the link.

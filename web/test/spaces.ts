@@ -87,15 +87,15 @@ await drive(async (driver) => {
   await submit(driver, { Size: "webtoon", Language: "zh-CN" }, "Save");
 
   await button(page, "Edit the canon").click();
-  await form.getByLabel("Markdown").fill("# Canon\n\nMine");
+  await form.getByLabel("Text").fill("# Canon\n\nMine");
   writeFileSync(`${folder}/tea-house/canon.md`, "\uFEFF# Canon\r\n\r\nTheirs\r\n");
   await page.locator(".sheet", { hasText: "Theirs" }).waitFor();
   await page.keyboard.press("Control+Enter");
   await form.getByRole("alert").getByText("Theirs").waitFor();
-  assert.equal(await form.getByLabel("Markdown").inputValue(), "# Canon\n\nMine");
+  assert.equal(await form.getByLabel("Text").inputValue(), "# Canon\n\nMine");
   assert.match(readFileSync(`${folder}/tea-house/canon.md`, "utf8"), /Theirs/);
   await lookTwice(driver, "canon-form");
-  await submit(driver, { Markdown: "# Canon\n\nMine <i>and</i> theirs" }, "Save mine anyway");
+  await submit(driver, { Text: "# Canon\n\nMine <i>and</i> theirs" }, "Save mine anyway");
 
   await button(page, "New episode").click();
   await submit(driver, { Title: "First Brew" }, "Create");
