@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { useCallback, useContext, type ReactNode } from "react";
+import { useCallback, useContext, type MouseEvent, type ReactNode } from "react";
 import { is, type Attachment, type Input, type RindEvent } from "rind/client";
 import { CopyButton, Thread } from "rind/components";
 import { useRind } from "rind/react";
@@ -101,13 +101,17 @@ function Picker({ id, title, options, custom, preview, command: name }: Choices 
   const { messages } = useRind();
   const open = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).some(({ events }) => events.some((event) => event.id === id));
   if (!open) return <div className="rind-muted">{title}</div>;
+  const pick = (event: MouseEvent, value: string) => {
+    // The second click of a double click was meant for what stood here before.
+    if (event.detail <= 1) void onAction(command(name, value));
+  };
   return (
     <div className="rind-card picker" role="group" aria-label={title}>
       <div className="rind-card-title">{title}</div>
       {preview && <ReviewView {...preview} />}
       <div>
         {options?.map(({ value, label, detail, current }) => (
-          <button key={value} type="button" className="rind-option" onClick={() => void onAction(command(name, value))}>
+          <button key={value} type="button" className="rind-option" onClick={(event) => pick(event, value)}>
             <b className="rind-clip">{label ?? value}</b> <span className="rind-muted rind-clip">{detail}</span>
             {current && <Check size={15} role="img" aria-label="Current" />}
           </button>

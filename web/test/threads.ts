@@ -51,8 +51,23 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "Sweet things" }).waitFor();
 
+  // What another tab does shows here, and a name that it gave is replaced only at the second try.
+  await tool("Rename", "Sweet things");
+  const elsewhere = (method: string, path: string, data: object) =>
+    page.request.fetch(new URL(`/api${path}`, link).href, { method, data, headers: { Authorization: `Bearer ${link.replace(/.*token=/, "")}` } });
+  const threadId = page.url().replace(/.*thread=/, "");
+  await elsewhere("POST", "/chat", { threadId, event: { type: "user:text", data: { content: "And a drink?" } } });
+  await see("And a drink?");
+  await elsewhere("PUT", `/threads/${threadId}/title`, { title: "Puddings", seen: "Sweet things" });
+  await page.getByRole("heading", { name: "Puddings" }).waitFor();
+  await page.keyboard.type("Sweet things, cold");
+  await page.keyboard.press("Enter");
+  await see("renamed meanwhile");
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Sweet things, cold" }).waitFor();
+
   await row(/Simmer the broth/).click();
-  await see("Noted.");
+  await see("exit 0");
   await tool("Delete", "Simmer the broth");
   await click("button", "Cancel");
   await tool("Delete", "Simmer the broth");

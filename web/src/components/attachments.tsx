@@ -56,7 +56,7 @@ export function useDrop(composer: RefObject<HTMLElement | null>, take: ((files: 
       const wanted = !forCard && event.dataTransfer?.types.includes("Files") === true;
       setOver(wanted && event.type === "dragover");
       if (wanted) event.preventDefault();
-      if (wanted && event.type === "drop") take([...(event.dataTransfer?.files ?? [])]);
+      if (wanted && event.type === "drop") take([...event.dataTransfer.files]);
     };
     const abort = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const) zone.addEventListener(type, handle, { signal: abort.signal });
