@@ -9,17 +9,23 @@ import (
 	"github.com/rind/rind/llm/llmtest"
 )
 
-// testdata/stored/v1 is what the first release wrote. It never changes: a new format gets a new folder and test.
-func TestFormatOneOpensWhole(t *testing.T) {
+// storedBox holds a copy of a project and a user folder from testdata/stored, which are as rind
+// wrote them. They never change: a new format gets a new folder and test.
+func storedBox(t *testing.T, folder string) *box {
 	b := newBox(t, llmtest.Script{Default: func(llmtest.Request) llmtest.Step { return llmtest.Say("Done.") }})
 	if err := os.RemoveAll(b.home); err != nil {
 		t.Fatal(err)
 	}
 	for from, to := range map[string]string{"project": b.dir, "user": b.home + "/.rind"} {
-		if err := os.CopyFS(to, os.DirFS("testdata/stored/v1/"+from)); err != nil {
+		if err := os.CopyFS(to, os.DirFS("testdata/stored/"+folder+"/"+from)); err != nil {
 			t.Fatal(err)
 		}
 	}
+	return b
+}
+
+func TestFormatOneOpensWhole(t *testing.T) {
+	b := storedBox(t, "v1")
 	for command, want := range map[string][]string{
 		"project list":            {"Market Notes"},
 		"config":                  {"gpt-image-2", "responses.base_url"},
