@@ -13,8 +13,7 @@ import (
 
 // CreateSpace returns create_space, which is offered even in a project with no studio content.
 func (s Studio) CreateSpace() agent.Tool {
-	const description = "Draft a series; no episodes until activated. layout: pages, grid or strip."
-	return takingCastList(harmless("create_space", description, s.createSpace))
+	return takingCastList(harmless("create_space", "Start a draft series.", s.createSpace))
 }
 
 func (s Studio) recordTools() []agent.Tool {
