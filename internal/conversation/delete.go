@@ -30,10 +30,16 @@ func (s *Set) Delete(id string) error {
 	return os.RemoveAll(c.Dir())
 }
 
+// deleted reports whether the session that the conversation is at has gone from the store.
+func (c *Conversation) deleted() bool {
+	id, dir := c.Session().Newest()
+	_, err := os.Stat(dir)
+	return id != "" && errors.Is(err, os.ErrNotExist)
+}
+
 // restartIfDeleted empties a conversation that another process has deleted, whose history would be stored nowhere.
 func (c *Conversation) restartIfDeleted() error {
-	id, dir := c.Session().Newest()
-	if _, err := os.Stat(dir); id == "" || !errors.Is(err, os.ErrNotExist) {
+	if !c.deleted() {
 		return nil
 	}
 	c.Warn("This conversation was deleted, so it starts again here.")

@@ -143,7 +143,7 @@ func (s *Set) head(id string) string {
 		return head
 	}
 	// A conversation that branches off has no head until its first message.
-	if c := s.find(id); c != nil {
+	if c := s.find(id); c != nil && !c.deleted() {
 		head, _ := c.Session().Newest()
 		return head
 	}
