@@ -2,7 +2,7 @@
 import { ArrowLeft, Undo2, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useWrite } from "../api.js";
-import { Picture } from "../picture.js";
+import { Files } from "../page.js";
 import { href, readRoute } from "../route.js";
 import { Fault, Tool } from "./controls.js";
 import { EditorContext, useEditor, useEditorOf, withShot } from "./editor.js";
@@ -70,7 +70,7 @@ function Episode() {
         select(id);
         setAspect("Picture");
       }} />}
-      {board.shots.length === 0 && <div className="thumbs">{view.episode.outputs?.map((path) => /\.(png|jpe?g|webp)$/i.test(path) && <Picture key={path} path={path} alt={path} />)}</div>}
+      {board.shots.length === 0 && <Planned />}
       {shot && part === "Video" && <Film />}
       {shot && part !== "Video" && (
         <ShotWork shot={shot} format={format} onFormat={setFormat} onSelect={select}>
@@ -87,6 +87,18 @@ function Episode() {
         </ShotWork>
       )}
     </>
+  );
+}
+
+/** What an episode has when it has no storyboard. */
+function Planned() {
+  const { brief, shots, outputs } = useEditor().view.episode;
+  return (
+    <div className="planned">
+      {brief && <p dir="auto">{brief}</p>}
+      {shots && <ol className="rind-muted">{shots.map((scene, i) => <li key={i}>{scene}</li>)}</ol>}
+      <Files paths={outputs} />
+    </div>
   );
 }
 
