@@ -56,7 +56,7 @@ func TestAStoryboardsRoutesRefuseWhatTheyShould(t *testing.T) {
 		{"POST /takes", `{"shot": {"id": "door"}, "image": "` + notPicture + `"}`, 422, "that file"},
 		{"POST /speech", `{"line": {"text": "x", "audio": "../private.wav"}}`, 422, "outside the project"},
 		{"POST /speech", `{"line": {"text": "x", "audio": ".env"}}`, 422, ".env"},
-		{"POST /video", `{"size": "1x1"}`, 422, "out of range"},
+		{"POST /video", `{"size": "5000x5000"}`, 422, "out of range"},
 		{"GET /zip?layout=spiral", "", 422, "spiral"},
 	} {
 		method, path, _ := strings.Cut(c.route, " ")

@@ -20,10 +20,10 @@ const cacheLife = 7 * 24 * time.Hour
 // A cache is a folder of finished pieces, each named by a hash of all that it depends on.
 type cache string
 
-// keyOf hashes the exported fields of its arguments.
-func keyOf(parts ...any) string {
-	text, _ := json.Marshal(append(parts, edition)) // only texts and finite numbers
-	return fmt.Sprintf("%x", sha256.Sum256(text))[:32]
+// keyOf hashes a value's exported fields.
+func keyOf[T any](value T) string {
+	text, _ := json.Marshal(value) // only texts and finite numbers
+	return fmt.Sprintf("%.16x", sha256.Sum256(append(text, edition)))
 }
 
 func (c cache) open() error { return os.MkdirAll(string(c), 0o755) }

@@ -47,7 +47,7 @@ func (f Film) Cut(ctx context.Context, cacheDir string) (*Cut, error) {
 func (c *Cut) Seconds() float64 { return float64(c.frames) / FrameRate }
 
 // Key is the same for cuts that give the same video and cover.
-func (c *Cut) Key() string { return keyOf(c.segments, c.track, c.film.Title) }
+func (c *Cut) Key() string { return keyOf([]string{keyOf(c.segments), keyOf(c.track), c.film.Title}) }
 
 // decodeSounds returns the music and the lines' recordings, by their hashes.
 func (c *Cut) decodeSounds(ctx context.Context) (map[string]sound, error) {
