@@ -20,8 +20,8 @@ import (
 // maxShownText is how much of a file the page is sent.
 const maxShownText = 512 << 10
 
-// routeChat adds what the chat needs beside package server's routes.
-func (s *Site) routeChat(api *http.ServeMux) {
+// addChatRoutes adds what the chat needs beside package server's routes.
+func (s *Site) addChatRoutes(api *http.ServeMux) {
 	api.Handle("GET /api/search/threads", view(s.searchThreads))
 	api.Handle("PUT /api/threads/{id}/title", change(s.renameThread))
 	api.Handle("DELETE /api/threads/{id}", view(s.deleteThread))

@@ -63,7 +63,7 @@ func New(c Config) *Site {
 
 	api := http.NewServeMux()
 	api.Handle("/", s.chat)
-	s.routeChat(api)
+	s.addChatRoutes(api)
 	api.Handle("GET /api/project", view(s.project))
 	api.Handle("GET /api/revision", view(s.revision))
 	api.Handle("GET /api/completions", view(s.completions))
