@@ -71,6 +71,10 @@ func (c *copier) read(file unreadFile) error {
 		return nil
 	}
 	data, err := readContent(file.abs, n.stat.mode)
+	if isMissing(err) {
+		*n = node{} // see dropGone
+		return nil
+	}
 	if err != nil {
 		n.coverage = unreadable
 		return nil
@@ -91,4 +95,15 @@ func (c *copier) read(file unreadFile) error {
 		return c.objects.put(n.id.String(), data)
 	}
 	return nil
+}
+
+// dropGone removes the files that went between being listed and being read, whose nodes have no name.
+// Counted as unreadable, one that was renamed would be left out of undo under its new name.
+func dropGone(folder *node) {
+	folder.children = slices.DeleteFunc(folder.children, func(child node) bool { return child.name == "" })
+	for i := range folder.children {
+		if len(folder.children[i].children) > 0 {
+			dropGone(&folder.children[i])
+		}
+	}
 }

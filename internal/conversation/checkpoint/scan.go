@@ -97,6 +97,9 @@ func (s *Store) scan(ctx context.Context, old *tree, options scanOptions) (*tree
 		}
 		copied, err := sc.readFiles()
 		next.Copied += copied
+		if len(sc.unread) > 0 {
+			dropGone(&next.root)
+		}
 		return next, err
 	}
 }

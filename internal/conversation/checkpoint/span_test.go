@@ -2,6 +2,7 @@ package checkpoint_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -293,4 +294,35 @@ func TestRecordsOfTheFirstFormatUndoAfterNewerOnes(t *testing.T) {
 // legacyHash takes empty text for a missing file.
 func legacyHash(text string) string {
 	return files.Version{Exists: text != "", Data: []byte(text)}.Hash()
+}
+
+// A second span scans while the first one's command is renaming, so files go between being listed and being read.
+func TestARenameDuringAScanIsUndone(t *testing.T) {
+	const count = 400
+	p := open(t, treetest.Files{"kept": "as it is"})
+	root := p.Root
+	for round := range 5 {
+		name := func(prefix string, i int) string { return filepath.Join(root, fmt.Sprint(prefix, round, "-", i)) }
+		command := p.store().Watch(t.Context(), "1", "")
+		for i := range count {
+			p.Must(os.WriteFile(name("old", i), []byte(name("old", i)), 0o644))
+		}
+		renamed := make(chan error)
+		go func() {
+			var err error
+			for i := range count {
+				err = errors.Join(err, os.Rename(name("old", i), name("new", i)))
+			}
+			renamed <- err
+		}()
+		beside := p.store().Watch(t.Context(), "1", "")
+		p.Must(<-renamed)
+		beside.End()
+		command.End()
+	}
+	_, err := p.store().Rewind([]string{"1"})
+	p.Must(err)
+	if left, _ := filepath.Glob(filepath.Join(root, "*-*")); len(left) > 0 {
+		t.Errorf("%d files are left, such as %s", len(left), left[0])
+	}
 }
