@@ -3,8 +3,12 @@ export interface Route {
   /** Without a view, this is the chat. */
   view?: string;
   item?: string;
-  /** In an episode, the shot that is open. */
+  /** In an episode, the shot that is open, the tabs, and the format that is previewed. */
   shot?: string;
+  part?: string;
+  aspect?: string;
+  size?: string;
+  layout?: string;
   thread?: string;
 }
 

@@ -52,6 +52,11 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await until(() => spoken()?.text === "Mine, <b>all</b> mine.");
   await settled();
 
+  await button(/^Balloon: Mine/).press("Enter");
+  await changing(() => page.keyboard.type(" No."));
+  await changing(() => page.keyboard.press("Escape"));
+  assert.equal(spoken()?.text, "Mine, <b>all</b> mine.");
+
   // Drag it and its tail, and nudge it by key.
   const { width = 0, height = 0 } = (await picture.boundingBox()) ?? {};
   await changing(() => drag(button(/^Balloon: Mine/), 0.1 * width, 0));
@@ -77,6 +82,19 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await until(() => order() === "closing tab dive");
   await click("button", "Undo my last change");
   await until(() => order() === "closing tab longing dive");
+  await click("button", "Undo my last change");
+  await until(() => order() === "closing longing dive tab");
+
+  await button("Shot 2: longing").click();
+  const thought = button(/^Balloon: She even/);
+  await thought.waitFor();
+  await settled();
+  const placed = await thought.boundingBox();
+  await changing(() => drag(button(/^Tail of: She even/), -0.5 * width, 0.2 * height));
+  assert.ok(Math.abs(((await thought.boundingBox())?.y ?? 0) - (placed?.y ?? 99)) < 3, "moving its tail moved the balloon");
+  await changing(() => page.keyboard.press("Control+z"));
+  await page.getByLabel("Move to").selectOption({ label: "1" });
+  await until(() => order() === "longing closing dive tab");
   await click("button", "Undo my last change");
   await until(() => order() === "closing longing dive tab");
 
@@ -151,7 +169,6 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await click("button", "Render the video");
   await page.getByRole("progressbar").waitFor();
   await page.reload();
-  await button("Video").click();
   await page.locator("video[src]").waitFor({ timeout: 120_000 });
   await page.locator("video").evaluate((video: HTMLVideoElement) => Object.assign(video, { muted: true }).play());
   await page.waitForFunction(() => (document.querySelector("video")?.currentTime ?? 0) > 0.6);

@@ -34,7 +34,7 @@ type boardView struct {
 
 type shotView struct {
 	ID string `json:"id"`
-	// Picture is "drawn", "kept", "own", "clip", "none" or "failed".
+	// Picture is "drawn", "kept", "own", "clip", "none", "missing" or "failed".
 	Picture string            `json:"picture"`
 	Error   string            `json:"error,omitempty"`
 	Take    int               `json:"take,omitempty"`
@@ -100,7 +100,7 @@ func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []
 		result.IsError = true
 	case len(c.Missing(board)) > 0:
 		view.Next = "Shots with no picture are drawn by write_storyboard with only the ids of the space and episode."
-	case !result.IsError:
+	case !result.IsError && encode(board) != encode(c.before):
 		view.Next = "If faces are clear and each tail points at its speaker, call export_episode. To move a balloon, give edit_shot " +
 			"the shot's lines with a new at or tail."
 	}
@@ -127,6 +127,8 @@ func (c *change) describe(shot storyboard.Shot) shotView {
 		v.Picture = "clip"
 	case shot.Image == "":
 		v.Picture = "none"
+	case !disk.Exists(c.home.Abs(shot.Image)):
+		v.Picture = "missing"
 	case !drawn:
 		v.Picture = "own"
 	}

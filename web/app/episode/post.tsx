@@ -28,7 +28,7 @@ export function Post({ format }: { format: Format }) {
   return (
     <>
       <h2>Post</h2>
-      <Field label="Title"><Typed oneLine maxLength={200} value={board.title ?? ""} onText={(title) => edit((now) => ({ ...now, title }))} /></Field>
+      <Field label="Title"><Typed oneLine maxLength={200} placeholder={view.episode.title} value={board.title ?? ""} onText={(title) => edit((now) => ({ ...now, title }))} /></Field>
       <Field label="Caption"><Typed maxLength={5000} value={board.caption ?? ""} onText={(caption) => edit((now) => ({ ...now, caption }))} /></Field>
       <Field label="Hashtags">
         <Typed oneLine value={hashtags} tidy={(text) => tagsIn(text).join()} onText={(text) => edit((now) => ({ ...now, hashtags: tagsIn(text) }))} />
@@ -39,6 +39,9 @@ export function Post({ format }: { format: Format }) {
         <Download size={16} />{busy ? "Making the pages…" : "Download the post"}
       </button>
       <p className="rind-muted">A zip of the pages at the size shown, the caption and the alt text{view.video?.current && ", and the video"}.</p>
+      {view.video?.current === false && (
+        <p className="rind-notice" data-warning>The video is from before your last changes, so it is left out. Render it again under Video.</p>
+      )}
       <Fault>{error}</Fault>
     </>
   );

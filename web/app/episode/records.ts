@@ -54,7 +54,7 @@ export interface Job {
 
 export interface EpisodeView {
   space: { id: string; name: string; size?: string; layout?: string };
-  episode: { id: string; topic?: string; brief?: string; shots?: string[]; outputs?: string[] };
+  episode: { id: string; title?: string; topic?: string; brief?: string; shots?: string[]; outputs?: string[] };
   storyboard: Board;
   shots: Partial<Record<string, { takes: Take[]; outdated?: boolean }>>;
   cast: string[];

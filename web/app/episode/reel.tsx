@@ -1,5 +1,5 @@
 // The episode's shots in order.
-import { ChevronLeft, ChevronRight, Film, ImageOff, Plus, Trash2 } from "lucide-react";
+import { Film, ImageOff, Plus, Trash2 } from "lucide-react";
 import { useState, type SyntheticEvent } from "react";
 import { Thumb } from "../picture.js";
 import { Fault, Field, Tool, Typed } from "./controls.js";
@@ -51,8 +51,12 @@ export function ShotHeading({ shot, onSelect }: { shot: Shot; onSelect: (id: str
   return (
     <div className="bar">
       <h2 className="rind-clip">Shot {at + 1} <span className="rind-muted">{shot.id}</span></h2>
-      <Tool label="Move the shot earlier" Icon={ChevronLeft} onUse={at > 0 && (() => edit(withOrder(at, at - 1)))} />
-      <Tool label="Move the shot later" Icon={ChevronRight} onUse={at < shots.length - 1 && (() => edit(withOrder(at, at + 1)))} />
+      <label className="place rind-muted">
+        Move to
+        <select className="rind-input" value={at} onChange={({ target }) => edit(withOrder(at, target.selectedIndex))}>
+          {shots.map((_, i) => <option key={i} value={i}>{i + 1}</option>)}
+        </select>
+      </label>
       <Tool label="Remove the shot" Icon={Trash2} onUse={shots.length > 1 && remove} />
     </div>
   );

@@ -1,9 +1,9 @@
 // An episode's storyboard: its shots, the page that the chosen one is on, and the ways to change them.
 import { ArrowLeft, Undo2, X } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { useWrite } from "../api.js";
 import { Files } from "../page.js";
-import { href, readRoute } from "../route.js";
+import { href, readRoute, type Route } from "../route.js";
 import { Fault, Tool } from "./controls.js";
 import { EditorContext, useEditor, useEditorOf, withShot } from "./editor.js";
 import { Direction, Film } from "./film.js";
@@ -20,8 +20,8 @@ export function EpisodeScreen({ name }: { name: string }) {
   const [space = "", episode = ""] = name.split("/").map(encodeURIComponent);
   const { editor, error } = useEditorOf(`/spaces/${space}/episodes/${episode}`);
   return (
-    <section className="episode" aria-label="Storyboard" tabIndex={0}>
-      <Fault>{error}</Fault>
+    <section className="episode" aria-label="Storyboard">
+      {!editor?.fault && <Fault>{error}</Fault>}
       {editor && <EditorContext value={editor}><Episode /></EditorContext>}
     </section>
   );
@@ -38,46 +38,64 @@ function Choice<T extends string>({ label, options, value, onChoose }: { label: 
 const parts = ["Shots", "Post", "Video"] as const;
 const aspects = ["Words", "Picture", "Timing"] as const;
 
+/** Keeps where the user is on the screen in the address, so that a reload comes back to it. */
+function usePlace(): [Route, (change: Route) => void] {
+  const [place, setPlace] = useState(readRoute);
+  const go = (change: Route) => {
+    history.replaceState(history.state, "", href({ ...readRoute(), ...change }));
+    setPlace((old) => ({ ...old, ...change }));
+  };
+  return [place, go];
+}
+
+/** Ctrl+Z in a field is the field's own. */
+function useUndoKey(undo: (() => void) | undefined) {
+  useEffect(() => {
+    const onKey = ({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent) => {
+      const here = target instanceof Element && target.matches(".episode :not(input, textarea)");
+      if (here && key === "z" && (ctrlKey || metaKey) && !shiftKey) undo?.();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [undo]);
+}
+
 function Episode() {
   const { view, board, saved, fault, undo } = useEditor();
-  const [part, setPart] = useState<(typeof parts)[number]>("Shots");
-  const [aspect, setAspect] = useState<(typeof aspects)[number]>("Words");
-  const [format, setFormat] = useState<Format>({ size: "", layout: "" });
-  const [chosen, setChosen] = useState<{ id: string | undefined }>(() => ({ id: readRoute().shot ?? "" }));
+  const [place, go] = usePlace();
+  const part = parts.find((name) => name === place.part) ?? "Shots";
+  const aspect = aspects.find((name) => name === place.aspect) ?? "Words";
+  const format: Format = { size: place.size ?? "", layout: place.layout ?? "" };
+  const [adding, setAdding] = useState(false);
   const select = (id: string | undefined) => {
-    setChosen({ id });
-    history.replaceState(null, "", href({ ...readRoute(), shot: id ?? "" }));
+    setAdding(id === undefined);
+    go(id === undefined ? { part: "Shots" } : { shot: id });
   };
-  const adding = chosen.id === undefined && part === "Shots";
-  const shot = adding ? undefined : (board.shots.find(({ id }) => id === chosen.id) ?? board.shots[0]);
+  const shot = adding && part === "Shots" ? undefined : (board.shots.find(({ id }) => id === place.shot) ?? board.shots[0]);
+  useUndoKey(undo);
   const undrawn = board.shots.filter(({ image, clip }) => !image && !clip).length;
   return (
     <>
       <div className="bar heading">
         <a className="back" href={href({ view: "spaces", item: view.space.id })}><ArrowLeft size={15} /><span className="rind-clip">{view.space.name}</span></a>
-        <h2 className="rind-clip" dir="auto">{board.title || view.episode.topic || view.episode.id}</h2>
+        <h2 className="rind-clip" dir="auto">{board.title || view.episode.title || view.episode.topic || view.episode.id}</h2>
         <span className="rind-muted" role="status">{fault ? "Not saved" : saved ? "Saved" : "Saving…"}</span>
         <Tool label="Undo my last change" Icon={Undo2} onUse={undo} />
-        {board.shots.length > 0 && <Choice label="Part" options={parts} value={part} onChoose={setPart} />}
+        {board.shots.length > 0 && <Choice label="Part" options={parts} value={part} onChoose={(chosen) => go({ part: chosen })} />}
       </div>
-      <Refusal />
-      <JobLine />
-      {part !== "Video" && board.shots.length > 0 && <Reel chosen={shot} onSelect={(id) => {
-        select(id);
-        if (id === undefined) setPart("Shots");
-      }} />}
+      {part !== "Video" && board.shots.length > 0 && <Reel chosen={shot} onSelect={select} />}
       {!shot && <NewShot onSelect={(id) => {
         select(id);
-        setAspect("Picture");
+        go({ aspect: "Picture" });
       }} />}
       {board.shots.length === 0 && <Planned />}
       {shot && part === "Video" && <Film />}
       {shot && part !== "Video" && (
-        <ShotWork shot={shot} format={format} onFormat={setFormat} onSelect={select}>
+        <ShotWork part={part} shot={shot} format={format} onFormat={go} onSelect={select}>
           {(onFile) => part === "Post" ? <Post format={format} /> : (
             <>
               <ShotHeading shot={shot} onSelect={select} />
-              <Choice label="Aspect of the shot" options={aspects} value={aspect} onChoose={setAspect} />
+              <Choice label="Aspect of the shot" options={aspects} value={aspect} onChoose={(chosen) => go({ aspect: chosen })} />
               {aspect === "Words" && <Lines key={shot.id} shot={shot} />}
               {aspect === "Picture" && <Takes key={shot.id} shot={shot} onFile={onFile} />}
               {aspect === "Timing" && <Direction key={shot.id} shot={shot} />}
@@ -86,6 +104,7 @@ function Episode() {
           )}
         </ShotWork>
       )}
+      <div className="alerts"><Refusal /><JobLine /></div>
     </>
   );
 }
@@ -103,6 +122,7 @@ function Planned() {
 }
 
 interface ShotWorkProps {
+  part: string;
   shot: Shot;
   format: Format;
   onFormat: (format: Format) => void;
@@ -111,17 +131,17 @@ interface ShotWorkProps {
   children: (onFile: (file: File | undefined) => void) => ReactNode;
 }
 
-function ShotWork({ shot, format, onFormat, onSelect, children }: ShotWorkProps) {
+function ShotWork({ part, shot, format, onFormat, onSelect, children }: ShotWorkProps) {
   const { view, edit } = useEditor();
   const own = useOwnPicture(shot, (image) => edit(withShot(shot.id, () => ({ image }))));
   const select = (name: keyof Format, usual: string, options: string[]) => (
     <select className="rind-input" aria-label={`Preview ${name}`} value={format[name]} onChange={({ target }) => onFormat({ ...format, [name]: target.value })}>
-      <option value="">{usual} (the series’)</option>
-      {options.map((option) => <option key={option}>{option}</option>)}
+      <option value="">{usual}</option>
+      {options.map((option) => option !== usual && <option key={option}>{option}</option>)}
     </select>
   );
   return (
-    <div className="work" {...own.receiver}>
+    <div className="work" data-part={part} {...own.receiver}>
       <div className="rind-field">
         <div className="bar">
           {select("size", view.space.size || "instagram", view.sizes)}
@@ -141,7 +161,7 @@ function Refusal() {
   const { fault, retry, discard } = useEditor();
   return fault && (
     <div className="rind-notice alert" data-warning role="alert">
-      <p>Your change was not saved: {fault.message}.</p>
+      <p>Your change was not saved: {fault.message.replace(/\.?$/, ".")}</p>
       <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={() => retry(fault.clash)}>{fault.clash ? "Keep mine" : "Try again"}</button>
       <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={discard}>{fault.clash ? "Take theirs" : "Drop my change"}</button>
     </div>

@@ -2,8 +2,8 @@
 import { useRef, useState, type CSSProperties, type KeyboardEvent, type PointerEvent } from "react";
 import { useResource } from "../api.js";
 import { Fault, Typed } from "./controls.js";
-import { useEditor, withLine } from "./editor.js";
-import type { Area, Format, Line, Page, Panel, Point, Shot } from "./records.js";
+import { useEditor, withLine, withShot } from "./editor.js";
+import type { Area, Board, Format, Line, Page, Panel, Point, Shot } from "./records.js";
 
 interface StageProps {
   shot: Shot;
@@ -48,9 +48,16 @@ function place([left, top, width, height]: Area): CSSProperties {
   return { left: percent(left), top: percent(top), width: percent(width), height: percent(height) };
 }
 
+/** Fixes a panel's balloons where they are shown, so that moving one doesn't have rind place the others anew. */
+function pinned(panel: Panel, board: Board): Board {
+  return withShot(panel.shot, ({ lines = [] }) => ({ lines: lines.map((line, i) => ({ ...line, at: line.at ?? panel.lines[i]?.at })) }))(board);
+}
+
 function Balloon({ panel, index, line }: { panel: Panel; index: number; line: Line }) {
   const { edit, saved } = useEditor();
-  const [typing, setTyping] = useState(false);
+  // While the user types in it, this has the words that Esc brings back.
+  const [typing, setTyping] = useState<string>();
+  const cancelled = useRef(false);
   const handle = useRef<HTMLButtonElement>(null);
   const drawn = panel.lines[index];
   // Until the page comes back, a handle stays where it was put.
@@ -58,25 +65,28 @@ function Balloon({ panel, index, line }: { panel: Panel; index: number; line: Li
   const own = put && (put.on === panel || !saved) ? put : undefined;
   const move = (where: "at" | "tail") => (to: Point, done: boolean) => {
     setPut({ ...own, on: panel, [where]: to });
-    if (done) edit(withLine(panel.shot, index, { [where]: to }));
+    if (done) edit((board) => withLine(panel.shot, index, { [where]: to })(pinned(panel, board)));
   };
   const at = own?.at ?? drawn?.at ?? [0, 0];
   const tail = own?.tail ?? drawn?.tail;
-  const body = useHandle(panel, at, move("at"), () => setTyping(true));
+  const body = useHandle(panel, at, move("at"), () => setTyping(line.text));
   const tip = useHandle(panel, tail ?? at, move("tail"));
   if (!drawn) return null;
 
   const [left, top, width, height] = panel.picture;
   const box: Area = [drawn.box[0] + (at[0] - drawn.at[0]) * width, drawn.box[1] + (at[1] - drawn.at[1]) * height, drawn.box[2], drawn.box[3]];
   const stopTyping = () => {
-    setTyping(false);
-    if (!line.text.trim()) edit(withLine(panel.shot, index, undefined));
+    if (cancelled.current && typing !== line.text) edit(withLine(panel.shot, index, { text: typing }));
+    if (!cancelled.current && !line.text.trim()) edit(withLine(panel.shot, index, undefined));
+    cancelled.current = false;
+    setTyping(undefined);
   };
   const onKey = (event: KeyboardEvent) => {
     const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
     if (!ends || event.nativeEvent.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
+    cancelled.current = event.key === "Escape";
     handle.current?.focus();
   };
   return (
@@ -88,7 +98,7 @@ function Balloon({ panel, index, line }: { panel: Panel; index: number; line: Li
         <button type="button" className="tail" style={{ left: percent(left + tail[0] * width), top: percent(top + tail[1] * height) }}
           aria-label={`Tail of: ${line.text}`} {...tip} />
       )}
-      {typing && (
+      {typing !== undefined && (
         <div className="in-balloon" style={{ "--x": percent(box[0] + box[2] / 2), top: percent(box[1] + box[3] / 2) } as CSSProperties}>
           <Typed aria-label="Words in the balloon" autoFocus value={line.text} onText={(text) => edit(withLine(panel.shot, index, { text }))}
             onFocus={({ target }) => target.setSelectionRange(line.text.length, line.text.length)} onBlur={stopTyping} onKeyDown={onKey} />
