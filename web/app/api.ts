@@ -9,6 +9,8 @@ export const RevisionContext = createContext({ revision: "", refresh: (): void =
 export interface Resource<T> {
   value?: T;
   error?: string;
+  /** The version that value was read for. */
+  version?: string;
 }
 
 export async function getJson<T>(client: RindClient, path: string, signal?: AbortSignal): Promise<T> {
@@ -50,7 +52,7 @@ export function useResource<T>(path: string, version?: string, { live = true } =
     const fail = (error: unknown) => {
       if (!abort.signal.aborted) setGot((old) => ({ ...old, error: reason(error) }));
     };
-    const read = () => void getJson<T>(client, path, abort.signal).then((value) => setGot({ value }), fail);
+    const read = () => void getJson<T>(client, path, abort.signal).then((value) => setGot({ value, version }), fail);
     read();
     if (live) addEventListener("focus", read, { signal: abort.signal });
     return () => abort.abort();

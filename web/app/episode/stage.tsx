@@ -14,13 +14,13 @@ interface StageProps {
 export function Stage({ shot, format, onSelect }: StageProps) {
   const { path, view, board, saved } = useEditor();
   const query = new URLSearchParams({ ...format, shot: shot.id }).toString();
-  const { value: page, error } = useResource<Page>(`${path}/page?${query}`, view.look, { live: false });
+  const { value: page, error, version } = useResource<Page>(`${path}/page?${query}`, view.look, { live: false });
   const shown = page?.panels.some((panel) => panel.shot === shot.id);
   const fault = saved ? error : undefined;
   if (!page || (fault && !shown)) return <div className="stage stage-empty"><Fault>{fault}</Fault></div>;
   const source = `data:image/png;base64,${page.png}`;
   return (
-    <div className="stage" aria-busy={!shown || !saved}>
+    <div className="stage" aria-busy={!shown || !saved || version !== view.look}>
       <Fault>{fault}</Fault>
       <div className="sheet-of-paper" style={{ "--shape": page.width / page.height } as CSSProperties} data-tall={page.height > 2 * page.width}>
         <img src={source} width={page.width} height={page.height} alt={`The page with ${page.panels.map((panel) => panel.shot).join(", ")}`} draggable={false} />
