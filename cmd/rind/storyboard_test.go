@@ -109,7 +109,7 @@ func TestDrawAfterAKillPaysOnlyForTheRest(t *testing.T) {
 
 	// Drawing is a turn of its own, and a take that has gone counts as no picture.
 	b.run("draw", "cafe/decaf", "c")
-	wantParts(t, b.run("undo"), "cafe-decaf-c")
+	wantParts(t, b.run("undo", "--json"), "cafe-decaf-c")
 	if err := os.RemoveAll(b.path(".rind/artifacts/cafe-decaf-a")); err != nil {
 		t.Fatal(err)
 	}
@@ -144,4 +144,29 @@ func TestDrawAndReproduceKeepToTheBudget(t *testing.T) {
 	if len(b.pictureRequests()) != 2 {
 		t.Errorf("%d pictures were paid for", len(b.pictureRequests()))
 	}
+}
+
+const twoShots = `{"space_id":"cafe","episode_id":"decaf","shots":[{"id":"a","scene":"First"},{"id":"b","scene":"Second"}]}`
+
+func TestUndoKeepsThePicturesOfAStoryboardThatWasEdited(t *testing.T) {
+	t.Parallel()
+	b := cafeBox(t, func(llmtest.Request) {})
+	b.fake.Add(llmtest.Use("write_storyboard", twoShots), llmtest.Say("Drawn."))
+	b.run("-p", "Make an episode")
+	written := b.read(boardFile)
+	b.write(boardFile, strings.Replace(written, `"scene": "First",`, `"scene": "First", "lines": [{"text": "Hi"}],`, 1))
+
+	for _, command := range [][]string{{"undo"}, {"rewind", "1", "--files-only"}} {
+		stdout, _, _ := b.try(command...)
+		if !strings.HasPrefix(stdout, "refused   "+boardFile) {
+			t.Errorf("%s doesn't start with the refusal:\n%s", command[0], stdout)
+		}
+		wantParts(t, stdout, "left      2 pictures")
+		wantParts(t, b.run("draw", "cafe/decaf"), "Every shot has a picture")
+		b.run("artifact", "verify")
+	}
+
+	b.write(boardFile, written)
+	wantParts(t, b.run("undo"), "removed   2 pictures")
+	b.absent(boardFile)
 }

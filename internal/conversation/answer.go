@@ -90,6 +90,11 @@ func (c *Conversation) markAnswer(e *session.Entry) {
 	c.answer = nil
 }
 
+// answerSummary returns the line that people are shown for an answer to a card, or "" for any other entry.
+func answerSummary(e session.Entry) string {
+	return question.Summary(rind.Event{Type: rind.TypeUIAction, Data: e.Answer})
+}
+
 // Messages returns the history as people may see it: as the model gets it, but for passwords.
 func (c *Conversation) Messages() []llm.Message {
 	messages := slices.Clone(c.History().Messages())

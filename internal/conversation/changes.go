@@ -123,6 +123,11 @@ func (c *Conversation) Undoable() ([]string, error) {
 	return c.set.config.Checkpoints.Undoable(c.scope().Turns)
 }
 
+// Next says which turns [Conversation.Undo] and [Conversation.Redo] would act on.
+func (c *Conversation) Next() (checkpoint.Next, error) {
+	return c.set.config.Checkpoints.Next(c.scope())
+}
+
 // Redo puts back the files of the conversation's newest undo or rewind.
 func (c *Conversation) Redo() (checkpoint.Report, error) {
 	return c.set.config.Checkpoints.Redo(c.scope())

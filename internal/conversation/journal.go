@@ -58,11 +58,9 @@ func (s *stored) readOldNotes(dir string) {
 
 func (s *stored) apply(e session.Entry) {
 	if e.Turn != "" && e.Turn != s.newestTurn().ID && e.Message != nil {
-		turn := Turn{ID: e.Turn, Number: len(s.turns) + 1, Message: e.Message.Content}
-		for _, image := range e.Message.Images {
-			turn.Pictures = append(turn.Pictures, image.Source)
-		}
-		s.turns = append(s.turns, turn)
+		s.turns = append(s.turns, Turn{
+			ID: e.Turn, Number: len(s.turns) + 1, Message: e.Message.Content, Pictures: attachedPictures(e.Message), answer: answerSummary(e),
+		})
 	}
 	if !e.At.IsZero() {
 		s.heard = e.At
@@ -171,6 +169,8 @@ func (s *Set) Replay(id string) ([]rind.Event, error) {
 	for i, e := range entries {
 		if len(e.Attachments) > 0 && e.Message != nil {
 			entries[i].Message = withNamedAttachments(*e.Message, e.Attachments)
+		} else if e.Turn != "" && e.Message != nil {
+			entries[i].Message = withNamedAttachments(*e.Message, attachedPictures(e.Message))
 		}
 		if e.Answer != nil {
 			entries[i].Event = &rind.Event{Type: rind.TypeUIAction, Data: e.Answer} // drawn in place of the message

@@ -67,11 +67,7 @@ func (c *Conversation) since(turn Turn) []string {
 // the files. The files that it would have to leave alone are in LeftOut.
 func (c *Conversation) PreviewRewind(turn Turn) (checkpoint.Changes, error) {
 	changes, report, err := c.set.config.Checkpoints.PreviewRewind(c.since(turn))
-	for _, file := range report.Files {
-		if file.Outcome == checkpoint.Refused {
-			changes.LeftOut = append(changes.LeftOut, file.Path+" would stay as it is: "+file.Note)
-		}
-	}
+	changes.LeftOut = append(changes.LeftOut, report.Staying()...)
 	if session.Unnamed(turn.ID) {
 		changes.LeftOut = append(changes.LeftOut, unnamedTurns)
 	}

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -60,7 +61,7 @@ func spoken(entries []session.Entry) (said []string) {
 		case e.Reset != nil && e.Reset.Clear:
 			said = nil
 		case e.Message != nil && e.Message.Role != llm.RoleTool:
-			said = append(said, e.Message.Content)
+			said = append(said, cmp.Or(answerSummary(e), e.Message.Content))
 		}
 	}
 	return said

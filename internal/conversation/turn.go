@@ -1,9 +1,11 @@
 package conversation
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/rind/rind/agent"
@@ -19,11 +21,27 @@ type Turn struct {
 	// Number counts from 1, and leaves out turns that were rewound.
 	Number  int
 	Message string
-	// Pictures are the paths of those that came with the message.
+	// Pictures are the paths of those that the user attached.
 	Pictures []string
 
+	// answer is how people are shown a message that answers a card.
+	answer string
 	// reported is set once the turn's changes have been summed up for the user.
 	reported bool
+}
+
+// OwnPicture is in the context of a message to which rind added a picture.
+// Stored messages are known by it, so its words must not change.
+const OwnPicture = "The last image with this message is last_episode's picture. It is from rind, not from the user."
+
+func attachedPictures(m *llm.Message) (paths []string) {
+	for _, image := range m.Images {
+		paths = append(paths, image.Source)
+	}
+	if len(paths) > 0 && strings.Contains(m.Context, OwnPicture) {
+		return paths[:len(paths)-1]
+	}
+	return paths
 }
 
 // A Draft is a composed message, with all that will change once it is stored.
@@ -135,5 +153,5 @@ func (c *Conversation) Turn(number int) (Turn, error) {
 
 // Title is the turn's message on one line.
 func (t Turn) Title() string {
-	return plaintext.Line(t.Message, 200)
+	return plaintext.Line(cmp.Or(t.answer, t.Message), 200)
 }

@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { useCallback, useContext, type MouseEvent, type ReactNode } from "react";
+import { useCallback, useContext, useState, type MouseEvent, type ReactNode } from "react";
 import { is, type Attachment, type Input, type RindEvent } from "rind/client";
 import { CopyButton, Thread } from "rind/components";
 import { useRind } from "rind/react";
@@ -14,8 +14,8 @@ import { ModeSwitch } from "./mode.js";
 import { useConfirm } from "./confirm.js";
 import type { Choices, Project } from "./records.js";
 import { drawReport } from "./report.js";
-import { EpisodeLink } from "./results.js";
-import { Changes, ReviewView, Turns, TurnStart, useMoves } from "./turns.js";
+import { drawProgress, EpisodeLink } from "./results.js";
+import { Changes, drawRewound, ReviewView, Turns, TurnStart, useMoves } from "./turns.js";
 
 /** A request holds 32 MB, and base64 makes files a third larger. */
 const limits = { files: 16, megabytes: 23 };
@@ -83,7 +83,10 @@ function renderEvent(event: RindEvent): ReactNode {
   if (is(event, "clipboard")) return <CopyButton text={event.data.text} label="Copy the last reply" />;
   if (is(event, "turn:changes")) return <Changes {...event.data} />;
   if (is(event, "review")) return <ReviewView {...event.data} />;
-  if (is(event, "notice") && !event.data.warning) return drawReport(event.data.message);
+  if (is(event, "notice") && !event.data.warning) {
+    const { message } = event.data;
+    return drawProgress(event.id, message) ?? drawRewound(message) ?? drawReport(message);
+  }
   // Outside a run, the event only says that the thread is being drawn again.
   if (event.type === "cleared" && event.meta?.runId) return <div className="rind-notice">The conversation is cleared. The next message starts afresh.</div>;
   return undefined;
@@ -100,7 +103,14 @@ function Picker({ id, title, options, custom, preview, command: name }: Choices 
   const { onAction } = useRindUI();
   const { messages } = useRind();
   const open = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).some(({ events }) => events.some((event) => event.id === id));
+  const [cancelled, setCancelled] = useState(false);
+  if (cancelled) return <div className="rind-muted">Cancelled. Nothing has changed.</div>;
   if (!open) return <div className="rind-muted">{title}</div>;
+  const cancel = () => {
+    setCancelled(true);
+    // On a touch screen the composer would raise the keyboard.
+    document.querySelector<HTMLElement>(matchMedia("(hover: hover)").matches ? ".rind-composer textarea" : ".rind-transcript")?.focus();
+  };
   const pick = (event: MouseEvent, value: string) => {
     // The second click of a double click was meant for what stood here before.
     if (event.detail <= 1) void onAction(command(name, value));
@@ -118,6 +128,7 @@ function Picker({ id, title, options, custom, preview, command: name }: Choices 
         ))}
       </div>
       {custom && <div className="rind-muted">Or type any other after <code>/{name}</code>.</div>}
+      <button type="button" className="rind-button" data-variant="ghost" data-size="sm" onClick={cancel}>Cancel</button>
     </div>
   );
 }

@@ -47,6 +47,9 @@ export interface Turn {
   pictures?: string[];
   /** Whether it has changes that nothing has taken back. */
   undoable: boolean;
+  /** Whether /undo, or /redo, would act on it. */
+  next_undo?: boolean;
+  next_redo?: boolean;
 }
 
 export interface TurnChanges {

@@ -5,6 +5,7 @@ import { Diff } from "rind/components";
 import { useRind } from "rind/react";
 import { useRindUI } from "rind/ui";
 import { useResource } from "./api.js";
+import { foldArtifacts } from "./artifact-counts.js";
 import { command } from "./commands.js";
 import { Picture } from "./picture.js";
 import type { Listing, Review, Turn, TurnChanges } from "./records.js";
@@ -16,9 +17,6 @@ interface KnownTurns {
   turns: Turn[];
   /** The turn that each message began, by its event's id. */
   begun: ReadonlyMap<string, Turn>;
-  /** The turns that /undo and /redo would act on. */
-  undo?: number;
-  redo?: number;
   /** Set during a run, and until the turns have been read again. */
   stale: boolean;
 }
@@ -39,13 +37,6 @@ function pair(turns: Turn[], messages: readonly Message[]): Map<string, Turn> {
   return begun;
 }
 
-function describe(turns: Turn[], messages: readonly Message[]): Omit<KnownTurns, "stale"> {
-  const changed = messages.flatMap(({ events }) => events).filter((event) => is(event, "turn:changes")).filter(({ data }) => data.files?.length);
-  const undo = turns.findLast(({ undoable }) => undoable)?.number;
-  const redo = changed.find(({ data }) => data.turn > (undo ?? 0) && data.turn <= turns.length)?.data.turn;
-  return { turns, begun: pair(turns, messages), undo, redo };
-}
-
 /** Reads the thread's turns after each run, for the Undo and Rewind under it. */
 export function Turns({ children }: { children: ReactNode }) {
   const { threadId, messages, streaming } = useRind();
@@ -58,7 +49,10 @@ export function Turns({ children }: { children: ReactNode }) {
   const [read, setRead] = useState({ value, version });
   if (read.value !== value) setRead({ value, version });
   const stale = busy || read.version !== version;
-  const known = useMemo(() => ({ ...describe(value?.items ?? [], settled), stale }), [value, settled, stale]);
+  const known = useMemo(() => {
+    const turns = value?.items ?? [];
+    return { turns, begun: pair(turns, settled), stale };
+  }, [value, settled, stale]);
   return <TurnsContext value={known}>{children}</TurnsContext>;
 }
 
@@ -94,24 +88,26 @@ export function TurnStart({ event }: { event: RindEvent<string, EventData["user:
 
 /** What ends a turn that changed files. */
 export function Changes({ turn, files, left_out }: TurnChanges) {
-  const { turns, undo, redo } = useContext(TurnsContext);
+  const known = useContext(TurnsContext).turns[turn - 1];
   const sending = useCommandButton();
   const all = files ?? [];
-  const undone = all.length > 0 && turns[turn - 1]?.undoable === false;
-  const what = all.length === 0 ? "nothing that can be undone" : `${all.length} ${all.length === 1 ? "file" : "files"}`;
+  const undone = all.length > 0 && known?.undoable === false;
+  const state = undone ? "undone" : known?.next_redo && "partly undone";
+  const { named, summary } = foldArtifacts(all);
+  const what = summary || "nothing that can be undone";
   const look = { className: "rind-button", "data-variant": "outline", "data-size": "sm" };
   return (
     <div className="changes" role="group" aria-label={`Changes of turn ${turn}`} data-undone={undone}>
       <header>
-        <b>Turn {turn} changed {what}{undone && <span className="rind-muted"> · undone</span>}</b>
+        <b>Turn {turn} changed {what}{state && <span className="rind-muted"> · {state}</span>}</b>
         {all.length > 0 && !undone && <button {...look} {...sending("diff", String(turn))}>Review</button>}
-        {turn === undo && <button {...look} {...sending("undo")}><Undo2 size={14} />Undo</button>}
-        {turn === redo && <button {...look} {...sending("redo")}><Redo2 size={14} />Redo</button>}
+        {known?.next_undo && <button {...look} {...sending("undo")}><Undo2 size={14} />Undo</button>}
+        {known?.next_redo && <button {...look} {...sending("redo")}><Redo2 size={14} />Redo</button>}
       </header>
       {left_out?.map((sentence) => <p key={sentence} className="rind-muted">{sentence}</p>)}
-      {all.length > 0 && (
+      {named.length > 0 && (
         <ul>
-          {all.slice(0, namedFiles).map(({ path, from, status, added, removed }) => (
+          {named.slice(0, namedFiles).map(({ path, from, status, added, removed }) => (
             <li key={path}>
               {undone || status === "deleted"
                 ? <span className="rind-clip" title={path}><bdi>{path}</bdi></span>
@@ -120,10 +116,28 @@ export function Changes({ turn, files, left_out }: TurnChanges) {
               {removed > 0 && <del>−{removed}</del>}
             </li>
           ))}
-          {all.length > namedFiles && <li><span>and {all.length - namedFiles} more</span></li>}
+          {named.length > namedFiles && <li><span>and {named.length - namedFiles} more</span></li>}
         </ul>
       )}
     </div>
+  );
+}
+
+/** Draws a rewind's report with a button in place of the shell command that ends it. Any other notice gives undefined. */
+export function drawRewound(message: string): ReactNode {
+  const [, report, session] = /^([^]*) To go on with it as it was: rind resume (\S+)$/.exec(message) ?? [];
+  return report && session ? <Rewound report={report} session={session} /> : undefined;
+}
+
+function Rewound({ report, session }: { report: string; session: string }) {
+  const sending = useCommandButton();
+  return (
+    <>
+      <div className="rind-notice" data-lines={report.includes("\n")}>{report}</div>
+      <button className="rind-button" data-variant="outline" data-size="sm" {...sending("resume", session)}>
+        <History size={14} />Open the conversation as it was
+      </button>
+    </>
   );
 }
 

@@ -33,6 +33,11 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await changes(1).getByRole("button", { name: "Undo" }).waitFor();
   assert.deepEqual(present(), ["menu.txt"]);
   await look("undo");
+  await changes(1).getByRole("button", { name: "Undo" }).click();
+  await changes(1).getByRole("button", { name: "Redo" }).waitFor();
+  assert.equal(await changes(2).getByRole("button", { name: "Redo" }).count(), 0);
+  await changes(1).getByRole("button", { name: "Redo" }).click();
+  await changes(2).getByRole("button", { name: "Redo" }).waitFor();
   await page.reload();
   await changes(2).getByRole("button", { name: "Redo" }).click();
   await changes(2).getByRole("button", { name: "Review" }).click();
@@ -40,12 +45,20 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   assert.deepEqual(present(), ["menu.txt", "hours.txt"]);
 
   await click("button", "Rewind to before turn 2");
+  await click("button", "Cancel");
+  await see("Cancelled. Nothing has changed.");
+  await page.waitForFunction(() => document.activeElement instanceof HTMLTextAreaElement);
+  await click("button", "Rewind to before turn 2");
   await see("What would change");
   await page.waitForFunction(() => (document.querySelector(".picker")?.getBoundingClientRect().bottom ?? Infinity) < innerHeight);
   await look("rewind");
   await click("button", /Files and conversation/);
   await page.waitForFunction(() => document.querySelector("textarea")?.value === "Add the hours");
   await changes(2).waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Open the conversation as it was" }).waitFor();
+  assert.doesNotMatch(await page.getByRole("log").innerText(), /rind resume/);
+  assert.equal(await page.locator(".rind-sent").count(), 0, "rind's own picture is shown as the user's");
+  await look("rewound");
   assert.deepEqual(present(), ["menu.txt"]);
 
   await say("Change the caption, and export");

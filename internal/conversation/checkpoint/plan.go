@@ -49,6 +49,7 @@ func (s *Store) plan(facts []*fact) *plan {
 			m.refusal = p.decide(m, renamed[path])
 		}
 	}
+	p.keepStudioWhole(facts)
 	for _, path := range slices.Backward(paths) {
 		p.keepIfOccupied(p.moves[path])
 	}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/plaintext"
 )
 
@@ -33,6 +35,9 @@ type File struct {
 	Path    string  `json:"path"`
 	Outcome Outcome `json:"outcome"`
 	Note    string  `json:"note,omitempty"`
+
+	// held is set on a file that is refused only because another is.
+	held bool
 }
 
 // A Report says what an undo, redo or rewind did. With no Files, there was nothing to do.
@@ -63,16 +68,75 @@ func (r Report) Refused() bool {
 	return slices.ContainsFunc(r.Files, func(f File) bool { return f.Outcome == Refused })
 }
 
-// String is the report for people.
-func (r Report) String() string {
-	var lines []string
+const heldTogether = "A turn's studio content goes back together or not at all, so that no record is left pointing at a missing file."
+
+// Staying has a sentence for what a rewind would leave alone.
+func (r Report) Staying() (sentences []string) {
+	refused, held, _ := r.sorted()
+	for _, file := range refused {
+		sentences = append(sentences, file.Path+" would stay as it is: "+file.Note)
+	}
+	var names []string
+	for _, file := range foldArtifacts(held) {
+		names = append(names, file.Path)
+	}
+	if names != nil {
+		sentences = append(sentences, "These would stay with it: "+strings.Join(names, ", ")+". "+heldTogether)
+	}
+	return sentences
+}
+
+// sorted parts the files into those that were refused, those that stay with them, and the rest.
+func (r Report) sorted() (refused, held, rest []File) {
 	for _, file := range r.Files {
+		switch {
+		case file.held:
+			held = append(held, File{Path: file.Path, Outcome: "left"})
+		case file.Outcome == Refused:
+			refused = append(refused, file)
+		default:
+			rest = append(rest, file)
+		}
+	}
+	return refused, held, rest
+}
+
+// foldArtifacts replaces artifacts' own files with a count for each outcome, at the end.
+func foldArtifacts(files []File) (folded []File) {
+	paths := map[Outcome][]string{}
+	for _, file := range files {
+		switch {
+		case !control.InArtifact(file.Path):
+			folded = append(folded, file)
+		case file.Outcome != Unchanged || !control.IsKeptInput(file.Path):
+			paths[file.Outcome] = append(paths[file.Outcome], file.Path)
+		}
+	}
+	for _, outcome := range slices.Sorted(maps.Keys(paths)) {
+		folded = append(folded, File{Path: control.CountArtifacts(paths[outcome]), Outcome: outcome})
+	}
+	return folded
+}
+
+func fileLines(files []File) (lines []string) {
+	for _, file := range files {
 		line := fmt.Sprintf("%-9s %s", file.Outcome, file.Path)
 		if file.Note != "" {
 			line += ": " + file.Note
 		}
 		lines = append(lines, line)
 	}
+	return lines
+}
+
+// String is the report for people. What was refused comes first.
+func (r Report) String() string {
+	refused, held, rest := r.sorted()
+	lines := fileLines(slices.Concat(refused, foldArtifacts(held)))
+	if held != nil {
+		lines = append(lines, heldTogether)
+	}
+	lines = append(lines, fileLines(foldArtifacts(rest))...)
 	switch {
 	case len(r.Files) == 0 && r.action == rewindAction:
 		lines = append(lines, "No file needs to change.")
@@ -113,9 +177,9 @@ func (p *plan) files() []File {
 		}
 		line := p.line(m)
 		line.Path = path
-		holdsContent := slices.ContainsFunc(m.strand, func(c change) bool { return c.Before.ID != "" || c.After.ID != "" })
 		switch {
-		case holdsContent || line.Outcome == Refused:
+		case line.held && !m.changesContent():
+		case m.changesContent() || line.Outcome == Refused:
 			lines = append(lines, line)
 		default:
 			line.Path += "/"
@@ -158,6 +222,8 @@ func shellWord(path string) string {
 func (p *plan) line(m *move) File {
 	earlier := m.strand[0].Before
 	switch {
+	case errors.Is(m.refusal, errHeld):
+		return File{Outcome: Refused, Note: errHeld.Error(), held: true}
 	case m.refusal != nil && earlier.isFile() && !errors.Is(m.refusal, errDamaged):
 		copied := p.store.shown(p.objects.path(earlier.ID))
 		return File{Outcome: Refused, Note: fmt.Sprintf("%v; its earlier content is in %s", m.refusal, copied)}
@@ -165,6 +231,8 @@ func (p *plan) line(m *move) File {
 		return File{Outcome: Refused, Note: m.refusal.Error()}
 	case m.Before == m.After && m.Before.isFolder() && !earlier.exists():
 		return File{Outcome: Unchanged, Note: "it has other files in it"}
+	case m.Before == m.After && m.Before.isFile() && !earlier.exists():
+		return File{Outcome: Unchanged, Note: "something else still needs it"}
 	case m.Before == m.After:
 		return File{Outcome: Unchanged, Note: "it is already as it was"}
 	case !m.After.exists():

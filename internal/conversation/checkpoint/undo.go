@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,23 +11,12 @@ import (
 )
 
 // Undo takes back the newest turn in scope that changed files, merging around
-// later edits. A file where they clash is refused, and the rest restored. The next
-// Undo tries that file again; if it still clashes, it says so and takes the turn before.
+// later edits. A file where they clash is refused, and the rest restored, but for
+// studio content that goes with it. The next Undo tries that file again; if it still
+// clashes, it says so and takes the turn before.
 func (s *Store) Undo(scope Scope) (Report, error) {
 	return s.reverse(undoAction, scope, func(h history, report *Report) error {
-		var candidates []*step
-		var seen []string
-		for _, f := range slices.Backward(h.facts) {
-			turn := f.step.Turn
-			if f.step.Reversal != "" || f.takenBy != 0 || !scope.holds(turn) || slices.Contains(seen, turn) {
-				continue
-			}
-			seen = append(seen, turn)
-			st := &step{Reversal: undoing, Turns: []string{turn}}
-			if changesAnything(h.inForce(st)) {
-				candidates = append(candidates, st)
-			}
-		}
+		candidates := h.undos(scope)
 		at, err := s.reverseFirst(h, candidates, report)
 		report.Earlier = max(len(candidates)-at-1, 0)
 		report.Notes = append(report.Notes, h.leftOut(report.Turns)...)
@@ -53,14 +43,7 @@ func (s *Store) Undoable(turns []string) ([]string, error) {
 // Redo reverses the newest undo or rewind in scope, merging as [Store.Undo] does.
 func (s *Store) Redo(scope Scope) (Report, error) {
 	return s.reverse(redoAction, scope, func(h history, report *Report) error {
-		var candidates []*step
-		for _, undo := range slices.Backward(h.steps) {
-			st := &step{Reversal: redoing, Reverses: undo.Seq, Turns: undo.Turns}
-			if undo.Reversal == undoing && slices.ContainsFunc(undo.Turns, scope.holds) && changesAnything(h.inForce(st)) {
-				candidates = append(candidates, st)
-			}
-		}
-		_, err := s.reverseFirst(h, candidates, report)
+		_, err := s.reverseFirst(h, h.redos(scope), report)
 		return err
 	})
 }
@@ -156,7 +139,9 @@ func (p *plan) dropKnownClashes(facts []*fact) (dropped []string) {
 	for _, f := range facts {
 		if m := p.moves[f.Path]; m != nil && f.refused && cmp.Or(m.twin, m).refusal != nil {
 			delete(p.moves, f.Path)
-			dropped = append(dropped, f.Path)
+			if !errors.Is(m.refusal, errHeld) {
+				dropped = append(dropped, f.Path)
+			}
 		}
 	}
 	return dropped

@@ -151,7 +151,7 @@ func (c Composer) studioRecords(message string, draft *conversation.Draft) strin
 	}
 	if len(shown) > 0 {
 		draft.Message.Images = append(draft.Message.Images, shown...)
-		found.Text += "\nThe last image with this message is last_episode's picture. It is from rind, not from the user."
+		found.Text += "\n" + conversation.OwnPicture
 	}
 	for _, problem := range found.Problems {
 		draft.Warnings = append(draft.Warnings, problem.Error())

@@ -37,6 +37,9 @@ type turnView struct {
 	Pictures []string `json:"pictures,omitempty"`
 	// Undoable says that the turn has changes that nothing has taken back.
 	Undoable bool `json:"undoable"`
+	// NextUndo and NextRedo say that /undo, or /redo, would act on this turn.
+	NextUndo bool `json:"next_undo,omitempty"`
+	NextRedo bool `json:"next_redo,omitempty"`
 }
 
 func (s *Site) turns(r *http.Request) (listing[turnView], error) {
@@ -46,8 +49,15 @@ func (s *Site) turns(r *http.Request) (listing[turnView], error) {
 		return turns, err
 	}
 	undoable, err := c.Undoable()
+	if err != nil {
+		return turns, err
+	}
+	next, err := c.Next()
 	for _, turn := range c.Turns() {
-		turns.Items = append(turns.Items, turnView{turn.Number, turn.Message, turn.Pictures, slices.Contains(undoable, turn.ID)})
+		turns.Items = append(turns.Items, turnView{
+			Number: turn.Number, Message: turn.Message, Pictures: turn.Pictures, Undoable: slices.Contains(undoable, turn.ID),
+			NextUndo: slices.Contains(next.Undo, turn.ID), NextRedo: slices.Contains(next.Redo, turn.ID),
+		})
 	}
 	return turns, err
 }

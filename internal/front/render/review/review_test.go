@@ -122,3 +122,17 @@ func BenchmarkOpenLongDiff(b *testing.B) {
 		s.Rows(0, 50)
 	}
 }
+
+func TestATurnsLineCountsArtifactsAndNamesTheRest(t *testing.T) {
+	changes := control.TurnChanges{Turn: 1}
+	for _, name := range []string{
+		".inputs/abc.png", "a/1/image.png", "a/1/prompt.txt", "a/2/image.jpg", "a/2/provenance.json", "v/1/cover.jpg", "v/1/video.mp4",
+	} {
+		changes.Files = append(changes.Files, control.FileChange{Path: ".rind/artifacts/" + name, Added: 9})
+	}
+	changes.Files = append(changes.Files, control.FileChange{Path: "storyboard.json", Added: 2})
+	const want = "Turn 1 changed 2 pictures, 1 video and 1 file (+2 −0): storyboard.json · /diff · /undo"
+	if got := review.TurnLine(changes, 200); got != want {
+		t.Errorf("the line is %q, want %q", got, want)
+	}
+}

@@ -33,16 +33,30 @@ func turnLine(changes control.TurnChanges, width int, commands string) string {
 		return fmt.Sprintf("Turn %d changed nothing that can be undone", changes.Turn)
 	}
 	var added, removed int
+	var named []control.FileChange
+	var folded []string
 	for _, file := range changes.Files {
+		if control.InArtifact(file.Path) {
+			folded = append(folded, file.Path)
+			continue
+		}
+		named = append(named, file)
 		added += file.Added
 		removed += file.Removed
 	}
-	head := fmt.Sprintf("Turn %d changed %s", changes.Turn, totals(len(changes.Files), added, removed))
+	var counts []string
+	if folded != nil {
+		counts = append(counts, control.CountArtifacts(folded))
+	}
+	if named != nil {
+		counts = append(counts, totals(len(named), added, removed))
+	}
+	head := fmt.Sprintf("Turn %d changed %s", changes.Turn, strings.Join(counts, " and "))
 	line, separator, cut := head, ": ", ""
-	for i, file := range changes.Files {
+	for i, file := range named {
 		longer := line + separator + movedName(file.From, file.Path)
 		more := ", …"
-		if i == len(changes.Files)-1 {
+		if i == len(named)-1 {
 			more = ""
 		}
 		if ansi.StringWidth(longer+more+commands) > width {
