@@ -10,7 +10,9 @@ import (
 
 func TestWebStudioTurns(t *testing.T) {
 	b := cafeBox(t, func(llmtest.Request) {})
-	b.fake.Add(llmtest.Use("write_storyboard", twoShots), llmtest.Say("Both are drawn."), llmtest.Say("A refill, then."))
+	b.fake.Add(
+		llmtest.Use("write_storyboard", twoShots), llmtest.Say("Both are drawn."), llmtest.Say("A refill, then."), llmtest.Say("It goes on."),
+	)
 	b.browse(t, "studio-turns")
 	b.usedUp()
 	asked := b.fake.Requests()

@@ -149,7 +149,7 @@ func (c *Conversation) Entries() ([]session.Entry, error) {
 
 func (s *Set) entries(id string) ([]session.Entry, error) {
 	var chain session.Chain
-	if head := s.head(id); head != "" {
+	if head := s.Head(id); head != "" {
 		var err error
 		if chain, err = s.config.Sessions.LoadText(head); err != nil {
 			return nil, err

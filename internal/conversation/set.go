@@ -134,11 +134,11 @@ func (s *Set) With(ctx context.Context, id string, waiting func(), work func(*Co
 // Read returns a conversation as it is stored now, only to be looked at.
 func (s *Set) Read(id string) (*Conversation, error) {
 	c := s.newConversation(id)
-	return c, c.load(s.head(id))
+	return c, c.load(s.Head(id))
 }
 
-// head returns the session that a conversation is at, or "".
-func (s *Set) head(id string) string {
+// Head returns the session that a conversation is at, or "".
+func (s *Set) Head(id string) string {
 	if head := s.config.Sessions.Head(id); head != "" {
 		return head
 	}

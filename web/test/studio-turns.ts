@@ -37,4 +37,9 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await click("button", "Open the conversation as it was");
   await see("A refill, then.");
   assert.equal(await page.locator(".rind-sent").count(), 0);
+  await say("Go on");
+  await see("It goes on.");
+  await page.reload();
+  await see("It goes on.");
+  assert.equal(await log.getByText("A refill, then.").count(), 1);
 });

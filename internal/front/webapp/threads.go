@@ -27,6 +27,8 @@ type sessionStore struct {
 	server.Store
 	sessions session.Store
 	replay   func(thread string) ([]rind.Event, error)
+	// head returns the session that a thread is at, even one that has only just branched off.
+	head func(thread string) string
 	// prepare is called before anything is written.
 	prepare func() error
 
@@ -90,7 +92,7 @@ func (s *sessionStore) Thread(ctx context.Context, id string) (server.Thread, er
 
 func (s *sessionStore) caughtUp(ctx context.Context, id string) (server.Thread, error) {
 	thread, err := s.Store.Thread(ctx, id)
-	if thread.Status == server.Running || s.sessions.Head(id) == "" {
+	if thread.Status == server.Running || s.head(id) == "" {
 		return thread, err
 	}
 	s.mu.Lock()
@@ -182,7 +184,7 @@ func (c *sessionClaim) Write(ctx context.Context, events []json.RawMessage, reco
 // draw only the run that was cut short from the session, and repeat the rest.
 func (c *sessionClaim) catchUp(ctx context.Context) error {
 	past, waiting, err := c.store.history(c.id)
-	if err != nil || c.store.sessions.Head(c.id) == "" {
+	if err != nil || c.store.head(c.id) == "" {
 		return err
 	}
 	next := c.record
@@ -215,7 +217,7 @@ func (c *sessionClaim) catchUp(ctx context.Context) error {
 	}
 	events = slices.Concat(events, waiting)
 
-	meta, err := c.store.sessions.Find(c.store.sessions.Head(c.id))
+	meta, err := c.store.sessions.Find(c.store.head(c.id))
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func New(c Config) *Site {
 	s := &Site{config: c, shrinking: make(chan struct{}, maxShrinking)}
 	s.threads = &sessionStore{
 		Store:    server.NewFileStore(filepath.Join(c.Project.StateDir(), "threads")),
-		sessions: app.Sessions(c.Project), replay: c.Agent.Replay, prepare: c.Project.KeepPrivate,
+		sessions: app.Sessions(c.Project), replay: c.Agent.Replay, head: c.Agent.Conversations().Head, prepare: c.Project.KeepPrivate,
 	}
 	s.chat = server.New(c.Agent, server.WithStore(s.threads), server.WithLogger(c.Log),
 		server.WithLimits(server.Limits{Body: maxBody, Runs: maxRuns}),
