@@ -14,7 +14,7 @@ import { ModeSwitch } from "./mode.js";
 import { useConfirm } from "./confirm.js";
 import type { Choices, Project } from "./records.js";
 import { drawReport } from "./report.js";
-import { drawProgress, EpisodeLink } from "./results.js";
+import { EpisodeLink } from "./results.js";
 import { Changes, drawRewound, ReviewView, Turns, TurnStart, useMoves } from "./turns.js";
 
 /** A request holds 32 MB, and base64 makes files a third larger. */
@@ -85,7 +85,7 @@ function renderEvent(event: RindEvent): ReactNode {
   if (is(event, "review")) return <ReviewView {...event.data} />;
   if (is(event, "notice") && !event.data.warning) {
     const { message } = event.data;
-    return drawProgress(event.id, message) ?? drawRewound(message) ?? drawReport(message);
+    return drawRewound(message) ?? drawReport(message);
   }
   // Outside a run, the event only says that the thread is being drawn again.
   if (event.type === "cleared" && event.meta?.runId) return <div className="rind-notice">The conversation is cleared. The next message starts afresh.</div>;

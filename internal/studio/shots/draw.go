@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rind/rind"
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/studio/artifact"
@@ -171,8 +170,7 @@ func (d *drawing) report(shotID string) {
 	defer d.mu.Unlock()
 	d.done++
 	if d.total > 1 {
-		// Progress isn't worth failing a paid picture for.
-		_ = d.call.Emit(rind.Notice{Message: fmt.Sprintf("Drew %s (%d of %d)", shotID, d.done, d.total)}.Event())
+		d.call.Output(fmt.Sprintf("Drew %s (%d of %d)\n", shotID, d.done, d.total))
 	}
 }
 
