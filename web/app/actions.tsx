@@ -7,6 +7,8 @@ import { recall, useRemembered } from "./remembered.js";
 /** What was done, and the request that takes it back. */
 export interface Undo {
   done: string;
+  /** What follows from it. */
+  note?: string;
   request: Parameters<Write>;
 }
 
@@ -61,7 +63,7 @@ export function Actions({ scope, children }: { scope: string; children: ReactNod
         )}
         {last && (
           <div className="toast" role="status">
-            <span className="rind-clip">{last.done}</span>
+            <span className="toast-text"><span className="rind-clip">{last.done}</span>{last.note && <span className="rind-muted">{last.note}</span>}</span>
             <button ref={undoButton} type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={once(undoLast)}><Undo2 size={15} />Undo</button>
             <IconButton label="Dismiss" onClick={() => setUndos([])}><X size={16} /></IconButton>
           </div>

@@ -5,6 +5,7 @@ import { CopyButton, Thread } from "rind/components";
 import { useRind } from "rind/react";
 import { useRindUI } from "rind/ui";
 import { ClientContext, getJson } from "./api.js";
+import { CardDraft } from "./card-drafts.js";
 import { command, interpret, isCommand, suggest } from "./commands.js";
 import { useKeptDraft } from "./drafts.js";
 import { openEpisode } from "./episode/context.js";
@@ -24,10 +25,11 @@ interface ChatProps {
   project: Project | undefined;
   /** What the draft is kept under. */
   draftKey: string;
+  besideEpisode: boolean;
   onModeChanged: () => void;
 }
 
-export function Chat({ project, draftKey, onModeChanged }: ChatProps) {
+export function Chat({ project, draftKey, besideEpisode, onModeChanged }: ChatProps) {
   const client = useContext(ClientContext);
   const commands = project?.commands;
   const returned = useMoves();
@@ -49,7 +51,7 @@ export function Chat({ project, draftKey, onModeChanged }: ChatProps) {
       {project?.problem && <p className="rind-notice banner" data-warning role="status">{project.problem}</p>}
       <Thread savesRules placeholder="Message rind" autoFocus={matchMedia("(hover: hover)").matches && !typing()} accept="*/*"
         context={openEpisode} {...kept} limits={limits} checkFile={checkFile} confirm={confirm} renderAfter={renderAfter}
-        suggest={complete} prefill={returned} interpret={interpret} renderEvent={renderEvent} empty={<Welcome />} />
+        suggest={complete} prefill={returned} interpret={interpret} renderEvent={renderEvent} empty={<Welcome besideEpisode={besideEpisode} />} />
       <div className="chat-foot">{project && <ModeSwitch project={project} onChanged={onModeChanged} />}</div>
       {question}
     </Turns>
@@ -61,17 +63,20 @@ function typing(): boolean {
   return document.activeElement instanceof HTMLInputElement;
 }
 
-const openers = ["What is in this project?", "Review my uncommitted changes", "Help me plan a new series"];
+const projectOpeners = ["What is in this project?", "Review my uncommitted changes", "Help me plan a new series"];
+const episodeOpeners = ["Write this episode", "Tighten the dialogue", "Check this episode against the canon"];
 
-function Welcome() {
+function Welcome({ besideEpisode }: { besideEpisode: boolean }) {
   const { send } = useRind();
+  const openers = besideEpisode ? episodeOpeners : projectOpeners;
+  const open = (content: string) => void send({ type: "user:text", data: { content, attachments: openEpisode() } });
   return (
     <div className="welcome">
       <img src="icon.svg" alt="" width={56} height={56} />
       <h2>What shall we make?</h2>
       <p className="rind-muted">Type <kbd>@</kbd> to name a file or a character, and <kbd>/</kbd> for commands.</p>
       <div className="rind-row">
-        {openers.map((text) => <button key={text} type="button" className="rind-button" data-variant="outline" onClick={() => void send(text)}>{text}</button>)}
+        {openers.map((text) => <button key={text} type="button" className="rind-button" data-variant="outline" onClick={() => open(text)}>{text}</button>)}
       </div>
     </div>
   );
@@ -94,6 +99,7 @@ function renderEvent(event: RindEvent): ReactNode {
 
 function renderAfter(event: RindEvent): ReactNode {
   if (is(event, "user:text")) return <TurnStart event={event} />;
+  if (event.type === "ui") return <CardDraft id={event.id} />;
   if (is(event, "tool:result")) return <EpisodeLink result={event.data} />;
   return undefined;
 }

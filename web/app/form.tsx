@@ -1,6 +1,7 @@
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode, type SyntheticEvent } from "react";
 import { RindError } from "rind/client";
 import { reason } from "./api.js";
+import { useFormDraft } from "./form-drafts.js";
 import { encode, Picked, useDrop, type Upload } from "./uploads.js";
 
 export interface ControlProps {
@@ -35,13 +36,20 @@ export interface Submission<Name extends string> {
   pictures: Upload[];
 }
 
+interface Revised<Name extends string> {
+  values: Values<Name>;
+  revision: string;
+}
+
 interface FormProps<Name extends string> {
   title: string;
+  /** Tells its draft from those of the page's other forms, where the title doesn't. */
+  draftName?: string;
   advice?: string;
   submit?: string;
   fields: Field<Name>[];
   /** The record as it now is. It may change while the form is open; what was typed stays. */
-  record?: { values: Values<Name>; revision: string };
+  record?: Revised<Name>;
   /** If given, the form takes pictures, and starts with these. */
   files?: File[];
   save: (submission: Submission<Name>) => Promise<unknown>;
@@ -49,11 +57,14 @@ interface FormProps<Name extends string> {
 }
 
 /** A form in a dialog. If its record changed meanwhile, it shows how, and lets the user save on top of that. */
-export function FormDialog<Name extends string>({ title, advice, submit = "Save", fields, record, files: given, save, onClose }: FormProps<Name>) {
+export function FormDialog<Name extends string>(props: FormProps<Name>) {
+  const { title, draftName = title, advice, submit = "Save", fields, record, files: given, save, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
-  const current: NonNullable<typeof record> = record ?? { values: {}, revision: "" };
-  const [opened] = useState(current);
-  const [edits, setEdits] = useState<Values<Name>>({});
+  const current: Revised<Name> = record ?? { values: {}, revision: "" };
+  // A draft holds the record that it was typed over, so a change made since then is still a conflict.
+  const { restored, keep, forget } = useFormDraft<{ opened: Revised<Name>; edits: Values<Name> }>(draftName);
+  const [opened] = useState(restored?.opened ?? current);
+  const [edits, setEdits] = useState<Values<Name>>(restored?.edits ?? {});
   const [files, setFiles] = useState(given ?? []);
   const [conflict, setConflict] = useState(false);
   const [error, setError] = useState<string>();
@@ -61,7 +72,15 @@ export function FormDialog<Name extends string>({ title, advice, submit = "Save"
   const seen = conflict ? current : opened;
   const values = { ...seen.values, ...edits };
   const addFiles = given && ((more: File[]) => setFiles([...files, ...more]));
-  const close = () => dialog.current?.close();
+  const edit = (name: Name, value: string) => {
+    const next = { ...edits, [name]: value };
+    setEdits(next);
+    keep({ opened, edits: next });
+  };
+  const close = () => {
+    forget();
+    dialog.current?.close();
+  };
   useEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>(".form-fields :is(input, textarea, select)")?.focus();
@@ -96,10 +115,11 @@ export function FormDialog<Name extends string>({ title, advice, submit = "Save"
         <h2>{title}</h2>
         <div className="form-body">
           {advice && <p className="rind-muted">{advice}</p>}
+          {restored && <p className="rind-notice" role="status">What you typed earlier is back{given && ", without any pictures"}. It isn’t saved yet.</p>}
           {given && <Picked files={files} onChange={setFiles} />}
           <div className="form-fields">
             {fields.map((field) => (
-              <Labelled key={field.name} field={field} value={values[field.name] ?? ""} onChange={(value) => setEdits({ ...edits, [field.name]: value })} />
+              <Labelled key={field.name} field={field} value={values[field.name] ?? ""} onChange={(value) => edit(field.name, value)} />
             ))}
           </div>
         </div>

@@ -58,7 +58,8 @@ export function NewItem({ view, files, onClose }: { view: LibraryView; files: Fi
 export function EditItem({ view, item, onClose }: { view: LibraryView; item: LibraryItem; onClose: () => void }) {
   const write = useWrite();
   return (
-    <FormDialog title={`Edit ${item.name}`} fields={fieldsOf(view)} record={{ values: valuesOf(item), revision: item.revision }} onClose={onClose}
+    <FormDialog title={`Edit ${item.name}`} draftName="item" fields={fieldsOf(view)} onClose={onClose}
+      record={{ values: valuesOf(item), revision: item.revision }}
       save={({ edits, revision }) => write("PUT", itemRoute(view, item.slug), { ...edits, revision })} />
   );
 }

@@ -2,6 +2,7 @@ import { Mountain, Pencil, Plus, Star, Trash2, UserRound } from "lucide-react";
 import { useState } from "react";
 import { Badge } from "rind/components";
 import { Actions, Button, IconButton, useAct } from "./actions.js";
+import { useOpenForm } from "./form-drafts.js";
 import { EditItem, EditLook, itemRoute, NewItem, NewLook, nouns, type LibraryView } from "./library-forms.js";
 import { Back, Facts, Loaded, Section, Tags, type PageProps } from "./page.js";
 import { Picture } from "./picture.js";
@@ -34,12 +35,17 @@ const advice = {
 };
 
 function List({ view }: { view: LibraryView }) {
-  const [adding, setAdding] = useState<File[]>();
-  const action = <Button variant="primary" onClick={() => setAdding([])}><Plus size={16} />New {nouns[view]}</Button>;
+  const [adding, setAdding] = useOpenForm<boolean>();
+  const [files, setFiles] = useState<File[]>([]);
+  const begin = (given: File[]) => {
+    setFiles(given);
+    setAdding(true);
+  };
+  const action = <Button variant="primary" onClick={() => begin([])}><Plus size={16} />New {nouns[view]}</Button>;
   return (
-    <DropPage onFiles={setAdding}>
+    <DropPage onFiles={begin}>
       <Tiles view={view} icon={view === "cast" ? UserRound : Mountain} empty={[`No ${nouns[view]}s yet`, advice[view]]} action={action} />
-      {adding && <NewItem view={view} files={adding} onClose={() => setAdding(undefined)} />}
+      {adding && <NewItem view={view} files={files} onClose={() => setAdding(false)} />}
     </DropPage>
   );
 }
@@ -47,6 +53,21 @@ function List({ view }: { view: LibraryView }) {
 interface ItemProps {
   view: LibraryView;
   item: LibraryItem;
+}
+
+interface Removal {
+  receipt: string;
+  /** The titles of the episodes whose storyboards use what was removed. */
+  episodes?: string[];
+}
+
+const mostNamed = 5;
+
+function usedIn(episodes: string[] | undefined): string | undefined {
+  if (!episodes) return undefined;
+  const names = episodes.slice(0, mostNamed).map((title) => `“${title}”`);
+  if (episodes.length > mostNamed) names.push(`${episodes.length - mostNamed} more`);
+  return `Still used in ${new Intl.ListFormat("en").format(names)}`;
 }
 
 /** The changes to an item that need no form. A look's name narrows them to that look. */
@@ -59,17 +80,17 @@ function useChanges({ view, item }: ItemProps, look?: string) {
     putFirst: (picture: string) => act((write) => write("PUT", route, { revision, look, default: picture })),
     remove: (what: string, picture?: string) => act(
       async (write) => {
-        const { receipt } = await write<{ receipt: string }>("DELETE", route, { revision, look, picture });
+        const removal = await write<Removal>("DELETE", route, { revision, look, picture });
         if (!look && !picture) location.replace(href({ view }));
-        return receipt;
+        return removal;
       },
-      (receipt) => ({ done: `Removed ${what}`, request: ["POST", `/trash/${receipt}/restore`] }),
+      ({ receipt, episodes }) => ({ done: `Removed ${what}`, note: usedIn(episodes), request: ["POST", `/trash/${receipt}/restore`] }),
     ),
   };
 }
 
 function Entry({ view, item }: ItemProps) {
-  const [form, setForm] = useState<"item" | "new-look" | Look>();
+  const [form, setForm] = useOpenForm<"item" | "new-look" | Look>();
   const { add, remove } = useChanges({ view, item });
   const close = () => setForm(undefined);
   const facts = Object.entries(item.extra ?? {})

@@ -1,6 +1,9 @@
 import { Clapperboard } from "lucide-react";
+import type { MouseEvent } from "react";
 import type { ToolResult } from "rind/client";
-import { href } from "./route.js";
+import { useRind } from "rind/react";
+import { episodeIn, showStoryboard } from "./beside.js";
+import { href, readRoute } from "./route.js";
 
 /** The episode, as SPACE/EPISODE, that a tool has written or exported. */
 function episodeOf({ name, content }: ToolResult): string | undefined {
@@ -11,10 +14,17 @@ function episodeOf({ name, content }: ToolResult): string | undefined {
 }
 
 export function EpisodeLink({ result }: { result: ToolResult }) {
+  const { threadId } = useRind();
   const item = episodeOf(result);
   if (!item) return null;
+  // An episode that is already open stays at its shot.
+  const stayIfOpen = (event: MouseEvent) => {
+    if (episodeIn(readRoute()) !== item || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    showStoryboard();
+  };
   return (
-    <a className="rind-button" data-variant="outline" data-size="sm" href={href({ view: "episode", item })}>
+    <a className="rind-button" data-variant="outline" data-size="sm" href={href({ view: "episode", item, thread: threadId })} onClick={stayIfOpen}>
       <Clapperboard size={14} /><span className="rind-clip">Open {item}</span>
     </a>
   );

@@ -10,6 +10,8 @@ export interface Route {
   size?: string;
   layout?: string;
   thread?: string;
+  /** "chat" when an episode's chat takes the storyboard's place on a narrow screen. */
+  pane?: string;
 }
 
 export function readRoute(): Route {

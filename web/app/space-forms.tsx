@@ -123,7 +123,7 @@ export function EditDecision({ whole, opened, onClose }: FormProps & { opened?: 
   // A decision's id is its revision. One that was removed meanwhile has none, and is added anew.
   return (
     <FormDialog title={opened ? "Edit the decision" : "New decision"} submit={opened ? "Save" : "Add"} fields={fields} onClose={onClose}
-      record={{ values, revision: current?.id ?? "" }}
+      draftName={opened && `decision ${origins[opened.id] ?? opened.id}`} record={{ values, revision: current?.id ?? "" }}
       save={({ values: typed, revision }) =>
         revision ? write("PUT", spaceRoute(space.id, "decisions", revision), typed) : write("POST", spaceRoute(space.id, "decisions"), typed)} />
   );

@@ -1,7 +1,7 @@
 import { Clapperboard, Pencil, Plus } from "lucide-react";
-import { useState } from "react";
 import { Markdown } from "rind/components";
 import { Actions, Button } from "./actions.js";
+import { useOpenForm } from "./form-drafts.js";
 import { Back, Facts, Loaded, Problems, Section, Tags, type PageProps } from "./page.js";
 import type { Decision, Space, WholeSpace } from "./records.js";
 import { useRemembered } from "./remembered.js";
@@ -21,7 +21,7 @@ export function Spaces({ item }: PageProps) {
 }
 
 function List() {
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useOpenForm<boolean>();
   const action = <Button variant="primary" onClick={() => setAdding(true)}><Plus size={16} />New space</Button>;
   return (
     <>
@@ -36,7 +36,7 @@ type Form = "activate" | "episode" | "canon" | "plan" | "format" | { decision?: 
 
 function Whole({ whole }: { whole: WholeSpace }) {
   const { space, origins, recent_decisions: decisions } = whole;
-  const [form, setForm] = useState<Form>();
+  const [form, setForm] = useOpenForm<Form>();
   const edit = (name: "canon" | "plan" | "format") => <Button label={`Edit the ${name}`} variant="ghost" onClick={() => setForm(name)}><Pencil size={14} />Edit</Button>;
   const inForce = (id?: string) => (id ? decisions?.find((d) => origins[d.id] === origins[id]) : undefined);
   const draft = space.status === "draft";

@@ -3,6 +3,7 @@ import { Pencil, Search, Trash2 } from "lucide-react";
 import { useEffect, useRef, useState, type FocusEvent, type KeyboardEvent, type ReactNode } from "react";
 import { RindError, type Thread } from "rind/client";
 import { reason, useResource, useWrite } from "./api.js";
+import { forgetBeside } from "./beside.js";
 import { forgetDraft } from "./drafts.js";
 import { recently } from "./format.js";
 import { useConfirm } from "./confirm.js";
@@ -69,6 +70,7 @@ export function ThreadList({ threads, open, shown, onLeave }: ListProps) {
     const detail = `“${title}” goes from the terminal’s list too, and can’t be brought back. The files that it changed stay as they are.`;
     if (!(await ask({ title: "Delete this thread?", detail, verb: "Delete" }))) return;
     if (await change("DELETE", id)) return;
+    forgetBeside(id);
     if (id === open) location.hash = href({});
     await forgetDraft(id);
   };

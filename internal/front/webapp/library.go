@@ -187,11 +187,17 @@ type itemRemoval struct {
 
 type removed struct {
 	Receipt string `json:"receipt"`
+	// Episodes are the titles of those whose storyboards use what was removed.
+	Episodes []string `json:"episodes,omitempty"`
 }
 
 func (i itemRoutes) remove(r *http.Request, in itemRemoval) (removed, error) {
+	var episodes []string
+	if in.Picture == "" {
+		episodes = i.episodesUsing(r.PathValue("slug"), in.Look)
+	}
 	receipt, err := i.site.library().Discard(i.kind, r.PathValue("slug"), in.Revision, library.Part{Look: in.Look, Picture: in.Picture})
-	return removed{receipt}, err
+	return removed{receipt, episodes}, err
 }
 
 func (s *Site) restore(r *http.Request, _ nothing) (nothing, error) {
