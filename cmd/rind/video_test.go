@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -45,6 +46,9 @@ func TestDrawKeepsTheLinesWhenGivenASpeechModel(t *testing.T) {
 	}
 	if paid := b.fake.SpeechRequests(); len(paid) != 1 || paid[0].Prompt != "Tea?" {
 		t.Errorf("the speech requests are %+v", paid)
+	}
+	if left, _ := filepath.Glob(b.path(".rind/sessions/*")); len(left) > 0 {
+		t.Errorf("a command with no model left the conversations %v", left)
 	}
 }
 

@@ -53,6 +53,7 @@ func (a *App) Drawing() *images.Studio {
 func (a *App) Posts(progress func(string)) post.Exporter {
 	t := a.directThread()
 	exporter := t.posts(t.tools())
+	exporter.Voices = a.Voices()
 	exporter.Spend = func(ctx context.Context, work func(context.Context, *agent.Call) error) error {
 		return a.Spend(ctx, PaidWork{Name: "export", Do: work, Progress: progress})
 	}
