@@ -16,13 +16,14 @@ export async function encode(files: File[]): Promise<Upload[]> {
   if (megabytes > maxMegabytes) {
     throw new Error(`That is ${Math.ceil(megabytes)} MB of pictures, and ${maxMegabytes} MB can be sent at once. Add fewer, or smaller copies.`);
   }
-  return Promise.all(files.map(async (file) => ({ name: file.name, data: (await dataUrl(file)).replace(/^[^,]*,?/, "") })));
+  return Promise.all(files.map(async (file) => ({ name: file.name, data: await base64Of(file) })));
 }
 
-function dataUrl(file: File): Promise<string> {
+/** A file's bytes, as JSON carries them. */
+export function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
+    reader.onload = () => resolve((reader.result as string).replace(/^[^,]*,?/, ""));
     reader.onerror = () => reject(new Error(`${file.name} can’t be read. Is it a folder?`));
     reader.readAsDataURL(file);
   });

@@ -54,12 +54,13 @@ func filmed(board storyboard.Board) string {
 
 // VideoOf returns the newest video of a storyboard as it is, and true, or else the episode's newest. That may be the zero artifact.
 func (x Exporter) VideoOf(spaceID, episodeID string, board storyboard.Board) (kept artifact.Artifact, current bool) {
+	now := filmed(board)
 	for _, version := range x.artifacts().Versions(videoSlug(spaceID, episodeID)) {
 		record := version.Provenance
 		if version.Kind != artifact.Video || record == nil || record.Space != spaceID || record.Episode != episodeID {
 			continue
 		}
-		if record.Settings.Sent[boardSetting] == filmed(board) {
+		if record.Settings.Sent[boardSetting] == now {
 			return version, true
 		}
 		if kept.Slug == "" {

@@ -61,7 +61,8 @@ func (s Store) Memory(id string) ([]MemoryItem, error) {
 	return all, err
 }
 
-func (s Store) unpromoted(id, itemID string) (MemoryItem, int, error) {
+// memoryItem returns an item, and its place in the file.
+func (s Store) memoryItem(id, itemID string) (MemoryItem, int, error) {
 	all, err := s.Memory(id)
 	if err != nil {
 		return MemoryItem{}, 0, err
@@ -70,10 +71,15 @@ func (s Store) unpromoted(id, itemID string) (MemoryItem, int, error) {
 	if at < 0 {
 		return MemoryItem{}, 0, &shelf.Missing{What: "memory item", Name: itemID, Known: idsOf(all)}
 	}
-	if all[at].Status == Promoted {
+	return all[at], at, nil
+}
+
+func (s Store) unpromoted(id, itemID string) (MemoryItem, int, error) {
+	item, at, err := s.memoryItem(id, itemID)
+	if err == nil && item.Status == Promoted {
 		return MemoryItem{}, 0, fmt.Errorf("the memory item %s is already promoted; supersede its decision to change it", itemID)
 	}
-	return all[at], at, nil
+	return item, at, err
 }
 
 // Remember records a memory item.

@@ -136,18 +136,11 @@ func (s Store) markMemoryItem(id, itemID string, asSeen func(MemoryItem) bool, s
 }
 
 func (s Store) memoryItemThatIs(id, itemID string, asSeen func(MemoryItem) bool) (MemoryItem, int, error) {
-	all, err := s.Memory(id)
-	if err != nil {
-		return MemoryItem{}, 0, err
+	item, at, err := s.memoryItem(id, itemID)
+	if err == nil && !asSeen(item) {
+		return MemoryItem{}, 0, fmt.Errorf("the proposal is now %s: %w", item.Status, shelf.ErrChanged)
 	}
-	at := indexOf(all, itemID)
-	if at < 0 {
-		return MemoryItem{}, 0, &shelf.Missing{What: "memory item", Name: itemID, Known: idsOf(all)}
-	}
-	if !asSeen(all[at]) {
-		return MemoryItem{}, 0, fmt.Errorf("the proposal is now %s: %w", all[at].Status, shelf.ErrChanged)
-	}
-	return all[at], at, nil
+	return item, at, err
 }
 
 // MarkAsset takes an asset from one status to another.

@@ -73,16 +73,6 @@ export function priceText({ cost }: Price): string {
   return cost === 0 ? "free" : `about ${dollars(cost)}`;
 }
 
-/** A file's bytes, as JSON carries them. */
-export function base64Of(file: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).replace(/^[^,]*,/, ""));
-    reader.onerror = () => reject(new Error("That file can’t be read."));
-    reader.readAsDataURL(file);
-  });
-}
-
 export function blobOf(base64: string): Blob {
   return new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]);
 }

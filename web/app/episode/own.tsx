@@ -2,7 +2,8 @@
 import { ImagePlus } from "lucide-react";
 import type { ClipboardEvent, DragEvent } from "react";
 import { useWrite } from "../api.js";
-import { base64Of, useRequest } from "./controls.js";
+import { base64Of } from "../uploads.js";
+import { useRequest } from "./controls.js";
 import { useEditor } from "./editor.js";
 import type { Shot, Take } from "./records.js";
 
