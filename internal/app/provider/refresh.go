@@ -28,8 +28,12 @@ func Refresh(ctx context.Context, p *project.Project, name string) (int, error) 
 	models := map[string]project.ModelFacts{}
 	for _, model := range slices.Concat(list.Data, list.Models) {
 		id := cmp.Or(model.ID, strings.TrimPrefix(model.Name, "models/"))
-		known, _ := catalog.Lookup(name, id)
-		if facts := beyond(known, model.window(), model.price()); facts != (project.ModelFacts{}) {
+		known, draws := builtIn(name, id)
+		price := model.price()
+		if draws && model.Pricing.ImageOutput == "" {
+			price = nil // that of its text, which is far below that of its pictures
+		}
+		if facts := beyond(known, model.window(), price); facts != (project.ModelFacts{}) {
 			models[id] = facts
 		}
 	}
@@ -66,6 +70,7 @@ type listedModel struct {
 		Prompt, Completion string
 		CacheRead          string `json:"input_cache_read"`
 		CacheWrite         string `json:"input_cache_write"`
+		ImageOutput        string `json:"image_output"`
 	}
 	// These are xAI's, in US cents for 100 million tokens.
 	Input         float64 `json:"prompt_text_token_price"`
@@ -90,7 +95,17 @@ func (m listedModel) price() *project.Price {
 		return withTier(usual, m.LongAbove, long)
 	}
 	number := func(text string) float64 { return parseNumber([]byte(text)) }
-	return newPrice(1e6, number(m.Pricing.Prompt), number(m.Pricing.CacheRead), number(m.Pricing.CacheWrite), number(m.Pricing.Completion))
+	output := max(number(m.Pricing.Completion), number(m.Pricing.ImageOutput))
+	return newPrice(1e6, number(m.Pricing.Prompt), number(m.Pricing.CacheRead), number(m.Pricing.CacheWrite), output)
+}
+
+// builtIn returns what the catalog says of a text model or, with true, of an image model.
+func builtIn(provider, id string) (info catalog.Info, draws bool) {
+	if price, _ := catalog.ImageCost(provider, id); price != nil {
+		return catalog.Info{Price: price}, true
+	}
+	info, _ = catalog.Lookup(provider, id)
+	return info, false
 }
 
 // beyond leaves out what agrees with the catalog, whose dated prices and tiers then still hold.

@@ -55,3 +55,35 @@ func TestRefreshTakesFiguresFromTheServicesList(t *testing.T) {
 		t.Errorf("another server got this one's window, %d", got)
 	}
 }
+
+func TestRefreshPricesAModelThatDrawsByItsImageTokens(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"data": [
+			{"id": "google/gemini-3-pro-image", "pricing": {"prompt": "0.000002", "completion": "0.000012", "image_output": "0.00015"}},
+			{"id": "google/gemini-3.1-flash-image", "pricing": {"prompt": "0.0000005", "completion": "0.000003"}},
+			{"id": "only/draws", "pricing": {"prompt": "0", "completion": "0", "image_output": "0.000007"}}]}`)
+	}))
+	defer server.Close()
+	p := load(t, `{"providers": {"openrouter": {"api_key": "k", "base_url": "`+server.URL+`"}}}`, "{}")
+	if _, err := Refresh(t.Context(), p, "openrouter"); err != nil {
+		t.Fatal(err)
+	}
+	wantImagePrices(t, p, map[string]float64{
+		"openrouter:google/gemini-3-pro-image": 150, "openrouter:google/gemini-3.1-flash-image": 60, "openrouter:only/draws": 7,
+	})
+}
+
+// wantImagePrices takes what a million output tokens cost, by model.
+func wantImagePrices(t *testing.T, p *project.Project, want map[string]float64) {
+	t.Helper()
+	p, err := p.Reload()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, output := range want {
+		_, price, err := Image(p, p.ParseImageModel(name), "")
+		if err != nil || price == nil || price.Output != output {
+			t.Errorf("%s costs %+v, want %v for output: %v", name, price, output, err)
+		}
+	}
+}

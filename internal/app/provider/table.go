@@ -9,11 +9,10 @@ import (
 	"strings"
 
 	"github.com/rind/rind/internal/base/disk"
-	"github.com/rind/rind/internal/catalog"
 	"github.com/rind/rind/internal/project"
 )
 
-// RefreshTable stores the windows and prices of text models in a copy of LiteLLM's list, in place of those
+// RefreshTable stores the windows and prices of text and image models in a copy of LiteLLM's list, in place of those
 // from any earlier copy. It returns for how many models they add to the catalog or differ from it.
 func RefreshTable(p *project.Project, path string) (int, error) {
 	if _, err := disk.Stat(path, disk.MaxText); err != nil {
@@ -34,7 +33,7 @@ func RefreshTable(p *project.Project, path string) (int, error) {
 			continue
 		}
 		recognised = true
-		known, _ := catalog.Lookup(provider, id)
+		known, _ := builtIn(provider, id)
 		if facts := beyond(known, int(row.number("max_input_tokens")), row.price()); facts != (project.ModelFacts{}) {
 			models[provider+":"+id] = facts
 		}
@@ -44,6 +43,8 @@ func RefreshTable(p *project.Project, path string) (int, error) {
 	}
 	return len(models), p.SetTable(models)
 }
+
+const imageMode = "image_generation"
 
 // A tableRow is read by name, since the names of a long prompt's prices hold its length.
 type tableRow map[string]json.RawMessage
@@ -57,9 +58,9 @@ func (r tableRow) text(name string) string {
 // number is negative if it is missing, or no number.
 func (r tableRow) number(name string) float64 { return parseNumber(r[name]) }
 
-// model returns rind's name for the provider of a text model, and the id. They are empty for any other row.
+// model returns rind's name for the provider of a text or image model, and the id. They are empty for any other row.
 func (r tableRow) model(key string) (provider, id string) {
-	if mode := r.text("mode"); mode != "chat" && mode != "responses" {
+	if !slices.Contains([]string{"chat", "responses", imageMode}, r.text("mode")) {
 		return "", ""
 	}
 	provider = r.text("litellm_provider")
@@ -76,6 +77,11 @@ func (r tableRow) model(key string) (provider, id string) {
 }
 
 func (r tableRow) price() *project.Price {
+	if r.text("mode") == imageMode {
+		// As in the catalog, text tokens cost what image tokens do.
+		input := max(r.number("input_cost_per_token"), r.number("input_cost_per_image_token"))
+		return newPrice(1e6, input, 0, 0, r.number("output_cost_per_image_token"))
+	}
 	price := r.priceAt("")
 	if price == nil {
 		return nil

@@ -63,3 +63,22 @@ func TestATableReplacesTheLastOneUnlessItIsBad(t *testing.T) {
 		t.Error("the second table didn't replace the first")
 	}
 }
+
+func TestATablePricesImageModels(t *testing.T) {
+	p := load(t, `{"providers": {"openai": {"api_key": "k"}, "gemini": {"api_key": "k"}}}`, "{}")
+	path := filepath.Join(t.TempDir(), "prices.json")
+	err := os.WriteFile(path, []byte(`{
+		"gpt-image-9": {"litellm_provider": "openai", "mode": "image_generation", "input_cost_per_token": 5e-6,
+			"output_cost_per_token": 1e-5, "input_cost_per_image_token": 8e-6, "output_cost_per_image_token": 4e-5},
+		"gpt-image-2": {"litellm_provider": "openai", "mode": "image_generation",
+			"input_cost_per_image_token": 8e-6, "output_cost_per_image_token": 3e-5},
+		"gemini/gemini-3-pro-image": {"litellm_provider": "gemini", "mode": "image_generation", "input_cost_per_token": 2e-6,
+			"output_cost_per_token": 1.2e-5, "output_cost_per_image_token": 2.4e-4}}`), 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if count, err := RefreshTable(p, path); count != 2 || err != nil {
+		t.Fatal(count, err)
+	}
+	wantImagePrices(t, p, map[string]float64{"openai:gpt-image-9": 40, "openai:gpt-image-2": 30, "gemini:gemini-3-pro-image": 240})
+}
