@@ -98,6 +98,38 @@ func TestMediaAnEpisodeIsVoicedBySystemAndInStep(t *testing.T) {
 	}
 }
 
+const oldVideo = "episode.mp4 is from before the last change"
+
+func TestMediaAVideoIsOutOfDateOnlyAfterAChangeThatItShows(t *testing.T) {
+	t.Parallel()
+	b := newFilm(t, llmtest.Script{}, spokenBoard)
+	b.render(fakeVoices)
+	isOld := func() bool {
+		_, stderr, _ := b.try("export", "cafe/decaf")
+		return strings.Contains(stderr, oldVideo)
+	}
+	b.write(videoBoard, strings.Replace(spokenBoard, `"title"`, `"caption": "New words", "title"`, 1))
+	if isOld() {
+		t.Error("a new caption put the video out of date")
+	}
+	changes := map[string]func(){
+		".rind/characters/lin/character.json": func() { b.run("character", "add", "lin", "--update", "--voice", "another") },
+		".rind/spaces/cafe/space.json":        func() { b.run("space", "set", "cafe", "--narrator", "another") },
+		"b.png":                               func() { b.write("b.png", b.read("a.png")) },
+	}
+	for path, change := range changes {
+		before := b.read(path)
+		change()
+		if !isOld() {
+			t.Errorf("the video counts as up to date after %s changed", path)
+		}
+		b.write(path, before)
+		if isOld() {
+			t.Errorf("the video counts as out of date after %s was put back", path)
+		}
+	}
+}
+
 func TestMediaAChangedLineCostsOneRequestAndOneShot(t *testing.T) {
 	t.Parallel()
 	b := newFilm(t, llmtest.Script{}, spokenBoard)
@@ -117,7 +149,7 @@ func TestMediaAChangedLineCostsOneRequestAndOneShot(t *testing.T) {
 
 	b.write(videoBoard, spokenBoard)
 	_, stderr, _ := b.try("export", "cafe/decaf")
-	wantParts(t, stderr, "episode.mp4 is from before the storyboard changed")
+	wantParts(t, stderr, oldVideo)
 	b.read(videoDir + "episode.srt")
 
 	b.run("artifact", "verify", "cafe-decaf-video")

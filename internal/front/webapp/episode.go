@@ -92,7 +92,7 @@ type takeView struct {
 type videoView struct {
 	Slug    string `json:"slug"`
 	Version string `json:"version"`
-	// Current says that it was made from the storyboard as it is.
+	// Current says that nothing has changed which shows or sounds in it.
 	Current bool `json:"current"`
 }
 

@@ -131,8 +131,20 @@ func (x Exporter) Episode(ctx context.Context, in space.Space, e space.Episode, 
 	done.Dir = o.Out
 	done.Notes = slices.Concat(outdatedTakes(x.Home, board.Shots, name), UnknownSpeakers(x.Home, board.Shots), done.Notes)
 	fresh := receipt{Episode: name, Source: sourceHash(board, p.takes)}
+	if p.video != nil {
+		fresh.VideoSource = p.video.recipe
+	}
 	err = x.Home.Lock("exports", func() error { return done.write(folder, files, fresh) })
+	if err == nil && x.holdsOldVideo(done.Dir, in.ID, board) {
+		done.Notes = append(done.Notes, videoName+" is from before the last change to its shots, voices or font; "+
+			"export the video again to bring it up to date")
+	}
 	return done, err
+}
+
+func (x Exporter) holdsOldVideo(dir, spaceID string, board storyboard.Board) bool {
+	madeFrom := readReceipt(dir).VideoSource
+	return madeFrom != "" && disk.Exists(filepath.Join(dir, videoName)) && madeFrom != x.recipeHash(spaceID, board)
 }
 
 func (p *post) report(episode string) Export {
@@ -183,13 +195,6 @@ func (done *Export) write(usual string, files []file, fresh receipt) error {
 		done.Dir = filepath.Join(parent, slug.Free(filepath.Base(usual), taken))
 	} else if !usable(done.Dir, fresh.Episode) {
 		return notUsable(done.Dir, fresh.Episode)
-	}
-	earlier := readReceipt(done.Dir).VideoSource
-	switch {
-	case done.Video != "":
-		fresh.VideoSource = fresh.Source
-	case earlier != fresh.Source && earlier != "" && disk.Exists(filepath.Join(done.Dir, videoName)):
-		done.Notes = append(done.Notes, videoName+" is from before the storyboard changed; export the video again to bring it up to date")
 	}
 	moved, err := replace(done.Dir, files, fresh)
 	for _, f := range files {

@@ -42,7 +42,7 @@ type receipt struct {
 	// Episode is "SPACE/EPISODE", and Source a hash of its words and pictures.
 	Episode string `json:"episode"`
 	Source  string `json:"source"`
-	// VideoSource is the Source of the export that wrote the video, which later ones leave in place.
+	// VideoSource is the hash of the video's [recipe]. Later exports leave the video in place.
 	VideoSource string `json:"video_source,omitempty"`
 	// Files has the fingerprint of each file, by name.
 	Files map[string]string `json:"files"`

@@ -14,7 +14,6 @@ import (
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/making"
 	"github.com/rind/rind/internal/studio/pages"
-	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/storyboard"
 	"github.com/rind/rind/internal/studio/video"
 	"github.com/rind/rind/llm"
@@ -27,8 +26,8 @@ const (
 	vttName   = "episode.vtt"
 	// cutSetting names the [video.Cut.Key] in a video's record.
 	cutSetting = "cut"
-	// boardSetting names the [filmed] storyboard there.
-	boardSetting = "storyboard"
+	// recipeSetting names the hash of its [recipe] there.
+	recipeSetting = "recipe"
 )
 
 // videoFiles names the video, and then what goes beside it.
@@ -38,29 +37,15 @@ func videoSlug(spaceID, episodeID string) string {
 	return slug.From(spaceID + " " + episodeID + " video")
 }
 
-// filmed is a hash of the parts of a storyboard that show in its video.
-func filmed(board storyboard.Board) string {
-	shown := storyboard.Board{Title: board.Title, Music: board.Music}
-	for _, shot := range board.Shots {
-		shot.Scene, shot.References = "", nil
-		shot.Lines = slices.Clone(shot.Lines)
-		for i := range shot.Lines {
-			shot.Lines[i].At, shot.Lines[i].Tail = nil, nil
-		}
-		shown.Shots = append(shown.Shots, shot)
-	}
-	return shelf.Revision(shown)
-}
-
-// VideoOf returns the newest video of a storyboard as it is, and true, or else the episode's newest. That may be the zero artifact.
+// VideoOf returns the newest video that is up to date, and true, or else the episode's newest. That may be the zero artifact.
 func (x Exporter) VideoOf(spaceID, episodeID string, board storyboard.Board) (kept artifact.Artifact, current bool) {
-	now := filmed(board)
+	now := x.recipeHash(spaceID, board)
 	for _, version := range x.artifacts().Versions(videoSlug(spaceID, episodeID)) {
 		record := version.Provenance
 		if version.Kind != artifact.Video || record == nil || record.Space != spaceID || record.Episode != episodeID {
 			continue
 		}
-		if record.Settings.Sent[boardSetting] == now {
+		if record.Settings.Sent[recipeSetting] == now {
 			return version, true
 		}
 		if kept.Slug == "" {
@@ -84,6 +69,7 @@ func (x Exporter) filesOf(video artifact.Artifact) []file {
 type keptVideo struct {
 	artifact.Artifact
 	seconds float64
+	recipe  string
 	files   []file
 	notes   []string
 }
@@ -107,13 +93,14 @@ func (x Exporter) video(ctx context.Context, p *post, board storyboard.Board, fo
 		if err != nil {
 			return err
 		}
+		v.recipe = x.recipeHash(p.series.ID, board) // now that every speaker has a voice
 		cut, err := f.film.Cut(ctx, cache)
 		if err != nil {
 			return err
 		}
 		v.notes = append(notes, cut.Notes...)
 		v.seconds = math.Round(10*cut.Seconds()) / 10
-		v.Artifact, err = f.render(ctx, call, p, cut, map[string]string{cutSetting: cut.Key(), boardSetting: filmed(board)})
+		v.Artifact, err = f.render(ctx, call, p, cut, map[string]string{cutSetting: cut.Key(), recipeSetting: v.recipe})
 		return err
 	})
 	if err != nil {

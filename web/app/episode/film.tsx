@@ -25,7 +25,7 @@ export function Film() {
       <div className="inspector">
         <h2>Video</h2>
         <p className="rind-muted">The same pictures and words, voiced and subtitled. Nothing is drawn for it.</p>
-        {view.video?.current === false && <p className="rind-notice" data-warning>The storyboard has changed since this video was made.</p>}
+        {view.video?.current === false && <p className="rind-notice" data-warning>A shot, a voice or the font has changed since this video was made.</p>}
         <Field label="Shape">
           <select className="rind-input" value={size} onChange={({ target }) => setSize(target.value)}>
             {shapes.map(([value, name]) => <option key={value} value={value}>{name}</option>)}
