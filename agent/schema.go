@@ -9,19 +9,28 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-type argumentSchema struct{ root *jsonschema.Schema }
+// An argumentSchema is of a tool's arguments. It takes their type as a value, since generic code is compiled anew for every tool.
+type argumentSchema struct {
+	text    json.RawMessage
+	resolve func() (*jsonschema.Resolved, error)
+}
 
-func schemaFor[Args any]() argumentSchema {
-	root, err := jsonschema.For[Args](nil)
+func schemaFor(arguments reflect.Type) argumentSchema {
+	root, err := jsonschema.ForType(arguments, nil)
 	if err != nil {
 		panic(fmt.Sprintf("agent: tool arguments: %v", err))
 	}
-	simplify(root, reflect.TypeFor[Args]())
-	return argumentSchema{root}
+	simplify(root, arguments)
+	text, err := json.Marshal(root)
+	if err != nil {
+		panic(fmt.Sprintf("agent: tool arguments: %v", err))
+	}
+	return argumentSchema{text, sync.OnceValues(func() (*jsonschema.Resolved, error) { return root.Resolve(nil) })}
 }
 
 // simplify keeps a schema to what every service takes and what is worth its
@@ -58,20 +67,13 @@ func simplify(s *jsonschema.Schema, t reflect.Type) {
 	}
 }
 
-func (s argumentSchema) encode() json.RawMessage {
-	raw, err := json.Marshal(s.root)
+// decode checks a call's arguments, and stores them where into points.
+func (s argumentSchema) decode(raw json.RawMessage, into any) error {
+	schema, err := s.resolve()
 	if err != nil {
-		panic(fmt.Sprintf("agent: tool arguments: %v", err))
+		return err
 	}
-	return raw
-}
-
-func (s argumentSchema) resolve() (*jsonschema.Resolved, error) { return s.root.Resolve(nil) }
-
-func decodeArguments[Args any](schema *jsonschema.Resolved, raw json.RawMessage) (Args, error) {
-	var args Args
 	var value any = map[string]any{}
-	var err error
 	if len(raw) > 0 {
 		value, err = decodeExactly(raw)
 	}
@@ -85,12 +87,12 @@ func decodeArguments[Args any](schema *jsonschema.Resolved, raw json.RawMessage)
 		raw, err = json.Marshal(value)
 	}
 	if err == nil {
-		err = json.Unmarshal(raw, &args)
+		err = json.Unmarshal(raw, into)
 	}
 	if err != nil {
-		return args, fmt.Errorf("invalid arguments: %s; mend them and call again", strings.TrimPrefix(err.Error(), "validating root: "))
+		return fmt.Errorf("invalid arguments: %s; mend them and call again", strings.TrimPrefix(err.Error(), "validating root: "))
 	}
-	return args, nil
+	return nil
 }
 
 // decodeExactly keeps every digit of a 64-bit id or seed, which a float64 would round.

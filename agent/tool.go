@@ -5,7 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"sync"
+	"reflect"
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/llm"
@@ -101,17 +101,12 @@ func NewTool[Args any](name, description string, do func(ctx context.Context, ca
 // NewPlannedTool is [NewTool] for a tool whose calls may need consent.
 // It panics if Args has no JSON schema.
 func NewPlannedTool[Args any](name, description string, plan func(ctx context.Context, call *Call, args Args) (Action, error)) Tool {
-	schema := schemaFor[Args]()
-	resolve := sync.OnceValues(schema.resolve)
+	schema := schemaFor(reflect.TypeFor[Args]())
 	return Tool{
-		Tool: llm.Tool{Name: name, Description: description, Schema: schema.encode()},
+		Tool: llm.Tool{Name: name, Description: description, Schema: schema.text},
 		Plan: func(ctx context.Context, call *Call) (Action, error) {
-			resolved, err := resolve()
-			if err != nil {
-				return Action{}, err
-			}
-			args, err := decodeArguments[Args](resolved, call.Arguments)
-			if err != nil {
+			var args Args
+			if err := schema.decode(call.Arguments, &args); err != nil {
 				return Action{}, err
 			}
 			return plan(ctx, call, args)

@@ -82,8 +82,8 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
 		)))
 	})
-	skills, _ := box.skills.Native() // `rind skill list` reports broken ones
-	box.ownSkills = a.options.Skill != "" || slices.ContainsFunc(skills, func(info skill.Info) bool { return info.Source != skill.FromBuiltin })
+	skills := box.skills.Own() // `rind skill list` reports broken ones
+	box.ownSkills = a.options.Skill != "" || len(skills) > 0
 	for _, dir := range box.skills.Readable(skills) {
 		a.policy.Attach(dir)
 	}
@@ -100,7 +100,10 @@ func (box *toolbox) studioOpen() bool {
 
 // optional returns the tools that only some projects get, as they stand after a history.
 func (box *toolbox) optional(history []llm.Message) []agent.Tool {
-	open := box.studioOpen()
+	open := box.open.Load()
+	if !box.onlyLooked(history) {
+		open = box.studioOpen()
+	}
 	switch {
 	case open && box.app.options.ReadOnly:
 		return box.studio() // these are few
@@ -110,6 +113,19 @@ func (box *toolbox) optional(history []llm.Message) []agent.Tool {
 		return []agent.Tool{box.skillTool()}
 	}
 	return nil
+}
+
+// onlyLooked reports whether a history ends in a step that can't have added to the studio, which saves each step a look at its folders.
+func (box *toolbox) onlyLooked(history []llm.Message) bool {
+	writes := func(call llm.ToolCall) bool {
+		return !slices.ContainsFunc(box.base, func(tool agent.Tool) bool { return tool.Name == call.Name && tool.Traits.OnlyLooks() })
+	}
+	for _, message := range slices.Backward(history) {
+		if message.Role != llm.RoleTool {
+			return len(message.ToolCalls) > 0 && !slices.ContainsFunc(message.ToolCalls, writes)
+		}
+	}
+	return false
 }
 
 // permitted leaves out of a read-only agent the tools that exist to change things.

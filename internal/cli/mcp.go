@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rind/rind/internal/app"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/project"
 	"github.com/rind/rind/internal/tools/mcpclient"
 )
@@ -99,7 +100,7 @@ func (e *env) tryServers(ctx context.Context, p *project.Project) ([]serverRow, 
 		}
 		err = errors.Join(err, readErr)
 	}
-	slices.SortStableFunc(rows, func(a, b serverRow) int { return strings.Compare(a.Name, b.Name) })
+	sorting.Stable(rows, func(a, b serverRow) int { return strings.Compare(a.Name, b.Name) })
 	return rows, err
 }
 

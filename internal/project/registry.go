@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // An Entry is a project that the user has worked in.
@@ -60,7 +61,7 @@ func register(home string, entry Entry) error {
 	return disk.UpdateJSON(registryPath(home), 0o600, func(r *registryFile) error {
 		entry.LastUsedAt = time.Now().UTC()
 		r.Entries = append(slices.DeleteFunc(r.Entries, func(e Entry) bool { return e.ID == entry.ID }), entry)
-		slices.SortFunc(r.Entries, func(a, b Entry) int { return cmp.Compare(a.ID, b.ID) })
+		sorting.Stable(r.Entries, func(a, b Entry) int { return cmp.Compare(a.ID, b.ID) })
 		return nil
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rind/rind/internal/base/frontmatter"
 	"github.com/rind/rind/internal/base/places"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/policy"
 )
 
@@ -61,7 +62,7 @@ func Load(guard *policy.Policy) (list []Prompt, notes []places.Note) {
 			}
 		}
 	}
-	slices.SortFunc(list, func(a, b Prompt) int { return strings.Compare(a.Name, b.Name) })
+	sorting.Stable(list, func(a, b Prompt) int { return strings.Compare(a.Name, b.Name) })
 	return list, notes
 }
 

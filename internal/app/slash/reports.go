@@ -10,6 +10,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/caption"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // columns aligns lines whose cells end in tabs.
@@ -55,7 +56,7 @@ func (c Commands) contextReport() string {
 	system, tools := c.Prefix()
 	messages := c.Conversation.History().Messages()
 	size := func(tool agent.Tool) int { return len(tool.Name) + len(tool.Description) + len(tool.Schema) }
-	slices.SortStableFunc(tools, func(a, b agent.Tool) int { return cmp.Compare(size(b), size(a)) })
+	sorting.Stable(tools, func(a, b agent.Tool) int { return cmp.Compare(size(b), size(a)) })
 	toolBytes, historyBytes := 0, 0
 	for _, tool := range tools {
 		toolBytes += size(tool)

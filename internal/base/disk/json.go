@@ -44,9 +44,14 @@ func decodeJSON[T any](path string, data []byte) (value T, stored []byte, err er
 	if len(bytes.TrimSpace(data)) == 0 {
 		return value, nil, nil
 	}
-	if err = json.Unmarshal(data, &value); err == nil {
-		return value, data, nil
+	if err := json.Unmarshal(data, &value); err != nil {
+		return value, nil, explainJSON(path, data, err)
 	}
+	return value, data, nil
+}
+
+// explainJSON says where in a file decoding failed, and why.
+func explainJSON(path string, data []byte, err error) error {
 	offset := int64(0)
 	cause := err.Error()
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -61,7 +66,7 @@ func decodeJSON[T any](path string, data []byte) (value T, stored []byte, err er
 		cause = fmt.Sprintf("%q must be a time such as 2026-03-01T08:00:00Z", date.Value)
 	}
 	line := 1 + bytes.Count(data[:min(max(offset, 0), int64(len(data)))], []byte("\n"))
-	return value, nil, fmt.Errorf("%s: line %d: %s; mend the file, which rind has left as it is", path, line, cause)
+	return fmt.Errorf("%s: line %d: %s; mend the file, which rind has left as it is", path, line, cause)
 }
 
 func jsonName(t reflect.Type) string {

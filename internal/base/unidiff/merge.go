@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // Merge applies to base both the lines that ours changed and those that theirs
 // changed. It fails if they change the same lines, or add different ones at one place.
 func Merge(base, ours, theirs string) (merged string, ok bool) {
 	edits := slices.Concat(lineEdits(base, ours), lineEdits(base, theirs))
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	sorting.Stable(edits, func(a, b edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	edits = slices.Compact(edits)
 
 	var out strings.Builder

@@ -5,6 +5,8 @@ import (
 	"hash/crc32"
 	"path"
 	"slices"
+
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 const (
@@ -92,7 +94,7 @@ func (o objects) pairSimilar(added, deleted []*delta) {
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return b.similarity - a.similarity })
+	sorting.Stable(pairs, func(a, b pair) int { return b.similarity - a.similarity })
 	for _, p := range pairs {
 		if !p.source.absorbed() && p.target.from == "" {
 			p.target.absorb(p.source, p.similarity)

@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // lookBeyond is how many older conversations a listing also looks at, since a
@@ -53,7 +53,7 @@ func (s Store) Conversations(limit int) ([]Latest, error) {
 		meta.Thread = thread
 		list = append(list, Latest{Meta: meta, Updated: s.updated(meta), Name: s.Name(thread)})
 	}
-	slices.SortStableFunc(list, func(a, b Latest) int { return b.Updated.Compare(a.Updated) })
+	sorting.Stable(list, func(a, b Latest) int { return b.Updated.Compare(a.Updated) })
 	return list[:min(limit, len(list))], nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/llm"
 )
 
@@ -157,7 +158,7 @@ func (s Store) read(meta Meta, chain *Chain) ([]record, error) {
 	for i := range records {
 		records[i].dir = dir
 	}
-	slices.SortStableFunc(records, func(a, b record) int { return cmp.Compare(a.Seq, b.Seq) })
+	sorting.Stable(records, func(a, b record) int { return cmp.Compare(a.Seq, b.Seq) })
 	return records, nil
 }
 

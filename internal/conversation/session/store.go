@@ -9,12 +9,12 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 const (
@@ -77,7 +77,7 @@ func (s Store) newestFirst() (iter.Seq[Meta], error) {
 					group = append(group, meta)
 				}
 			}
-			slices.SortStableFunc(group, func(a, b Meta) int { return b.StartedAt.Compare(a.StartedAt) })
+			sorting.Stable(group, func(a, b Meta) int { return b.StartedAt.Compare(a.StartedAt) })
 			for _, meta := range group {
 				if !yield(meta) {
 					return

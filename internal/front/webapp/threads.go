@@ -15,6 +15,7 @@ import (
 
 	"github.com/rind/rind"
 	"github.com/rind/rind/internal/app/control"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/conversation/session"
 	"github.com/rind/rind/server"
@@ -137,7 +138,7 @@ func (s *sessionStore) Threads(ctx context.Context, limit int) ([]server.Thread,
 		threads[i].Title = cmp.Or(s.sessions.Name(thread.ID), thread.Title)
 	}
 	threads = slices.DeleteFunc(threads, func(t server.Thread) bool { return t.Title == "" })
-	slices.SortStableFunc(threads, func(a, b server.Thread) int { return b.Updated.Compare(a.Updated) })
+	sorting.Stable(threads, func(a, b server.Thread) int { return b.Updated.Compare(a.Updated) })
 	return threads[:min(limit, len(threads))], err
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -88,7 +89,7 @@ func (s Store) list(perSlug int) []Artifact {
 		current := s.current(slug, "")
 		list = append(list, current[:min(len(current), perSlug)]...)
 	}
-	slices.SortStableFunc(list, func(a, b Artifact) int { return b.CreatedAt.Compare(a.CreatedAt) })
+	sorting.Stable(list, func(a, b Artifact) int { return b.CreatedAt.Compare(a.CreatedAt) })
 	return list
 }
 
@@ -170,7 +171,7 @@ func (s Store) versionDirs(slug string) []string {
 			dirs = append(dirs, filepath.Join(parent, slug, version))
 		}
 	}
-	slices.SortStableFunc(dirs, func(a, b string) int {
+	sorting.Stable(dirs, func(a, b string) int {
 		timeA, serialA := parseVersion(filepath.Base(a))
 		timeB, serialB := parseVersion(filepath.Base(b))
 		return cmp.Or(timeB.Compare(timeA), serialB-serialA)

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
+
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // settling is how long after a change a file's time can't be trusted to show the next, on the coarsest file systems.
@@ -65,7 +66,7 @@ func (x *Index) Summaries(s Store) []Summary {
 		}
 	}
 	x.slugs = next
-	slices.SortStableFunc(list, func(a, b Summary) int { return cmp.Or(b.SavedAt.Compare(a.SavedAt), b.CreatedAt.Compare(a.CreatedAt)) })
+	sorting.Stable(list, func(a, b Summary) int { return cmp.Or(b.SavedAt.Compare(a.SavedAt), b.CreatedAt.Compare(a.CreatedAt)) })
 	return list
 }
 

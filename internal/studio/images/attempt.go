@@ -11,6 +11,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 type attemptKey struct{}
@@ -42,7 +43,7 @@ func NewAttempt(ctx context.Context, dir string) (context.Context, *Attempt) {
 		}
 	}
 	a.earlier = slices.DeleteFunc(a.earlier, func(d *drawing) bool { return slices.Contains(replaced, filepath.Base(d.path)) })
-	slices.SortStableFunc(a.earlier, func(x, y *drawing) int { return x.CreatedAt.Compare(y.CreatedAt) })
+	sorting.Stable(a.earlier, func(x, y *drawing) int { return x.CreatedAt.Compare(y.CreatedAt) })
 	return context.WithValue(ctx, attemptKey{}, a), a
 }
 

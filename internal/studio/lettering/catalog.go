@@ -14,6 +14,8 @@ import (
 	"github.com/go-text/typesetting/font"
 	ot "github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/font/opentype/tables"
+
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // A fontFile is one face in a file. Its coverage and outlines are read only when they are needed.
@@ -178,7 +180,7 @@ func rank(files []*fontFile, preferred []string) {
 		}
 		return len(preferred) + 2
 	}
-	slices.SortStableFunc(files, func(a, b *fontFile) int {
+	sorting.Stable(files, func(a, b *fontFile) int {
 		return cmp.Or(
 			cmp.Compare(familyRank(a), familyRank(b)),
 			cmp.Compare(a.mismatch(), b.mismatch()),

@@ -3,8 +3,8 @@ package lettering
 import (
 	"cmp"
 	"math"
-	"slices"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/storyboard"
 )
 
@@ -61,7 +61,7 @@ func forms(t *text, kind storyboard.Kind) []form {
 			all = append(all, sized)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b form) int { return cmp.Compare(a.flaw, b.flaw) })
+	sorting.Stable(all, func(a, b form) int { return cmp.Compare(a.flaw, b.flaw) })
 	return all
 }
 

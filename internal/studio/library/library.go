@@ -14,6 +14,7 @@ import (
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/picture"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
 )
@@ -98,7 +99,7 @@ func filesIn(dir, record, first string) []string {
 		}
 	}
 	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
-	slices.SortStableFunc(names, func(a, b string) int {
+	sorting.Stable(names, func(a, b string) int {
 		_, aNumber := withoutHash(a)
 		_, bNumber := withoutHash(b)
 		return cmp.Or(cmp.Compare(aNumber, bNumber), cmp.Compare(len(stem(a)), len(stem(b))), strings.Compare(a, b))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 )
 
@@ -67,7 +68,7 @@ func Named(items []Item, text words.Phrase) []Item {
 			}
 		}
 	}
-	slices.SortStableFunc(mentions, func(a, b mention) int {
+	sorting.Stable(mentions, func(a, b mention) int {
 		if a.from != b.from {
 			return a.from - b.from
 		}

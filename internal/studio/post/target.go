@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"iter"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 )
@@ -127,7 +127,7 @@ func inOrder(spaces space.Store, id string) ([]space.Episode, error) {
 	}
 	// Those without a number were made before numbers were, or by hand: "ep-2" then comes before "ep-10".
 	stem := func(e space.Episode) string { return strings.TrimRight(e.ID, "0123456789") }
-	slices.SortStableFunc(episodes, func(a, b space.Episode) int {
+	sorting.Stable(episodes, func(a, b space.Episode) int {
 		return cmp.Or(a.Number-b.Number, a.CreatedAt.Compare(b.CreatedAt), strings.Compare(stem(a), stem(b)), len(a.ID)-len(b.ID))
 	})
 	return episodes, nil

@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/library"
@@ -51,7 +51,7 @@ func (q Query) Run(home shelf.Home) ([]Result, error) {
 	if q.wants("artifact") {
 		offerArtifacts(artifact.Store{Home: home}, offer)
 	}
-	slices.SortStableFunc(results, func(a, b Result) int {
+	sorting.Stable(results, func(a, b Result) int {
 		return cmp.Or(b.Score-a.Score, strings.Compare(a.Kind, b.Kind), strings.Compare(a.Slug, b.Slug))
 	})
 	return results, nil

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 const (
@@ -25,7 +26,7 @@ func (s *Set) Listing() string {
 	skills, _ := s.Native()
 	skills = slices.DeleteFunc(skills, func(i Info) bool { return i.userOnly })
 	// The built-in skills are last, and must survive a crowd.
-	slices.SortStableFunc(skills, func(a, b Info) int { return rank(a.Source == FromBuiltin) - rank(b.Source == FromBuiltin) })
+	sorting.Stable(skills, func(a, b Info) int { return rank(a.Source == FromBuiltin) - rank(b.Source == FromBuiltin) })
 	room := maxListing - len(head) - len(tail)
 	text, whole := lines(skills, maxDescription, room)
 	if !whole {
@@ -68,7 +69,7 @@ func (s *Set) suggest(ctx context.Context, name string) string {
 		}
 		return n
 	}
-	slices.SortStableFunc(skills, func(a, b Info) int { return score(b) - score(a) })
+	sorting.Stable(skills, func(a, b Info) int { return score(b) - score(a) })
 	text, _ := lines(skills[:min(len(skills), maxSuggestions)], 120, maxListing)
 	return "the nearest are:\n" + strings.TrimSuffix(text, "\n")
 }

@@ -89,22 +89,19 @@ func (s *Set) places() []place {
 // Native lists the native skills, strongest first, and says which folders are
 // broken or lose their hooks. Of two with one name the stronger hides the other. It starts no program.
 func (s *Set) Native() (skills []Info, problems []error) {
-	seen := map[string]bool{}
-	add := func(info Info, folder string) {
-		doc, err := info.read(folder)
-		if err == nil && !seen[doc.Name] {
-			info.Name = doc.Name
-			info.Description = doc.Description
-			info.userOnly = bool(doc.UserOnly)
-			seen[doc.Name] = true
-			skills = append(skills, info)
-			if len(doc.Hooks) > 0 {
-				problems = append(problems, fmt.Errorf("the skill %s is used without its hooks; %s", doc.Name, moveHooks))
-			}
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			problems = append(problems, err)
-		}
+	found := s.inFolders()
+	entries, _ := builtin.ReadDir("builtin")
+	for _, entry := range entries {
+		found.add(Info{Name: entry.Name(), Source: FromBuiltin}, entry.Name())
 	}
+	return found.skills, found.problems
+}
+
+// Own is [Set.Native] without the built-in skills, which take time to parse.
+func (s *Set) Own() []Info { return s.inFolders().skills }
+
+func (s *Set) inFolders() *findings {
+	found := new(findings)
 	repository := where.Find(s.Project.Root, s.Project.Home, s.Project.Trusted)
 	for _, place := range s.places() {
 		entries, _ := os.ReadDir(place.dir) // most places don't exist
@@ -114,17 +111,35 @@ func (s *Set) Native() (skills []Info, problems []error) {
 				continue
 			}
 			if place.source == FromProject && leadsOut(repository, dir) {
-				problems = append(problems, fmt.Errorf("%s: %w", filepath.Join(dir, mainFile), where.ErrOutside))
+				found.problems = append(found.problems, fmt.Errorf("%s: %w", filepath.Join(dir, mainFile), where.ErrOutside))
 				continue
 			}
-			add(Info{Source: place.source, Dir: dir}, entry.Name())
+			found.add(Info{Source: place.source, Dir: dir}, entry.Name())
 		}
 	}
-	entries, _ := builtin.ReadDir("builtin")
-	for _, entry := range entries {
-		add(Info{Name: entry.Name(), Source: FromBuiltin}, entry.Name())
+	return found
+}
+
+type findings struct {
+	skills   []Info
+	problems []error
+}
+
+func (f *findings) add(info Info, folder string) {
+	doc, err := info.read(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		f.problems = append(f.problems, err)
 	}
-	return skills, problems
+	if err != nil || slices.ContainsFunc(f.skills, func(stronger Info) bool { return stronger.Name == doc.Name }) {
+		return
+	}
+	info.Name = doc.Name
+	info.Description = doc.Description
+	info.userOnly = bool(doc.UserOnly)
+	f.skills = append(f.skills, info)
+	if len(doc.Hooks) > 0 {
+		f.problems = append(f.problems, fmt.Errorf("the skill %s is used without its hooks; %s", doc.Name, moveHooks))
+	}
 }
 
 // List is [Set.Native], and then the packages that skillplus knows.

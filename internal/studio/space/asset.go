@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -71,7 +72,7 @@ func (s Store) Assets(id string) ([]Asset, error) {
 		return nil, err
 	}
 	all, err := shelf.ReadAll(s.Home, parent, func(name string) (Asset, error) { return s.Asset(id, name) })
-	slices.SortStableFunc(all, func(a, b Asset) int {
+	sorting.Stable(all, func(a, b Asset) int {
 		return cmp.Or(b.authority()-a.authority(), cmp.Compare(b.Weight, a.Weight), b.UpdatedAt.Compare(a.UpdatedAt))
 	})
 	return all, err

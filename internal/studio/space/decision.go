@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/shelf"
 )
@@ -79,7 +80,7 @@ func (s Store) ActiveDecisions(id string, targets ...string) ([]Decision, error)
 		all = slices.Delete(all, at, at+1)
 	}
 	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b Decision) int { return cmp.Compare(b.Weight, a.Weight) })
+	sorting.Stable(all, func(a, b Decision) int { return cmp.Compare(b.Weight, a.Weight) })
 	return append(founding, all...), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -122,7 +123,7 @@ func (s Store) Locate(typed, inUse string) (Space, Episode, error) {
 func (s Store) Episodes(id string) ([]Episode, error) {
 	all, err := s.InOrder(id)
 	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b Episode) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	sorting.Stable(all, func(a, b Episode) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	return all, err
 }
 

@@ -1,9 +1,9 @@
 package space
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 )
 
@@ -50,7 +50,7 @@ func (s Store) Find(sentence string) ([]Match, error) {
 		}
 		matches = append(matches, m)
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return b.Score - a.Score })
+	sorting.Stable(matches, func(a, b Match) int { return b.Score - a.Score })
 	return matches, nil
 }
 

@@ -3,9 +3,10 @@ package space
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 const (
@@ -89,9 +90,9 @@ func (p Packet) fit() Packet {
 			out.Selection.Truncated = append(out.Selection.Truncated, part.name)
 		}
 	}
-	slices.SortStableFunc(out.Decisions, func(a, b Decision) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	slices.SortStableFunc(out.Episodes, func(a, b Episode) int { return cmp.Compare(b.Number, a.Number) })
-	slices.SortStableFunc(out.Feedback, func(a, b Feedback) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	sorting.Stable(out.Decisions, func(a, b Decision) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	sorting.Stable(out.Episodes, func(a, b Episode) int { return cmp.Compare(b.Number, a.Number) })
+	sorting.Stable(out.Feedback, func(a, b Feedback) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return out
 }
 

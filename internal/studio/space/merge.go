@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // unionRule has git keep the lines of both branches. It is the same in every
@@ -42,6 +43,6 @@ func inTimeOrder[T any, R record[T]](records []T) {
 		return *at
 	}
 	if !slices.ContainsFunc(records, func(r T) bool { return created(r).IsZero() }) {
-		slices.SortStableFunc(records, func(a, b T) int { return created(a).Compare(created(b)) })
+		sorting.Stable(records, func(a, b T) int { return created(a).Compare(created(b)) })
 	}
 }

@@ -2,8 +2,8 @@ package space
 
 import (
 	"cmp"
-	"slices"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
@@ -15,9 +15,9 @@ func (s Store) InOrder(id string) ([]Episode, error) {
 		return nil, err
 	}
 	all, err := shelf.ReadAll(s.Home, parent, func(name string) (Episode, error) { return s.storedEpisode(id, name) })
-	slices.SortFunc(all, byAge)
+	sorting.Stable(all, byAge)
 	number(all)
-	slices.SortStableFunc(all, func(a, b Episode) int { return cmp.Compare(a.Number, b.Number) })
+	sorting.Stable(all, func(a, b Episode) int { return cmp.Compare(a.Number, b.Number) })
 	return all, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/words"
 )
 
@@ -79,7 +80,7 @@ func (s Store) Whole(id string) (Packet, error) {
 	slices.Reverse(p.Episodes)
 	slices.Reverse(p.Feedback)
 	slices.Reverse(p.MemoryItems)
-	slices.SortStableFunc(p.MemoryItems, func(a, b MemoryItem) int { return cmp.Compare(b.Weight, a.Weight) })
+	sorting.Stable(p.MemoryItems, func(a, b MemoryItem) int { return cmp.Compare(b.Weight, a.Weight) })
 	return p, errors.Join(failed[:]...)
 }
 
@@ -153,7 +154,7 @@ func rankBy[T any](records []T, terms []words.Phrase, describe func(T) (authorit
 		authority, weight, text := describe(record)
 		list[i] = ranked{record, [3]float64{authority, weight, float64(words.Split(text).Count(terms))}}
 	}
-	slices.SortStableFunc(list, func(a, b ranked) int { return slices.Compare(b.key[:], a.key[:]) })
+	sorting.Stable(list, func(a, b ranked) int { return slices.Compare(b.key[:], a.key[:]) })
 	for i := range list {
 		records[i] = list[i].record
 	}

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/studio/library"
 	"github.com/rind/rind/internal/studio/space"
 )
@@ -82,7 +82,7 @@ func (c *casting) fill(roles []role) error {
 		}
 	}
 	// Those whom fewer voices suit go first.
-	slices.SortStableFunc(open, func(a, b role) int { return min(len(b.gender), 1) - min(len(a.gender), 1) })
+	sorting.Stable(open, func(a, b role) int { return min(len(b.gender), 1) - min(len(a.gender), 1) })
 	for _, r := range open {
 		if _, done := c.parts[r.key()]; !done { // a stranger may be spelt in two ways
 			c.give(r)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/llm"
 )
 
@@ -37,7 +38,7 @@ func (m *Manager) Tools(history []llm.Message) []agent.Tool {
 	}
 	m.mu.Unlock()
 	// Small servers first, so that a huge one doesn't crowd them out.
-	slices.SortStableFunc(lists, func(a, b []remoteTool) int { return len(a) - len(b) })
+	sorting.Stable(lists, func(a, b []remoteTool) int { return len(a) - len(b) })
 	all := slices.Concat(lists...)
 
 	var tools []agent.Tool
@@ -135,6 +136,6 @@ func search(tools []remoteTool, query string) []remoteTool {
 		}
 	}
 	found := slices.DeleteFunc(slices.Clone(tools), func(t remoteTool) bool { return scores[t.Name] == 0 })
-	slices.SortStableFunc(found, func(a, b remoteTool) int { return cmp.Compare(scores[b.Name], scores[a.Name]) })
+	sorting.Stable(found, func(a, b remoteTool) int { return cmp.Compare(scores[b.Name], scores[a.Name]) })
 	return found
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/rind/rind/internal/base/humanjson"
 	"github.com/rind/rind/internal/base/picture"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/llm"
 )
@@ -51,7 +52,7 @@ func (m *Manager) adapt(l *link, listed []*mcp.Tool) []remoteTool {
 			},
 		}})
 	}
-	slices.SortStableFunc(tools, func(a, b remoteTool) int { return strings.Compare(a.Name, b.Name) })
+	sorting.Stable(tools, func(a, b remoteTool) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(tools, func(a, b remoteTool) bool { return a.Name == b.Name })
 }
 

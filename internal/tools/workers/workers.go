@@ -15,6 +15,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/policy"
 )
 
@@ -106,7 +107,7 @@ func Load(canDraw bool, check func(file string) error, dirs ...string) (workers 
 			workers[i].Description = plaintext.Line(workers[i].Description, crowdedDescription)
 		}
 	}
-	slices.SortFunc(workers, func(a, b Definition) int { return strings.Compare(a.Name, b.Name) })
+	sorting.Stable(workers, func(a, b Definition) int { return strings.Compare(a.Name, b.Name) })
 	return workers, warnings
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/rind/rind/internal/base/sorting"
 )
 
 // A Workflow is a graph, and the places in it that rind fills.
@@ -70,7 +72,7 @@ func (g Graph) marked() (map[string][]string, error) {
 		marked[role] = append(marked[role], id)
 	}
 	for _, ids := range marked {
-		slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
+		sorting.Stable(ids, func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
 	}
 	return marked, nil
 }

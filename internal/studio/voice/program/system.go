@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/llm"
 )
 
@@ -103,7 +104,7 @@ func sayVoices(list string) []llm.Voice {
 	}
 	order := slices.Concat(women[:4], men[:3]) // the most natural
 	rank := func(v llm.Voice) int { return cmp.Or(slices.Index(order, v.Name)+1, len(order)+1) }
-	slices.SortStableFunc(known, func(a, b llm.Voice) int { return rank(a) - rank(b) })
+	sorting.Stable(known, func(a, b llm.Voice) int { return rank(a) - rank(b) })
 	return append(known, others...)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/base/unidiff"
 	"github.com/rind/rind/internal/policy/safegit"
 )
@@ -58,7 +59,7 @@ func (c commit) preview(ctx context.Context, repo *safegit.Repo) (string, error)
 	}
 	// Sorted by file name, both ends of a move stay together when a folder of many files has moved.
 	ends := slices.Concat(gone, compared)
-	slices.SortStableFunc(ends, func(a, b change) int { return strings.Compare(filepath.Base(a.abs), filepath.Base(b.abs)) })
+	sorting.Stable(ends, func(a, b change) int { return strings.Compare(filepath.Base(a.abs), filepath.Base(b.abs)) })
 	for some := range slices.Chunk(ends, pathsAtOnce) {
 		if err := writeMoves(ctx, repo, out, some); err != nil {
 			return "", err

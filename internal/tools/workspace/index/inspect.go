@@ -8,9 +8,9 @@ import (
 	"math"
 	"math/bits"
 	"os"
-	"slices"
 
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/tools/workspace/content"
 )
 
@@ -128,7 +128,7 @@ func weighText(files []inspected, t *terms) {
 			f.score += gain
 		}
 	}
-	slices.SortStableFunc(files, func(a, b inspected) int { return cmp.Compare(b.score, a.score) })
+	sorting.Stable(files, func(a, b inspected) int { return cmp.Compare(b.score, a.score) })
 }
 
 // textWeight sets a term in a file's text against one in its name or symbols.

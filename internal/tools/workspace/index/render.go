@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
-	"slices"
 	"strings"
 
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/tools/workspace/content"
 )
 
@@ -62,7 +62,7 @@ func pickSymbols(f inspected, t *terms) string {
 		}
 		found = append(found, symbol{string(name), number, bits.OnesCount32(starts) + bits.OnesCount32(whole)})
 	}
-	slices.SortStableFunc(found, func(a, b symbol) int { return cmp.Compare(b.terms, a.terms) })
+	sorting.Stable(found, func(a, b symbol) int { return cmp.Compare(b.terms, a.terms) })
 	var list []string
 	for i, s := range found[:min(len(found), symbolsPerFile)] {
 		if s.terms > 0 || i < 3 {

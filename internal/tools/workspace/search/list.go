@@ -13,6 +13,7 @@ import (
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/content"
 	"github.com/rind/rind/internal/tools/workspace/walk"
@@ -130,7 +131,7 @@ func outline(folders []listed, prefix string) []string {
 	// Folders come first, so that one huge folder's files don't hide its subfolders.
 	heads := slices.Sorted(maps.Keys(best))
 	if len(heads) > maxListed {
-		slices.SortStableFunc(heads, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
+		sorting.Stable(heads, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
 	}
 	lines := make([]string, len(heads))
 	for i, head := range heads {

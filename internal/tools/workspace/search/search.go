@@ -13,6 +13,7 @@ import (
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/plaintext"
+	"github.com/rind/rind/internal/base/sorting"
 	"github.com/rind/rind/internal/policy"
 	"github.com/rind/rind/internal/tools/workspace/content"
 	"github.com/rind/rind/internal/tools/workspace/walk"
@@ -156,7 +157,7 @@ func (t tools) show(ctx context.Context, hits []hit, p *pattern, around int) (_ 
 	total := sumLines(hits)
 	summary := plaintext.Count(total, "line") + " in " + plaintext.Count(len(hits), "file")
 	if shown < total {
-		slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.lines, a.lines) })
+		sorting.Stable(hits, func(a, b hit) int { return cmp.Compare(b.lines, a.lines) })
 		fmt.Fprintf(&out, "Showing %d of %s; narrow pattern, path or glob. Most are in:", shown, summary)
 		for _, h := range hits[:min(len(hits), 10)] {
 			fmt.Fprintf(&out, " %s (%d)", content.Name(h.name), h.lines)
