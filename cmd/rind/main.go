@@ -4,6 +4,8 @@ package main
 
 import (
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/rind/rind/internal/cli"
 	"github.com/rind/rind/internal/policy/sandbox"
@@ -14,5 +16,13 @@ var version string
 
 func main() {
 	sandbox.Serve()
+	delayFirstCollection()
 	os.Exit(cli.Main(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// delayFirstCollection moves Go's first garbage collection, which would come just before the first request, to after it.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(140)
+	restore := func(percent int) { debug.SetGCPercent(percent) }
+	runtime.AddCleanup(new(*int), restore, usual)
 }
