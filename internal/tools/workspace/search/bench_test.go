@@ -40,6 +40,8 @@ func BenchmarkAgainstRipgrep(b *testing.B) {
 		{"alternatives", "TODO|FIXME|XXX|HACK"},
 		{"any-case-alternatives", "(?i)timeout|deadline|cancel"},
 		{"no-literal", `[A-Z]{5}[0-9]{3}`},
+		{"no-literal-common", `\w{12}\s\w{12}`},
+		{"no-literal-short", `[a-z][A-Z]\s`},
 	} {
 		b.Run(test.name, func(b *testing.B) {
 			var wall, processor []float64

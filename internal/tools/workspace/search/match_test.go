@@ -28,6 +28,9 @@ func agree(t *testing.T, expression string, text []byte) {
 	if p.literals != nil {
 		filters = append(filters, newSampler(p.literals))
 	}
+	if p.shortest > 0 {
+		filters = append(filters, newStretch(p))
+	}
 	for _, filter := range filters {
 		var got []int
 		s := scanner{machine: newAutomaton(p.program), filter: filter}

@@ -24,6 +24,8 @@ type pattern struct {
 	program *syntax.Prog
 	// literals, if there are any, hold one that every match contains.
 	literals []literal
+	// shortest is how many characters a match has at least.
+	shortest int
 	// locator finds where in a long line the match is.
 	locator *regexp.Regexp
 }
@@ -49,6 +51,7 @@ func compile(text string) (*pattern, error) {
 	if err != nil || len(p.program.Inst) > maxInstructions {
 		return nil, errors.New("pattern is too complex; use smaller repeat counts")
 	}
+	p.shortest = shortest(tree)
 	if len(p.literals) > 0 && !slices.ContainsFunc(p.literals, func(l literal) bool { return !strings.Contains(l.text, "\n") }) {
 		return nil, errors.New("pattern needs a newline, but lines are searched one at a time; search for one of the lines")
 	}

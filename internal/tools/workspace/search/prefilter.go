@@ -31,9 +31,13 @@ type needle struct {
 }
 
 // newPrefilter picks the way that should be quickest.
-func newPrefilter(literals []literal) prefilter {
+func newPrefilter(p *pattern) prefilter {
+	literals := p.literals
+	noLiteralHelps := literals == nil || cost(literals) > automatonCost
 	switch {
-	case literals == nil || cost(literals) > automatonCost:
+	case noLiteralHelps && p.shortest >= leastStretch:
+		return newStretch(p)
+	case noLiteralHelps:
 		return needles(nil)
 	case samplerCost(literals) < needleCost(literals):
 		return newSampler(literals)

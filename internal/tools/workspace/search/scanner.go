@@ -23,7 +23,7 @@ type scanner struct {
 }
 
 func newScanner(p *pattern) *scanner {
-	return &scanner{machine: newAutomaton(p.program), filter: newPrefilter(p.literals)}
+	return &scanner{machine: newAutomaton(p.program), filter: newPrefilter(p)}
 }
 
 // count returns how many lines of a file match. One that can't be read has
