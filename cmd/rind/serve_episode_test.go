@@ -37,7 +37,9 @@ func TestAStoryboardsRoutesRefuseWhatTheyShould(t *testing.T) {
 	edit := func(old, replacement string) string {
 		return `{"base": ` + board + `, "board": ` + strings.Replace(board, old, replacement, 1) + `}`
 	}
-	for _, write := range []string{"PUT /storyboard", "POST /takes", "POST /draw", "POST /speech", "POST /video", "DELETE /job", "GET /zip"} {
+	for _, write := range []string{
+		"PUT ", "PUT /storyboard", "POST /takes", "POST /media", "POST /draw", "POST /speech", "POST /video", "DELETE /job", "GET /zip",
+	} {
 		method, path, _ := strings.Cut(write, " ")
 		s.with("Authorization", "Bearer wrong").Do(method, decafRoute+path, edit("Tea", "Gin")).Want(401)
 		s.with("Origin", "http://other.test").Do(method, decafRoute+path, edit("Tea", "Gin")).Want(403)
@@ -57,6 +59,8 @@ func TestAStoryboardsRoutesRefuseWhatTheyShould(t *testing.T) {
 		{"POST /speech", `{"line": {"text": "x", "audio": "../private.wav"}}`, 422, "outside the project"},
 		{"POST /speech", `{"line": {"text": "x", "audio": ".env"}}`, 422, ".env"},
 		{"POST /video", `{"size": "5000x5000"}`, 422, "out of range"},
+		{"PUT ", `{"summary": "Mine", "revision": "an earlier one"}`, 409, "the episode"},
+		{"GET /page?shot=unsaved", "", 404, "unsaved"},
 		{"GET /zip?layout=spiral", "", 422, "spiral"},
 	} {
 		method, path, _ := strings.Cut(c.route, " ")

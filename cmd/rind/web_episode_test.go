@@ -5,6 +5,7 @@ package main
 import (
 	"archive/zip"
 	"io/fs"
+	"os/exec"
 	"testing"
 
 	"github.com/rind/rind/llm/llmtest"
@@ -15,6 +16,9 @@ func TestWebStoryboard(t *testing.T) {
 	b.run("config", "set", "image_model", "openai:gpt-image-2")
 	b.run("config", "set", "speech_model", fakeVoices)
 	b.write(".rind/spaces/night-shift/episodes/second/episode.json", `{"id": "second", "title": "Second Helpings"}`)
+	if out, err := exec.Command("ffmpeg", "-f", "lavfi", "-i", "sine=d=1", b.path("Rain & tea.WAV")).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
 	b.fake.Add(
 		llmtest.Use("edit_shot", `{"space_id": "night-shift", "episode_id": "last-bowl", "shot": "closing",
 			"lines": [{"speaker": "mei", "text": "The agent wrote this."}]}`),
@@ -29,6 +33,7 @@ func TestWebStoryboard(t *testing.T) {
 		t.Fatalf("%d pictures and %d lines were paid for, want 2 and 1", len(drawn), len(spoken))
 	}
 	wantParts(t, drawn[0].Prompt, "Add a moon")
+	wantParts(t, b.run("artifact", "show", "night-shift-second-video", "--json"), "media/rain-tea-")
 	archive, err := zip.OpenReader(b.path("second.zip"))
 	if err != nil {
 		t.Fatal(err)

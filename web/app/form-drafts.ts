@@ -9,14 +9,18 @@ function pagePrefix(): string {
   return `rind-form ${view}/${item} `;
 }
 
-/** The draft of one of the page's forms, as it was when the form opened, and the ways to change it. */
+/**
+ * The draft of one of the page's forms, as it was when the form opened, and the ways to change it.
+ * The tab's own copy goes first, since another tab may have the same form open. The browser's copy outlasts the tab.
+ */
 export function useFormDraft<Draft extends object>(name: string) {
   const [key] = useState(() => pagePrefix() + name);
-  const [restored] = useState(() => JSON.parse(localStorage.getItem(key) ?? "null") as Draft | null);
+  const [restored] = useState(() => JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "null") as Draft | null);
+  const stores = [sessionStorage, localStorage];
   return {
     restored,
-    keep: (draft: Draft) => localStorage.setItem(key, JSON.stringify(draft)),
-    forget: () => localStorage.removeItem(key),
+    keep: (draft: Draft) => stores.forEach((store) => store.setItem(key, JSON.stringify(draft))),
+    forget: () => stores.forEach((store) => store.removeItem(key)),
   };
 }
 
@@ -24,7 +28,7 @@ export function useFormDraft<Draft extends object>(name: string) {
 export function useOpenForm<Form>(): [Form | undefined, (form: Form | undefined) => void] {
   const [prefix] = useState(pagePrefix);
   const [form, setForm] = useState(() => {
-    const unsaved = Object.keys(localStorage).some((key) => key.startsWith(prefix));
+    const unsaved = [...Object.keys(sessionStorage), ...Object.keys(localStorage)].some((key) => key.startsWith(prefix));
     return unsaved ? recall<{ form?: Form }>(prefix, {}).form : undefined;
   });
   const open = (next: Form | undefined) => {

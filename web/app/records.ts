@@ -166,6 +166,7 @@ export interface Asset {
 
 export interface WholeSpace {
   problems?: string[];
+  format_problem?: string;
   /** Each episode's first picture. */
   covers: Record<string, string>;
   /** For each decision, the first in its line of replacements. */

@@ -43,6 +43,7 @@ function Whole({ whole }: { whole: WholeSpace }) {
   return (
     <>
       <Problems problems={whole.problems} />
+      {whole.format_problem && <p className="rind-notice" data-warning role="alert">Pages can’t be made with this format: {whole.format_problem}</p>}
       <div className="about">
         <div className="heading">
           <h2>{space.name} <Status status={space.status} /></h2>

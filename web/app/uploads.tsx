@@ -11,10 +11,10 @@ export interface Upload {
   data: string;
 }
 
-export async function encode(files: File[]): Promise<Upload[]> {
+export async function encode(files: File[], ifTooLarge = "Add fewer, or smaller copies."): Promise<Upload[]> {
   const megabytes = files.reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
   if (megabytes > maxMegabytes) {
-    throw new Error(`That is ${Math.ceil(megabytes)} MB of pictures, and ${maxMegabytes} MB can be sent at once. Add fewer, or smaller copies.`);
+    throw new Error(`That is ${Math.ceil(megabytes)} MB, and ${maxMegabytes} MB can be sent at once. ${ifTooLarge}`);
   }
   return Promise.all(files.map(async (file) => ({ name: file.name, data: await base64Of(file) })));
 }

@@ -78,8 +78,10 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await button("Shot 4: tab").dragTo(button("Shot 2: longing"));
   await until(() => order() === "closing tab longing dive");
   await button("Shot 3: longing").click();
-  await click("button", "Remove the shot");
+  await button("Remove the shot").dblclick();
   await until(() => order() === "closing tab dive");
+  await page.getByRole("status").getByText("Saved").waitFor();
+  await page.reload();
   await click("button", "Undo my last change");
   await until(() => order() === "closing tab longing dive");
   await click("button", "Undo my last change");
@@ -120,8 +122,11 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await button("Picture").click();
   const first = stored().shots[0]?.image;
   await field("What to change").fill("Add a moon");
+  await page.reload();
+  await settled();
   await changing(() => button(/^Change the picture · about \$\d/).dblclick());
   await button("Take 2").waitFor();
+  assert.equal(await field("What to change").inputValue(), "");
   await look("episode-picture");
   await click("button", "Compare");
   await page.getByRole("dialog").locator("img").nth(1).waitFor();
@@ -139,6 +144,11 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await changing(() => page.getByLabel("Preview size").selectOption("xiaohongshu"));
   await changing(() => page.getByLabel("Preview layout").selectOption("grid"));
   assert.equal(await picture.evaluate((image: HTMLImageElement) => image.naturalWidth), 1242);
+  await button("Edit the summary and status").click();
+  await field("Summary").fill("Mei closes up.");
+  await page.getByLabel("Status", { exact: true }).selectOption("published");
+  await button("Save").click();
+  await see("Published. Mei closes up.");
   await look("episode-post");
 
   // A new episode, on a phone in the dark, with no text model's help.
@@ -147,7 +157,13 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await page.goto(`${link}&view=episode&item=night-shift/second`);
   await field("Scene").fill("Mei wipes the counter");
   await look("phone-episode-new");
+  await page.reload();
   await click("button", "Add the shot");
+  await settled();
+  await button("Post").click();
+  await see("A shot has no picture yet");
+  assert.equal(await button("Download the post").getAttribute("aria-disabled"), "true");
+  await button("Shots").click();
   await settled();
   await changing(() => button(/^Draw · about/).click());
   await changing(() => page.locator(".inspector input[type=file]").setInputFiles(`${project}/mei.png`));
@@ -166,6 +182,11 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await page.setViewportSize({ width: 1280, height: 860 });
   await button("Video").click();
   await see("no new speech to pay for");
+  await page.getByLabel("Pick music").setInputFiles({ name: "notes.mp3", mimeType: "audio/mpeg", buffer: Buffer.from("Not a sound") });
+  await see("is not a sound or a video");
+  await page.getByLabel("Pick music").setInputFiles(`${project}/Rain & tea.WAV`);
+  await until(async () => (await field("Music").inputValue()).includes("/media/rain-tea-"));
+  await page.getByRole("status").getByText("Saved").waitFor();
   await click("button", "Render the video");
   await page.getByRole("progressbar").waitFor();
   await page.reload();
@@ -179,4 +200,7 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await click("button", "Download the post");
   assert.equal((await download).suggestedFilename(), "night-shift-second.zip");
   await (await download).saveAs(`${project}/second.zip`);
+
+  await page.goto(`${link}&view=gallery`);
+  await page.getByRole("link", { name: /night-shift-second-video/ }).locator("img").waitFor();
 });

@@ -59,7 +59,26 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await closed();
   assert.match(readFileSync(canon, "utf8"), /Mine\./);
 
-  // So does a save that leaves the page.
+  // Two tabs with one form open each keep their own typing.
+  await click("button", "Edit the canon");
+  await field("Text").fill("The first tab’s.");
+  const other = await page.context().newPage();
+  await other.goto(`${link}&view=spaces&item=night-shift`);
+  await other.getByRole("button", { name: "Edit the canon" }).click();
+  await other.getByRole("textbox", { name: "Text", exact: true }).fill("The second tab’s.");
+  await other.close();
+  await page.reload();
+  assert.equal(await field("Text").inputValue(), "The first tab’s.");
+  await press("Cancel");
+  await closed();
+
+  // A font that this machine lacks is saved, for a teammate who has it, with a warning.
+  await click("button", "Edit the format");
+  await field("Font").fill("No Such Sans");
+  await press("Save");
+  await page.getByRole("alert").getByText("No Such Sans").waitFor();
+
+  // A save that leaves the page ends its draft too.
   await go("#view=spaces");
   await click("button", "New space");
   await field("Name").fill("Dawn");

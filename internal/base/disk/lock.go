@@ -1,7 +1,9 @@
 package disk
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,18 +20,35 @@ const lockWait = 30 * time.Second
 // Lock runs change while holding a folder's lock against other processes and
 // goroutines. It makes the folder if need be. The lock is not re-entrant.
 func Lock(dir string, change func() error) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(dir, LockName))
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		if ctx.Err() != nil {
-			return fmt.Errorf("lock %s: another rind has held it for %s; wait for it, or stop it", dir, lockWait)
-		}
-		return failure("lock", dir, err)
+	release, err := Hold(ctx, dir)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("lock %s: another rind has held it for %s; wait for it, or stop it", dir, lockWait)
 	}
-	defer lock.Close()
+	if err != nil {
+		return err
+	}
+	defer release()
 	return change()
+}
+
+// Hold takes the same lock as [Lock], for long work. It waits as long as ctx lasts.
+func Hold(ctx context.Context, dir string) (release func(), err error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, LockName))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return nil, cmp.Or(ctx.Err(), failure("lock", dir, err))
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Held reports whether anyone holds a folder's lock.
+func Held(dir string) bool {
+	lock := flock.New(filepath.Join(dir, LockName), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
 }

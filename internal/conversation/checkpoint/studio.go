@@ -13,6 +13,7 @@ import (
 
 	"github.com/rind/rind/internal/app/control"
 	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/studio/shelf"
 )
 
 var errHeld = errors.New("it goes with a file of the studio's that was refused")
@@ -23,7 +24,7 @@ func inStudio(name string) bool {
 }
 
 // keepStudioWhole refuses the moves that would leave a record of the studio's
-// pointing at nothing. A turn's studio content goes back together or not at all.
+// pointing at nothing. A turn's studio content and its exports go back together or not at all.
 func (p *plan) keepStudioWhole(facts []*fact) {
 	for {
 		p.holdWithRefused(facts)
@@ -41,11 +42,13 @@ func (p *plan) holdWithRefused(facts []*fact) {
 		grew = false
 		for _, f := range facts {
 			m := cmp.Or(p.moves[f.Path].twin, p.moves[f.Path])
+			receipt := p.moves[path.Join(path.Dir(f.Path), shelf.ExportReceipt)]
+			exportedSince := receipt != nil && receipt.refusal != nil
 			switch {
-			case !inStudio(f.Path) || len(m.strand) == 0:
-			case m.refusal == nil && held[f.step.Turn]:
+			case !inStudio(f.Path) && receipt == nil || len(m.strand) == 0:
+			case m.refusal == nil && (held[f.step.Turn] || exportedSince):
 				m.refusal, grew = errHeld, true
-			case m.refusal != nil && !held[f.step.Turn] && m.changesContent():
+			case m.refusal != nil && inStudio(f.Path) && !held[f.step.Turn] && m.changesContent():
 				held[f.step.Turn], grew = true, true
 			}
 		}

@@ -123,3 +123,19 @@ func TestNextNamesTheTurnsThatUndoAndRedoTake(t *testing.T) {
 	p.redo("restored  b")
 	p.expectNext("one", "two")
 }
+
+func TestAnExportGoesBackWholeOrNotAtAll(t *testing.T) {
+	const export = "; mkdir -p out; echo 1 > out/01.png; echo 2 > out/02.png; echo made > out/.rind-export.json"
+	for name, edit := range map[string]string{
+		"a held storyboard": "echo mine > " + board,
+		"a later export":    "echo 3 > out/01.png; echo again > out/.rind-export.json",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := open(t, treetest.Files{board: "no image" + padding, episode + "episode.json": "planned\n"})
+			p.run("draw", draw+choose+export)
+			p.shell(edit)
+			p.undo("!removed   out")
+			p.Expect("out/02.png", "2\n")
+		})
+	}
+}

@@ -21,9 +21,11 @@ import (
 func (s *Site) addEpisodeRoutes(api *http.ServeMux) {
 	const episode = " /api/spaces/{id}/episodes/{episode}"
 	api.Handle("GET"+episode, view(s.episodeView))
+	api.Handle("PUT"+episode, change(s.setStanding))
 	api.Handle("PUT"+episode+"/storyboard", change(s.revise))
 	api.Handle("GET"+episode+"/page", view(s.page))
 	api.Handle("POST"+episode+"/takes", change(s.addTake))
+	api.Handle("POST"+episode+"/media", change(s.addMedia))
 	api.Handle("GET"+episode+"/price", view(s.price))
 	api.Handle("POST"+episode+"/draw", change(s.draw))
 	api.Handle("POST"+episode+"/speech", change(s.speech))
@@ -73,6 +75,10 @@ type episodeView struct {
 	Look  string     `json:"look"`
 	Video *videoView `json:"video,omitempty"`
 	Job   *jobView   `json:"job,omitempty"`
+	// Drawing is set while anyone draws it: a job, the agent or a command.
+	Drawing bool `json:"drawing,omitempty"`
+	// Revision is that of the episode's summary and status.
+	Revision string `json:"revision"`
 }
 
 type shotView struct {
@@ -103,6 +109,8 @@ func (s *Site) episodeView(r *http.Request) (episodeView, error) {
 	}
 	v := episodeView{Space: e.series, Episode: e.record, Board: e.board, Shots: map[string]shotView{}, Cast: []string{}, Sizes: pages.Presets()}
 	v.Job = s.jobs.view(e.name())
+	v.Drawing = e.BeingDrawn()
+	v.Revision = shelf.Revision(e.record.Standing())
 	look := []string{shelf.Revision(e.series), shelf.Revision(e.board.Shots)}
 	for _, shot := range e.board.Shots {
 		takes := []takeView{}
@@ -158,4 +166,31 @@ func (s *Site) addTake(r *http.Request, in newTake) (takeView, error) {
 		return takeView{}, err
 	}
 	return viewOfTake(take), nil
+}
+
+type newMedia struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+type mediaView struct {
+	Path string `json:"path"`
+}
+
+func (s *Site) addMedia(r *http.Request, in newMedia) (v mediaView, err error) {
+	e, err := s.episode(r)
+	if err != nil {
+		return v, err
+	}
+	v.Path, err = e.AddMedia(r.Context(), in.Name, in.Data)
+	return v, err
+}
+
+type standingEdit struct {
+	space.Standing
+	Revision string `json:"revision"`
+}
+
+func (s *Site) setStanding(r *http.Request, in standingEdit) (nothing, error) {
+	return nothing{}, s.spaceStore().SetStanding(r.PathValue("id"), r.PathValue("episode"), in.Standing, in.Revision)
 }

@@ -82,7 +82,9 @@ func (e openEpisode) orders(in drawRequest) []shots.Order {
 	if in.Shot == "" {
 		return e.Missing(e.board)
 	}
-	return []shots.Order{{Shot: in.Shot, Again: true, Edit: strings.TrimSpace(in.Note)}}
+	at, err := e.board.Index(in.Shot)
+	hasPicture := err == nil && e.board.Shots[at].Image != "" // Check reports a shot that has gone
+	return []shots.Order{{Shot: in.Shot, Again: hasPicture, Edit: strings.TrimSpace(in.Note)}}
 }
 
 func (s *Site) draw(r *http.Request, in drawRequest) (*jobView, error) {

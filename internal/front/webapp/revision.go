@@ -2,10 +2,13 @@ package webapp
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"path/filepath"
+
+	"github.com/rind/rind/internal/studio/shots"
 )
 
 type revisionView struct {
@@ -17,7 +20,7 @@ func (s *Site) revision(*http.Request) (revisionView, error) {
 	dir := s.home().Dir
 	sum := sha256.New()
 	fmt.Fprintln(sum, s.jobs.revision())
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	visit := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return nil //nolint:nilerr // it is not there yet, or is being replaced
 		}
@@ -36,6 +39,7 @@ func (s *Site) revision(*http.Request) (revisionView, error) {
 			return fs.SkipDir
 		}
 		return nil
-	})
+	}
+	err := errors.Join(filepath.WalkDir(dir, visit), filepath.WalkDir(shots.DrawingDir(s.home()), visit))
 	return revisionView{fmt.Sprintf("%.12x", sum.Sum(nil))}, err
 }

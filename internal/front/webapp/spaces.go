@@ -11,6 +11,7 @@ import (
 	"github.com/rind/rind/internal/base/words"
 	"github.com/rind/rind/internal/studio/continuity"
 	"github.com/rind/rind/internal/studio/pages"
+	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
 	"github.com/rind/rind/internal/studio/storyboard"
@@ -51,6 +52,8 @@ func (s *Site) spaces(*http.Request) (*listing[space.Space], error) {
 type spaceView struct {
 	space.Packet
 	Problems []string `json:"problems,omitempty"`
+	// FormatProblem says why its words can't be lettered on this machine.
+	FormatProblem string `json:"format_problem,omitempty"`
 	// Covers has each episode's first picture, and Origins is as [space.Origins] gives it.
 	Covers    map[string]string `json:"covers"`
 	Origins   map[string]string `json:"origins"`
@@ -85,6 +88,9 @@ func (s *Site) space(r *http.Request) (spaceView, error) {
 		v.Covers[e.ID] = firstPicture(home, id, e)
 	}
 	v.Problems = warnings.Problems
+	if err := post.CheckFormat(home, whole.Space); err != nil {
+		v.FormatProblem = err.Error()
+	}
 	return v, nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/library"
+	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/internal/studio/search"
 	"github.com/rind/rind/internal/studio/shelf"
 	"github.com/rind/rind/internal/studio/space"
@@ -115,8 +116,12 @@ func (g *grid) findArtifacts(home shelf.Home, index *artifact.Index, query searc
 	}
 	for _, a := range turnTo(g, page, index.Summaries(artifact.Store{Home: home}), finds) {
 		t := tile{ID: a.Slug, Title: a.Slug, Detail: fmt.Sprintf("%.200s", a.Asked), Kind: a.Kind, Tags: labelsOf(a)}
-		if a.Kind == artifact.Image {
+		switch a.Kind {
+		case artifact.Image:
 			t.Image = a.Path
+		case artifact.Video:
+			t.Image = post.CoverOf(a.Path)
+		default: // a text or a sound has an icon
 		}
 		g.Items = append(g.Items, t)
 	}

@@ -17,11 +17,8 @@ import (
 	"github.com/rind/rind/internal/studio/shelf"
 )
 
-const (
-	receiptName = ".rind-export.json"
-	// editedName is the subfolder for the user's files that an export would have overwritten.
-	editedName = "edited"
-)
+// editedName is the subfolder for the user's files that an export would have overwritten.
+const editedName = "edited"
 
 // A file has data, or is a copy of the one at from.
 type file struct {
@@ -49,7 +46,7 @@ type receipt struct {
 }
 
 func readReceipt(dir string) receipt {
-	found, err := disk.ReadJSON[receipt](filepath.Join(dir, receiptName))
+	found, err := disk.ReadJSON[receipt](filepath.Join(dir, shelf.ExportReceipt))
 	if err != nil {
 		return receipt{} // without one, all that is there counts as the user's
 	}
@@ -119,7 +116,7 @@ func replace(dir string, files []file, fresh receipt) (moved []string, err error
 	if old.Episode != fresh.Episode {
 		at = 0
 	}
-	for _, f := range slices.Insert(slices.Clone(files), at, file{name: receiptName, data: text}) {
+	for _, f := range slices.Insert(slices.Clone(files), at, file{name: shelf.ExportReceipt, data: text}) {
 		path := filepath.Join(dir, f.name)
 		if isLink(path) {
 			return moved, errors.New(path + " is a link, which an export won't write through; remove it")

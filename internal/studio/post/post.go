@@ -33,6 +33,15 @@ func FormatOf(home shelf.Home, in space.Space) (pages.Format, error) {
 	return format, nil
 }
 
+// CheckFormat says why a series can't be lettered here, such as a font that only a teammate has.
+func CheckFormat(home shelf.Home, in space.Space) error {
+	format, err := FormatOf(home, in)
+	if err == nil && in.Font != "" {
+		_, err = format.Letterer(nil)
+	}
+	return err
+}
+
 // parseShape spells out the defaults, so that two shapes can be compared.
 func parseShape(typedSize, typedLayout string) (pages.Size, pages.Layout, error) {
 	size, sizeErr := pages.ParseSize(cmp.Or(typedSize, "instagram"))

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"io/fs"
 	"slices"
 
 	"github.com/rind/rind/internal/studio/library"
@@ -39,7 +40,7 @@ func (x Exporter) Preview(ctx context.Context, in space.Space, board storyboard.
 	}
 	at := slices.IndexFunc(panels, func(p pages.Panel) bool { return p.Shot == shotID })
 	if at < 0 {
-		return pages.Page{}, fmt.Errorf("shot %.40s is on no page", shotID)
+		return pages.Page{}, fmt.Errorf("the page of shot %.40s: %w", shotID, fs.ErrNotExist)
 	}
 	return pages.ComposeOne(ctx, panels, format, at)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -54,6 +55,9 @@ func (x Exporter) VideoOf(spaceID, episodeID string, board storyboard.Board) (ke
 	}
 	return kept, false
 }
+
+// CoverOf returns the stored path of the picture that is kept beside a video.
+func CoverOf(stored string) string { return path.Join(path.Dir(stored), coverName) }
 
 // filesOf returns a kept video's files, under their names in an export.
 func (x Exporter) filesOf(video artifact.Artifact) []file {

@@ -119,6 +119,9 @@ func Remove(dir string) error {
 // MaxFile is the largest file that is copied into a record.
 const MaxFile = 256 << 20
 
+// ExportReceipt is the file that marks a folder as an export.
+const ExportReceipt = ".rind-export.json"
+
 // Safe reports whether name can only mean a visible entry of one folder. It is
 // looser than a slug, so that a folder named by hand can still be read.
 func Safe(name string) bool {

@@ -92,6 +92,14 @@ func (e Episode) Check(board storyboard.Board, orders []Order) (paths []string, 
 // Draw carries orders out side by side. Each take becomes its shot's picture as
 // it arrives, so a failure or a kill loses none, and none is paid for twice.
 func (e Episode) Draw(ctx context.Context, call *agent.Call, orders []Order) ([]Outcome, error) {
+	if len(orders) == 0 {
+		return nil, nil
+	}
+	done, err := e.awaitTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	board, err := e.Board()
 	if err != nil {
 		return nil, err

@@ -1,8 +1,18 @@
 package shots
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/rind/rind/internal/base/disk"
+	"github.com/rind/rind/internal/base/ffmpeg"
+	"github.com/rind/rind/internal/base/slug"
+	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/internal/studio/storyboard"
 )
@@ -28,4 +38,29 @@ func (c *change) droppedMedia() (notes []string) {
 		notes = append(notes, "the user's "+path+" is no longer in the storyboard; if they didn't ask for that, tell them")
 	}
 	return notes
+}
+
+// AddMedia keeps a sound or a clip of the user's beside the storyboard, and returns the path by which that can name it.
+func (e Episode) AddMedia(ctx context.Context, name string, data []byte) (string, error) {
+	if _, err := e.spaces.Episode(e.Space, e.ID); err != nil {
+		return "", err
+	}
+	if err := ffmpeg.Check(ctx); err != nil {
+		return "", err
+	}
+	extension := filepath.Ext(name)
+	stored := fmt.Sprintf("%s-%.8s.%s", slug.From(strings.TrimSuffix(name, extension)), artifact.Hash(data), slug.From(extension))
+	path := filepath.Join(filepath.Dir(e.boards.Path(e.Space, e.ID)), "media", stored)
+	short, _ := e.home.Rel(path)
+	if disk.Holds(path, data) {
+		return short, nil
+	}
+	if err := disk.Write(path, data, 0o644); err != nil {
+		return "", err
+	}
+	if _, err := ffmpeg.Probe(ctx, path); err != nil {
+		refusal := fmt.Errorf("%.80q is not a sound or a video that rind reads; save it as MP3, WAV or MP4", name)
+		return "", errors.Join(refusal, os.Remove(path))
+	}
+	return short, nil
 }

@@ -24,6 +24,9 @@ const maxShown = 8
 
 type boardView struct {
 	Storyboard string     `json:"storyboard"`
+	Title      string     `json:"title,omitempty"`
+	Caption    string     `json:"caption,omitempty"`
+	Hashtags   []string   `json:"hashtags,omitempty"`
 	Music      string     `json:"music,omitempty"`
 	Shots      []shotView `json:"shots"`
 	// Pages has the shots on each of the result's images.
@@ -42,10 +45,12 @@ type shotView struct {
 	Clip    string            `json:"clip,omitempty"`
 	Seconds float64           `json:"seconds,omitempty"`
 	Motion  storyboard.Motion `json:"motion,omitempty"`
-	// The rest is for the one shot that a call was about, but for where its lines went.
-	Scene    string     `json:"scene,omitempty"`
-	TakeList []string   `json:"take_list,omitempty"`
-	Lines    []lineView `json:"lines,omitempty"`
+	// The rest is for the one shot that a call was about, or for all if it only looks. Any page that is shown says where its lines went.
+	Scene      string     `json:"scene,omitempty"`
+	Characters []string   `json:"characters,omitempty"`
+	References []string   `json:"references,omitempty"`
+	TakeList   []string   `json:"take_list,omitempty"`
+	Lines      []lineView `json:"lines,omitempty"`
 }
 
 type lineView struct {
@@ -59,6 +64,9 @@ type lineView struct {
 
 func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []Outcome) (agent.Result, error) {
 	view := boardView{Storyboard: c.path(), Music: board.Music}
+	if c.looks() {
+		view.Title, view.Caption, view.Hashtags = board.Title, board.Caption, board.Hashtags
+	}
 	var result agent.Result
 	var paid int
 	var failed []string
@@ -132,15 +140,18 @@ func (c *change) describe(shot storyboard.Shot) shotView {
 	case !drawn:
 		v.Picture = "own"
 	}
+	if shot.ID != c.only && !c.looks() {
+		return v
+	}
+	v.Scene, v.Characters, v.References = shot.Scene, shot.Characters, shot.References
+	for _, line := range shot.Lines {
+		v.Lines = append(v.Lines, lineView{Kind: line.Kind, Speaker: line.Speaker, Text: line.Text, Audio: line.Audio})
+	}
 	if shot.ID != c.only {
 		return v
 	}
-	v.Scene = shot.Scene
 	for i, take := range takes {
 		v.TakeList = append(v.TakeList, fmt.Sprintf("%d: %s %s", i+1, take.Path, plaintext.Line(take.Provenance.Asked, 60)))
-	}
-	for _, line := range shot.Lines {
-		v.Lines = append(v.Lines, lineView{Kind: line.Kind, Speaker: line.Speaker, Text: line.Text, Audio: line.Audio})
 	}
 	return v
 }

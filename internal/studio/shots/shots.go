@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/artifact"
@@ -29,15 +29,15 @@ type Studio struct {
 	spaces    space.Store
 	artifacts artifact.Store
 
-	// known has each storyboard as the model was last told of it, by its path.
-	known sync.Map
+	// began is before the model was first sent anything.
+	began time.Time
 }
 
 // New does no I/O.
 func New(drawing *images.Studio) *Studio {
 	home := shelf.Home{Root: drawing.Policy.Root(), Dir: drawing.Dir}
 	return &Studio{
-		images: drawing, home: home,
+		images: drawing, home: home, began: time.Now(),
 		boards: storyboard.Store{Home: home}, spaces: space.Store{Home: home}, artifacts: artifact.Store{Home: home},
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/policy"
@@ -35,6 +36,8 @@ type desk struct {
 	refused  string
 	// noReferences makes it a model that takes none.
 	noReferences bool
+	// meanwhile, if set, is called while a picture is drawn.
+	meanwhile func()
 }
 
 func (*desk) Name() string { return "fake:paint" }
@@ -42,6 +45,9 @@ func (*desk) Name() string { return "fake:paint" }
 func (d *desk) Draw(_ context.Context, request llm.ImageRequest) (llm.ImageReply, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if d.meanwhile != nil {
+		d.meanwhile()
+	}
 	switch {
 	case d.refused != "" && strings.HasPrefix(request.Prompt, d.refused):
 		return llm.ImageReply{}, errors.New("the service refused it")
@@ -63,11 +69,17 @@ func newDesk(t *testing.T) *desk {
 	guard := must(policy.New(policy.Config{Root: t.TempDir()}))
 	d := &desk{T: t, root: guard.Root(), dir: filepath.Join(guard.Root(), ".rind")}
 	studiotest.Write(t, d.dir, "spaces/cafe/space.json", `{"status":"active","size":"400x500"}`)
-	d.Studio = shots.New(images.New(images.Config{
-		Policy: guard, Dir: d.dir, Session: func() (string, string) { return "s", filepath.Join(d.dir, "sessions", "s") },
-		Model: func() (llm.ImageModel, *llm.Price, error) { return d, nil, nil },
-	}))
+	d.open("s")
 	return d
+}
+
+// open starts rind anew, in a session.
+func (d *desk) open(session string) {
+	d.Studio = shots.New(images.New(images.Config{
+		Policy: must(policy.New(policy.Config{Root: d.root})), Dir: d.dir,
+		Session: func() (string, string) { return session, filepath.Join(d.dir, "sessions", session) },
+		Model:   func() (llm.ImageModel, *llm.Price, error) { return d, nil, nil },
+	}))
 }
 
 const (
@@ -250,13 +262,91 @@ func TestAMistakeCostsNothing(t *testing.T) {
 func TestAnEditByHandIsNotWrittenOverUnseen(t *testing.T) {
 	d := newDesk(t)
 	d.call(write, three, "A", "B", "C")
-	const file = "spaces/cafe/episodes/one/storyboard.json"
-	studiotest.Write(t, d.dir, file, strings.Replace(studiotest.Read(t, d.dir, file), "Hello", "By hand", 1))
+	d.retype("Hello", "By hand")
 	d.call(edit, `"shot":"b","position":3`)
 	if _, err := d.try(write, "one", three); err == nil || !strings.Contains(err.Error(), "By hand") {
 		t.Fatalf("got %v", err)
 	}
 	d.call(write, three)
+}
+
+// retype changes the storyboard as a person would.
+func (d *desk) retype(old, replacement string) {
+	const file = "spaces/cafe/episodes/one/storyboard.json"
+	studiotest.Write(d.T, d.dir, file, strings.Replace(studiotest.Read(d.T, d.dir, file), old, replacement, 1))
+}
+
+func TestNoCallWritesOverAnUnseenEdit(t *testing.T) {
+	for _, c := range []struct {
+		old    string
+		tool   int
+		fields string
+	}{
+		{"Hello", edit, `"shot":"a","lines":[{"text":"Hello"},{"text":"Hi"}]`},
+		{"Hello", edit, `"shot":"a","remove":true`},
+		{"A caption", write, `"caption":"Another"`},
+	} {
+		for _, conversation := range []string{"the same", "a resumed", "a new"} {
+			d := newDesk(t)
+			d.call(write, three+`,"caption":"A caption","draw":false`)
+			switch conversation {
+			case "a resumed":
+				d.retype(c.old, "By hand")
+				d.open("s")
+			case "a new":
+				d.open("other")
+				time.Sleep(20 * time.Millisecond) // a file's clock is coarse
+				fallthrough
+			default:
+				d.retype(c.old, "By hand")
+			}
+			if _, err := d.try(c.tool, "one", c.fields); err == nil || !strings.Contains(err.Error(), "By hand") {
+				t.Errorf("%s in %s conversation: got %v", c.fields, conversation, err)
+			}
+			must(d.try(c.tool, "one", c.fields))
+		}
+	}
+}
+
+func TestACallThatKeepsOrHasSeenAnEditIsNotRefused(t *testing.T) {
+	d := newDesk(t)
+	d.call(write, three, "A", "B", "C")
+	d.open("other")
+	d.call(edit, `"shot":"a","lines":[{"text":"One"}]`)
+	d.retype("One", "Two")
+	d.call(edit, `"shot":"a","lines":[{"text":"Two"},{"text":"Three"}]`)
+	d.retype("Three", "Four")
+	d.has(d.call(edit, `"shot":"b"`).Content, "Four", `"scene":"C"`)
+	d.call(edit, `"shot":"a","lines":[{"text":"Five"}]`)
+}
+
+func TestAnEditDuringADrawingIsStillUnseen(t *testing.T) {
+	d := newDesk(t)
+	d.meanwhile = sync.OnceFunc(func() { d.retype("Hello", "By hand") })
+	d.call(write, three, "A", "B", "C")
+	if _, err := d.try(write, "one", three); err == nil || !strings.Contains(err.Error(), "By hand") {
+		t.Fatalf("got %v", err)
+	}
+}
+
+func TestTwoDrawingsAtOncePayOnce(t *testing.T) {
+	d := newDesk(t)
+	d.call(write, three+`,"draw":false`)
+	e := d.episode()
+	d.meanwhile = func() {
+		if !e.BeingDrawn() {
+			t.Error("the episode is not said to be being drawn")
+		}
+	}
+	orders := e.Missing(must(e.Board()))
+	var both sync.WaitGroup
+	for range 2 {
+		both.Go(func() { must(e.Draw(t.Context(), &agent.Call{}, orders)) })
+	}
+	both.Wait()
+	if len(d.requests) != 3 || e.BeingDrawn() {
+		t.Errorf("%d pictures were paid for; being drawn: %v", len(d.requests), e.BeingDrawn())
+	}
 }
 
 func TestARecordingStaysWithItsWords(t *testing.T) {

@@ -30,7 +30,7 @@ func (s *Studio) Tools() []agent.Tool {
 		agent.NewPlannedTool("write_storyboard", "Make or rewrite an episode. Draws and keeps only shots that are new or whose scene, "+
 			"characters or references changed, and shows the lettered pages. Omitted fields stay.", s.planWrite).With(traits),
 		agent.NewPlannedTool("edit_shot", "Change, add or remove one shot. New lines cost no drawing; a new scene or cast is drawn. "+
-			"With no change, shows it and its takes.", s.planEdit).With(traits),
+			"With no change, shows it and all words.", s.planEdit).With(traits),
 	}
 }
 
@@ -141,14 +141,7 @@ func (s *Studio) planWrite(_ context.Context, call *agent.Call, args writeArgs) 
 		c.dropOutdated(i)
 	}
 	c.orders = c.Missing(c.board)
-	c.prepare = func() error {
-		if args.Shots != nil {
-			if err := e.refuseUnseen(before); err != nil {
-				return err
-			}
-		}
-		return e.saveEpisode(c.board, args.Summary)
-	}
+	c.prepare = func() error { return e.saveEpisode(c.board, args.Summary) }
 	return c.action(call, fmt.Sprintf("Write %s/%s: %s", e.Space, e.ID, plaintext.Count(len(c.board.Shots), "shot")))
 }
 
@@ -185,16 +178,6 @@ func (c *change) replaceShots(given []shotArgs) error {
 	return nil
 }
 
-// refuseUnseen keeps a model from writing over edits that it hasn't been told of. It tells it of them.
-func (e Episode) refuseUnseen(board storyboard.Board) error {
-	now := encode(board)
-	if known, ok := e.known.Swap(e.path(), now); !ok || known == now || len(board.Shots) == 0 {
-		return nil
-	}
-	return fmt.Errorf("the storyboard was changed by the user since you last saw it, so nothing was written; "+
-		"keep their changes, and call again. It is now: %s", now)
-}
-
 func encode[T storyboard.Board | storyboard.Shot](value T) string {
 	text, _ := json.Marshal(value) // it holds only texts and checked numbers
 	return string(text)
@@ -227,6 +210,11 @@ type change struct {
 	prepare func() error
 }
 
+// looks reports whether the call asks only to be shown the storyboard.
+func (c *change) looks() bool {
+	return c.only != "" && len(c.orders) == 0 && encode(c.board) == encode(c.before)
+}
+
 func (c *change) action(call *agent.Call, summary string) (agent.Action, error) {
 	paths, err := c.Check(c.board, c.orders)
 	err = cmp.Or(err, c.checkMedia())
@@ -243,6 +231,10 @@ func (c *change) action(call *agent.Call, summary string) (agent.Action, error) 
 }
 
 func (c *change) apply(ctx context.Context, call *agent.Call) (agent.Result, error) {
+	seen := c.seen()
+	if err := c.refuseUnseen(seen); err != nil {
+		return agent.Result{}, err
+	}
 	if c.prepare != nil {
 		if err := c.prepare(); err != nil {
 			return agent.Result{}, err
@@ -254,16 +246,15 @@ func (c *change) apply(ctx context.Context, call *agent.Call) (agent.Result, err
 	if err := c.write(); err != nil {
 		return agent.Result{}, err
 	}
+	if err := c.learn(seen); err != nil {
+		return agent.Result{}, err
+	}
 	var outcomes []Outcome
 	var err error
 	if c.draws {
 		outcomes, err = c.Draw(ctx, call, c.orders)
 	}
 	board, readErr := c.Board()
-	// A call about one shot doesn't tell the model what the user did to the others.
-	if known, ok := c.known.Load(c.path()); readErr == nil && (!ok || known == encode(c.before)) {
-		c.known.Store(c.path(), encode(board))
-	}
 	if err = cmp.Or(err, readErr); err != nil {
 		return agent.Result{}, err
 	}

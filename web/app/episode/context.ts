@@ -7,6 +7,6 @@ export function openEpisode(): Attachment[] {
   if (view !== "episode") return [];
   const [space = "", episode = ""] = item.split("/");
   const place = shot ? `the shot ${shot}` : "its first shot, if it has any";
-  const note = `On the user's screen is the episode ${episode} of the space ${space}, at ${place}. They may have edited it: edit_shot with no change shows a shot as it is.`;
+  const note = `On the user's screen is the episode ${episode} of the space ${space}, at ${place}. They may have edited it: edit_shot with no change shows all its words as they are.`;
   return [{ name: shot ? `${episode} · ${shot}` : episode, data: btoa(String.fromCharCode(...new TextEncoder().encode(note))) }];
 }

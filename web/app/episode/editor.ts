@@ -1,6 +1,7 @@
 import { createContext, useCallback, useContext, useEffect, useMemo, useRef, useState } from "react";
 import { RindError } from "rind/client";
 import { reason, useResource, useWrite } from "../api.js";
+import { useRemembered } from "../remembered.js";
 import type { Board, EpisodeView, Line, Shot } from "./records.js";
 
 /** A board as it was seen, and what the user made of it. */
@@ -31,6 +32,19 @@ const typingPauseMs = 400;
 /** A line that is being retyped has no words for a moment, and can't be saved so. */
 function finished(board: Board): boolean {
   return board.shots.every(({ lines = [] }) => lines.every(({ text }) => text.trim()));
+}
+
+/** A tab can store about 5 MB in all. */
+const maxHistoryLength = 300_000;
+
+/** Returns as many of the last edits as there is room to remember. */
+function newestOf(edits: Edit[]): Edit[] {
+  let length = 0;
+  const lastTooMany = edits.findLastIndex((edit) => {
+    length += JSON.stringify(edit).length;
+    return length > maxHistoryLength;
+  });
+  return edits.slice(Math.min(lastTooMany + 1, edits.length - 1));
 }
 
 /** Keeps unsaved changes for the tab, through a reload or a look at another page. */
@@ -64,7 +78,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
   }, [read]);
 
   const [draft, setDraft] = useDraft(path);
-  const [history, setHistory] = useState<Edit[]>([]);
+  const [history, setHistory] = useRemembered<Edit[]>(`storyboard-history ${path}`, []);
   const [fault, setFault] = useState<Editor["fault"]>();
   const [saving, setSaving] = useState(false);
   const undoing = useRef<Board>(undefined);
@@ -77,7 +91,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
         setAnswer({ view: saved, after: newestRead.current });
         setSaves((count) => count + 1);
         setDraft((now) => (!now || now.board === sent.board ? undefined : { base: sent.board, board: now.board }));
-        if (undoing.current !== sent.board && sent.base.shots.length > 0) setHistory((earlier) => [...earlier, sent]);
+        if (undoing.current !== sent.board && sent.base.shots.length > 0) setHistory(newestOf([...history, sent]));
         setFault(undefined);
       } catch (refusal) {
         setFault({ message: reason(refusal), clash: refusal instanceof RindError && refusal.status === 409 });
@@ -85,7 +99,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
         setSaving(false);
       }
     },
-    [write, path, setDraft],
+    [write, path, setDraft, history, setHistory],
   );
   useEffect(() => {
     if (!draft || saving || fault || !finished(draft.board)) return;
@@ -113,7 +127,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
         setFault(undefined);
       },
     };
-  }, [path, view, fault, draft, history, save, setDraft]);
+  }, [path, view, fault, draft, history, save, setDraft, setHistory]);
   return { editor, error };
 }
 
@@ -132,6 +146,10 @@ export function withShot(id: string, change: (shot: Shot) => Partial<Shot>): (bo
 /** With no change, the line is removed. */
 export function withLine(id: string, index: number, change: Partial<Line> | undefined): (board: Board) => Board {
   return withShot(id, ({ lines = [] }) => ({ lines: lines.flatMap((line, i) => (i !== index ? [line] : change ? [{ ...line, ...change }] : [])) }));
+}
+
+export function undrawnIn(board: Board): number {
+  return board.shots.filter(({ image, clip }) => !image && !clip).length;
 }
 
 export function moved<T>(items: T[], from: number, to: number): T[] {

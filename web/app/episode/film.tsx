@@ -4,8 +4,10 @@ import { useState } from "react";
 import { useWrite } from "../api.js";
 import { Recording } from "../recording.js";
 import { Fault, Field, priceText, Typed, usePrice, useRequest } from "./controls.js";
-import { useEditor, withShot } from "./editor.js";
+import { undrawnIn, useEditor, withShot } from "./editor.js";
+import { MediaField } from "./media.js";
 import type { Price, Shot } from "./records.js";
+import { Undrawn } from "./takes.js";
 
 const shapes = [["", "Vertical, 1080 × 1920"], ["1080x1080", "Square, 1080 × 1080"], ["1920x1080", "Wide, 1920 × 1080"]];
 const motions = ["still", "zoom-in", "zoom-out", "pan-left", "pan-right", "pan-up", "pan-down"];
@@ -16,26 +18,27 @@ export function Film() {
   const { run, busy, error } = useRequest();
   const [size, setSize] = useState("");
   const price = usePrice({ video: "true" });
-  const ready = price && !price.problem && saved && !busy && !view.job?.running;
+  const ready = price && !price.problem && saved && !busy && !view.job?.running && undrawnIn(board) === 0;
   return (
     <div className="work">
       <div className="stage">
+        {view.video?.current === false && <p className="rind-notice" data-warning>A shot, a voice or the font has changed since this video was made.</p>}
         {view.video ? <Recording key={view.video.version} {...view.video} kind="video" /> : <div className="stage-empty"><Clapperboard size={28} /><p className="rind-muted">No video yet.</p></div>}
       </div>
       <div className="inspector">
         <h2>Video</h2>
         <p className="rind-muted">The same pictures and words, voiced and subtitled. Nothing is drawn for it.</p>
-        {view.video?.current === false && <p className="rind-notice" data-warning>A shot, a voice or the font has changed since this video was made.</p>}
         <Field label="Shape">
           <select className="rind-input" value={size} onChange={({ target }) => setSize(target.value)}>
             {shapes.map(([value, name]) => <option key={value} value={value}>{name}</option>)}
           </select>
         </Field>
-        <FilePath label="Music" value={board.music} onPath={(music) => edit((now) => ({ ...now, music }))} />
+        <MediaField label="Music" accept="audio/*" value={board.music} onPath={(music) => edit((now) => ({ ...now, music }))} />
         <button type="button" className="rind-button" data-variant="primary" aria-disabled={!ready} onClick={() => ready && run(() => write("POST", `${path}/video`, { size }))}>
           <Clapperboard size={16} />{view.video ? "Render again" : "Render the video"}
         </button>
         {price && <p className="rind-muted">{price.problem ?? speechDue(price)}</p>}
+        <Undrawn />
         <Fault>{error}</Fault>
       </div>
     </div>
@@ -69,22 +72,7 @@ export function Direction({ shot }: { shot: Shot }) {
           <option>cut</option>
         </select>
       </Field>
-      <FilePath label="Your own clip" value={shot.clip} onPath={(clip) => change({ clip })} />
+      <MediaField label="Your own clip" accept="video/*" value={shot.clip} onPath={(clip) => change({ clip })} />
     </>
-  );
-}
-
-/** Half a path names no file, so it is handed on only when the field is left, or on Enter. */
-function FilePath({ label, value = "", onPath }: { label: string; value: string | undefined; onPath: (path: string) => void }) {
-  const [typed, setTyped] = useState<string>();
-  const done = () => {
-    if (typed !== undefined && typed !== value) onPath(typed);
-    setTyped(undefined);
-  };
-  return (
-    <Field label={label}>
-      <input className="rind-input" placeholder="A file in the project" value={typed ?? value} onChange={({ target }) => setTyped(target.value)}
-        onBlur={done} onKeyDown={({ key }) => key === "Enter" && done()} />
-    </Field>
   );
 }

@@ -4,8 +4,10 @@ import { useContext, useState } from "react";
 import { CopyButton } from "rind/components";
 import { ClientContext } from "../api.js";
 import { Fault, Field, Typed, useRequest } from "./controls.js";
-import { useEditor } from "./editor.js";
+import { undrawnIn, useEditor } from "./editor.js";
 import type { Format } from "./records.js";
+import { Standing } from "./standing.js";
+import { Undrawn } from "./takes.js";
 
 function tagsIn(text: string): string[] {
   return [...new Set(text.split(/[\s,，#＃]+/).filter(Boolean))];
@@ -17,6 +19,7 @@ export function Post({ format }: { format: Format }) {
   const { run, busy, error } = useRequest();
   const [pdf, setPdf] = useState(false);
   const hashtags = board.hashtags?.map((tag) => `#${tag}`).join(" ") ?? "";
+  const ready = saved && undrawnIn(board) === 0;
   const download = async () => {
     const response = await client.request(`${path}/zip?${new URLSearchParams({ ...format, pdf: String(pdf) }).toString()}`);
     const link = document.createElement("a");
@@ -35,14 +38,16 @@ export function Post({ format }: { format: Format }) {
       </Field>
       <CopyButton text={`${board.caption ?? board.title ?? ""}\n\n${hashtags}`.trim()} label="Copy the caption" />
       <label className="rind-choice"><input type="checkbox" checked={pdf} onChange={({ target }) => setPdf(target.checked)} />With a PDF</label>
-      <button type="button" className="rind-button" data-variant="primary" aria-disabled={busy || !saved} onClick={() => saved && run(download)}>
+      <button type="button" className="rind-button" data-variant="primary" aria-disabled={busy || !ready} onClick={() => ready && run(download)}>
         <Download size={16} />{busy ? "Making the pages…" : "Download the post"}
       </button>
       <p className="rind-muted">A zip of the pages at the size shown, the caption and the alt text{view.video?.current && ", and the video"}.</p>
       {view.video?.current === false && (
         <p className="rind-notice" data-warning>The video is from before your last changes, so it is left out. Render it again under Video.</p>
       )}
+      <Undrawn />
       <Fault>{error}</Fault>
+      <Standing />
     </>
   );
 }

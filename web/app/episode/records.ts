@@ -54,7 +54,7 @@ export interface Job {
 
 export interface EpisodeView {
   space: { id: string; name: string; size?: string; layout?: string };
-  episode: { id: string; title?: string; topic?: string; brief?: string; shots?: string[]; outputs?: string[] };
+  episode: { id: string; title?: string; topic?: string; brief?: string; summary?: string; status?: string; shots?: string[]; outputs?: string[] };
   storyboard: Board;
   shots: Partial<Record<string, { takes: Take[]; outdated?: boolean }>>;
   cast: string[];
@@ -62,6 +62,8 @@ export interface EpisodeView {
   look: string;
   video?: { slug: string; version: string; current: boolean };
   job?: Job;
+  drawing?: boolean;
+  revision: string;
 }
 
 export interface Panel {

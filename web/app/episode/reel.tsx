@@ -2,6 +2,7 @@
 import { Film, ImageOff, Plus, Trash2 } from "lucide-react";
 import { useState, type SyntheticEvent } from "react";
 import { Thumb } from "../picture.js";
+import { useRemembered } from "../remembered.js";
 import { Fault, Field, Tool, Typed } from "./controls.js";
 import { moved, useEditor } from "./editor.js";
 import { OwnPicture, useOwnPicture } from "./own.js";
@@ -57,20 +58,21 @@ export function ShotHeading({ shot, onSelect }: { shot: Shot; onSelect: (id: str
           {shots.map((_, i) => <option key={i} value={i}>{i + 1}</option>)}
         </select>
       </label>
-      <Tool label="Remove the shot" Icon={Trash2} onUse={shots.length > 1 && remove} />
+      <Tool label="Remove the shot" Icon={Trash2} once onUse={shots.length > 1 && remove} />
     </div>
   );
 }
 
 /** Makes a shot at the end, from a scene to draw or from a picture of the user's. */
 export function NewShot({ onSelect }: { onSelect: (id: string) => void }) {
-  const { board, edit } = useEditor();
-  const [scene, setScene] = useState("");
+  const { path, board, edit } = useEditor();
+  const [{ scene }, setDraft] = useRemembered(`new-shot ${path}`, { scene: "" });
   let number = board.shots.length + 1;
   while (board.shots.some(({ id }) => id.toLowerCase() === `shot-${number}`)) number++;
   const shot: Shot = { id: `shot-${number}`, scene };
   const add = (image?: string) => {
     edit((now) => ({ ...now, shots: [...now.shots, { ...shot, image }] }));
+    setDraft({ scene: "" });
     onSelect(shot.id);
   };
   const own = useOwnPicture(shot, add);
@@ -82,7 +84,7 @@ export function NewShot({ onSelect }: { onSelect: (id: string) => void }) {
     <form className="rind-card new-shot" aria-label="New shot" onSubmit={submit} {...own.receiver}>
       <h2>{board.shots.length > 0 ? "A new shot" : "The first shot"}</h2>
       <p className="rind-muted">Describe a picture to draw, or drop one of your own here. Or ask in the chat, and rind writes the shots.</p>
-      <Field label="Scene"><Typed value={scene} onText={setScene} required placeholder="Who is where, doing what" /></Field>
+      <Field label="Scene"><Typed value={scene} onText={(text) => setDraft({ scene: text })} required placeholder="Who is where, doing what" /></Field>
       <div className="rind-row">
         <button className="rind-button" data-variant="primary">Add the shot</button>
         <OwnPicture onFile={own.take} />

@@ -5,7 +5,7 @@ import { useWrite } from "../api.js";
 import { Files } from "../page.js";
 import { href, readRoute, type Route } from "../route.js";
 import { Fault, Tool } from "./controls.js";
-import { EditorContext, useEditor, useEditorOf, withShot } from "./editor.js";
+import { EditorContext, undrawnIn, useEditor, useEditorOf, withShot } from "./editor.js";
 import { Direction, Film } from "./film.js";
 import { Lines } from "./lines.js";
 import { useOwnPicture } from "./own.js";
@@ -73,7 +73,7 @@ function Episode() {
   };
   const shot = adding && part === "Shots" ? undefined : (board.shots.find(({ id }) => id === place.shot) ?? board.shots[0]);
   useUndoKey(undo);
-  const undrawn = board.shots.filter(({ image, clip }) => !image && !clip).length;
+  const undrawn = undrawnIn(board);
   return (
     <>
       <div className="bar heading">
@@ -104,7 +104,7 @@ function Episode() {
           )}
         </ShotWork>
       )}
-      <div className="alerts"><Refusal /><JobLine /></div>
+      <div className="alerts"><Refusal /><JobLine /><DrawnElsewhere /></div>
     </>
   );
 }
@@ -182,5 +182,12 @@ function JobLine() {
         ? <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={() => void write("DELETE", `${path}/job`).catch(() => undefined)}>Stop</button>
         : <Tool label="Dismiss" Icon={X} onUse={() => setDismissed(job.id)} />}
     </div>
+  );
+}
+
+function DrawnElsewhere() {
+  const { drawing, job } = useEditor().view;
+  return drawing && !job?.running && (
+    <div className="rind-notice alert" role="status"><progress aria-label="Progress" /><p>The agent or a command is drawing this episode…</p></div>
   );
 }

@@ -3,14 +3,16 @@ import { Brush, Check, Columns2, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { useWrite } from "../api.js";
 import { Picture, Thumb } from "../picture.js";
+import { useRemembered } from "../remembered.js";
 import { Fault, Field, priceText, Tool, Typed, usePrice, useRequest } from "./controls.js";
-import { useEditor, withShot } from "./editor.js";
+import { undrawnIn, useEditor, withShot } from "./editor.js";
 import { OwnPicture } from "./own.js";
 import type { Shot, Take } from "./records.js";
 
 export function Takes({ shot, onFile }: { shot: Shot; onFile: (file: File | undefined) => void }) {
   const { view, edit } = useEditor();
   const { takes = [], outdated } = view.shots[shot.id] ?? {};
+  const own = Boolean(shot.image) && !takes.some(({ path, model }) => model && path === shot.image);
   const [comparing, setComparing] = useState(false);
   // A drawn take brings its scene and cast back, or the shot would be out of date at once.
   const pick = ({ path, model, shot: { scene, characters, references } }: Take) =>
@@ -31,12 +33,11 @@ export function Takes({ shot, onFile }: { shot: Shot; onFile: (file: File | unde
         <OwnPicture onFile={onFile} />
       </div>
       <Field label="Scene"><Typed value={shot.scene ?? ""} onText={(scene) => edit(withShot(shot.id, () => ({ scene })))} /></Field>
-      <Field label="Cast, from left to right">
-        <Typed oneLine placeholder="Whoever the scene names" value={shot.characters?.join(", ") ?? ""} tidy={(text) => namesIn(text).join()}
-          onText={(text) => edit(withShot(shot.id, () => ({ characters: text.trim() ? namesIn(text) : undefined })))} />
-      </Field>
+      {own && <p className="rind-muted">The alt text is made from the scene, so describe your picture there.</p>}
+      <Names label="Cast, from left to right" placeholder="Whoever the scene names" shot={shot} field="characters" />
+      <Names label="References" placeholder="Whatever the scene names" shot={shot} field="references" />
       {outdated && <p className="rind-notice" data-warning>The scene has changed since this picture was drawn.</p>}
-      <Redraw shot={shot} takes={takes.length} />
+      <Redraw shot={shot} takes={takes} />
       {comparing && <Comparison shot={shot} takes={takes} onPick={pick} onClose={() => setComparing(false)} />}
     </>
   );
@@ -46,14 +47,39 @@ function namesIn(text: string): string[] {
   return text.split(/[,，、]/).map((name) => name.trim()).filter(Boolean);
 }
 
-function Redraw({ shot, takes }: { shot: Shot; takes: number }) {
-  const [note, setNote] = useState("");
+function Names({ label, placeholder, shot, field }: { label: string; placeholder: string; shot: Shot; field: "characters" | "references" }) {
+  const { edit } = useEditor();
+  return (
+    <Field label={label}>
+      <Typed oneLine placeholder={placeholder} value={shot[field]?.join(", ") ?? ""} tidy={(text) => namesIn(text).join()}
+        onText={(text) => edit(withShot(shot.id, () => ({ [field]: text.trim() ? namesIn(text) : undefined })))} />
+    </Field>
+  );
+}
+
+/** The note stays until the take that it asked for arrives, so that a refused one can be reworded. */
+function Redraw({ shot, takes }: { shot: Shot; takes: Take[] }) {
+  const { path } = useEditor();
+  const [kept, keep] = useRemembered<{ note: string; drawnWhenSent?: number }>(`redraw ${path} ${shot.id}`, { note: "" });
+  const drawn = takes.filter(({ model }) => model).length;
+  const note = drawn > (kept.drawnWhenSent ?? drawn) ? "" : kept.note;
   const noted = Boolean(shot.image && note.trim());
   const verb = noted ? "Change the picture" : shot.image ? "Redraw" : "Draw";
   return (
     <>
-      {shot.image && <Field label="What to change"><Typed value={note} onText={setNote} placeholder="Leave empty for a fresh take" /></Field>}
-      <Draw label={verb} order={{ shot: shot.id, note: noted ? note : "", takes }} onStart={() => setNote("")} />
+      {shot.image && <Field label="What to change"><Typed value={note} onText={(text) => keep({ note: text })} placeholder="Leave empty for a fresh take" /></Field>}
+      <Draw label={verb} order={{ shot: shot.id, note: noted ? note : "", takes: takes.length }} onStart={() => keep({ note, drawnWhenSent: drawn })} />
+    </>
+  );
+}
+
+/** Says why nothing can be exported yet, and offers to mend that. */
+export function Undrawn() {
+  const count = undrawnIn(useEditor().board);
+  return count > 0 && (
+    <>
+      <p className="rind-notice" data-warning>{count === 1 ? "A shot has" : `${count} shots have`} no picture yet.</p>
+      <Draw label={`Draw ${count} missing`} />
     </>
   );
 }
@@ -72,7 +98,7 @@ export function Draw({ label, order, onStart }: DrawProps) {
   const { run, busy, error } = useRequest();
   // The note's words hardly change the price, so typing them asks for none.
   const price = usePrice({ shot: order?.shot ?? "", note: order?.note ? "a change" : "" });
-  const ready = price && !price.problem && saved && !busy && !view.job?.running;
+  const ready = price && !price.problem && saved && !busy && !view.job?.running && !view.drawing;
   const draw = () => run(() => write("POST", `${path}/draw`, order).then(onStart));
   return (
     <div className="rind-field">

@@ -1,0 +1,61 @@
+// A sound or a clip of the user's: picked from their machine, or named by its path in the project.
+import { FileUp } from "lucide-react";
+import { useState } from "react";
+import { useWrite } from "../api.js";
+import { encode } from "../uploads.js";
+import { Fault, Field, useRequest } from "./controls.js";
+import { useEditor } from "./editor.js";
+
+/** Keeps a file with the episode, and hands its path to use. */
+export function useOwnMedia(use: (path: string) => void) {
+  const { path } = useEditor();
+  const write = useWrite();
+  const { run, error } = useRequest();
+  const take = (file: File) => run(async () => {
+    const [upload] = await encode([file], "Save a smaller copy, or put it in the project’s folder and type its path.");
+    use((await write<{ path: string }>("POST", `${path}/media`, upload)).path);
+  });
+  return { take, error };
+}
+
+export function PickMedia({ label, accept, onFile }: { label: string; accept: string; onFile: (file: File) => void }) {
+  return (
+    <label className="rind-button tool" data-variant="ghost" title={label}>
+      <FileUp size={16} />
+      <input className="rind-hidden" type="file" accept={accept} aria-label={label} onChange={({ target }) => {
+        const [file] = target.files ?? [];
+        if (file) onFile(file);
+        target.value = "";
+      }} />
+    </label>
+  );
+}
+
+interface MediaFieldProps {
+  label: string;
+  accept: string;
+  value: string | undefined;
+  onPath: (path: string) => void;
+}
+
+/** Half a path names no file, so a typed one is handed on only when the field is left, or on Enter. */
+export function MediaField({ label, accept, value = "", onPath }: MediaFieldProps) {
+  const [typed, setTyped] = useState<string>();
+  const own = useOwnMedia(onPath);
+  const done = () => {
+    if (typed !== undefined && typed !== value) onPath(typed);
+    setTyped(undefined);
+  };
+  return (
+    <>
+      <div className="bar media">
+        <Field label={label}>
+          <input className="rind-input" placeholder="Pick a file, or type its path" value={typed ?? value} onChange={({ target }) => setTyped(target.value)}
+            onBlur={done} onKeyDown={({ key }) => key === "Enter" && done()} />
+        </Field>
+        <PickMedia label={`Pick ${label.toLowerCase()}`} accept={accept} onFile={own.take} />
+      </div>
+      <Fault>{own.error}</Fault>
+    </>
+  );
+}
