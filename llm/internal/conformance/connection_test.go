@@ -119,3 +119,23 @@ func TestAWrongAddressFailsAtOnceButARestartIsRetried(t *testing.T) {
 		c.use(a, func(c *llm.Config) { c.APIKey = "sk-a\nb" }).fails(llm.BadKey)
 	})
 }
+
+func TestARequestCutOffWhileBeingWrittenIsSentOnceMore(t *testing.T) {
+	each(t, func(t *testing.T, a adapter) {
+		cuts := 1
+		c := a.talk(t, ok).use(a, func(c *llm.Config) {
+			c.HTTPClient = &http.Client{Transport: transport(func(req *http.Request) (*http.Response, error) {
+				if cuts == 0 {
+					return http.DefaultTransport.RoundTrip(req)
+				}
+				cuts--
+				_, _ = req.Body.Read(make([]byte, 10))
+				return nil, &net.OpError{Op: "readfrom", Net: "tcp", Err: errors.New("broken pipe")}
+			})}
+		})
+		c.step()
+		cuts = 3
+		c.fails(llm.Transient)
+		same(t, cuts, 1)
+	})
+}

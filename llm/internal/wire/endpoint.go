@@ -106,6 +106,11 @@ func (e *Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 		req.Header["Idempotency-Key"] = nil
 	}
 	res, err := transport.RoundTrip(req)
+	if cutWhileWriting(err) && req.GetBody != nil {
+		req = req.Clone(ctx)
+		req.Body, _ = req.GetBody() // it is in memory
+		res, err = transport.RoundTrip(req)
+	}
 	body.timer.Stop()
 	if err != nil {
 		cancel()
@@ -120,6 +125,13 @@ func (e *Endpoint) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer body.Close()
 	text, _ := io.ReadAll(io.LimitReader(body, maxErrorBody))
 	return nil, e.Classify(res.StatusCode, res.Header, text)
+}
+
+// cutWhileWriting reports whether the server closed the connection before it had the whole request, and so
+// did nothing. A long request on a kept connection can meet that, and net/http doesn't try it again.
+func cutWhileWriting(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && (failure.Op == "write" || failure.Op == "readfrom")
 }
 
 // transportFailure explains a request that got no response.
