@@ -97,6 +97,7 @@ func (t *thread) agent(run *rind.Run) (*agent.Agent, error) {
 	config.MoreTools = func(ctx context.Context, history []llm.Message) []agent.Tool {
 		a.mcp.Wait(ctx)
 		c.TellWarnings(run)
+		box.sight.NextStep()
 		return c.Watch(slices.Concat(box.optional(history), a.mcp.Tools(history)))
 	}
 	return agent.New(config), nil

@@ -1,9 +1,11 @@
 package app
 
 import (
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/app/setup"
@@ -32,6 +34,7 @@ type toolbox struct {
 	setup  *setup.Setup
 	skills *skill.Set
 	base   []agent.Tool
+	sight  *shots.Sight
 
 	// The rest is built when first needed: making schemas takes time.
 	studio    func() []agent.Tool
@@ -58,6 +61,10 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 		ImageModel: func() string { return s.Project.ImageModel().String() },
 	}}
 	c := t.conversation
+	box.sight = &shots.Sight{Dir: filepath.Join(c.Dir(), "storyboards")}
+	if len(c.Turns()) == 0 {
+		box.sight.Since = time.Now()
+	}
 	base := slices.Concat(
 		files.Tools(a.policy, a.checkpoints.Writer(c.TurnID), c.Dir()), search.Tools(a.policy), c.Shell().Tools(),
 		git.New(a.policy).SavingIn(c.Dir()).Tools(),
@@ -79,7 +86,7 @@ func (t *thread) newToolbox(s *setup.Setup) *toolbox {
 		studio.Voices = t.voices(box)
 		return a.permitted(batch.Steer(slices.Concat(
 			studio.Tools(), []agent.Tool{studio.FormatTool(), box.skillTool()},
-			drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{export},
+			drawing.Tools(), shots.New(drawing).Tools(box.sight), []agent.Tool{export},
 		)))
 	})
 	skills := box.skills.Own() // `rind skill list` reports broken ones

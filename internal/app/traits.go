@@ -38,7 +38,7 @@ func builtinTraits() func(name string) (agent.Traits, bool) {
 		drawing := images.New(images.Config{Policy: p, Model: noModel})
 		return agent.New(agent.Config{Tools: slices.Concat(
 			files.Tools(p, nil, ""), search.Tools(p), new(shell.Shell).Tools(), git.New(p).Tools(),
-			studio.Tools(), drawing.Tools(), shots.New(drawing).Tools(), []agent.Tool{post.Exporter{}.Tool()},
+			studio.Tools(), drawing.Tools(), shots.New(drawing).Tools(nil), []agent.Tool{post.Exporter{}.Tool()},
 			[]agent.Tool{todo.Tool(), finish.Tool(p), studio.CreateSpace(), studio.FormatTool(), showui.Tool(""), new(skill.Set).Tool()},
 			[]agent.Tool{web.Tool(p.Gate, web.Network{})},
 		)})

@@ -118,6 +118,21 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await changing(() => writeFileSync(file, readFileSync(file, "utf8").replace("The user wrote", "An editor wrote")));
   assert.equal(await field("Words").last().inputValue(), "An editor wrote this.");
 
+  // Taking theirs drops only the change that clashed.
+  await page.route("**/storyboard", (route) => {
+    writeFileSync(file, readFileSync(file, "utf8").replace("An editor wrote", "An editor rewrote"));
+    return route.continue();
+  }, { times: 1 });
+  await field("Words").last().fill("Mine again.");
+  await button("Take theirs").waitFor();
+  await button("Post").click();
+  await field("Caption").fill("Typed under the clash");
+  await button("Take theirs").click();
+  await until(() => stored().caption === "Typed under the clash");
+  assert.equal(spoken()?.text, "An editor rewrote this.");
+  await button("Shots").click();
+  await settled();
+
   // Redraw with a note, its price shown first. A double click pays once.
   await button("Picture").click();
   const first = stored().shots[0]?.image;
@@ -167,6 +182,9 @@ await drive(async ({ page, link, project, look, say, click, see }) => {
   await settled();
   await changing(() => button(/^Draw · about/).click());
   await changing(() => page.locator(".inspector input[type=file]").setInputFiles(`${project}/mei.png`));
+  await button("Timing").click();
+  await page.getByLabel("Pick your own clip").setInputFiles(`${project}/Rain & tea.WAV`);
+  await see("it has no picture");
   await button("Words").click();
   await click("button", "Add a line");
   await changing(() => page.keyboard.type("Closed."));

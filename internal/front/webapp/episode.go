@@ -171,6 +171,8 @@ func (s *Site) addTake(r *http.Request, in newTake) (takeView, error) {
 type newMedia struct {
 	Name string `json:"name"`
 	Data []byte `json:"data"`
+	// Clip says that it must have a picture. Otherwise it must have sound.
+	Clip bool `json:"clip,omitempty"`
 }
 
 type mediaView struct {
@@ -182,7 +184,7 @@ func (s *Site) addMedia(r *http.Request, in newMedia) (v mediaView, err error) {
 	if err != nil {
 		return v, err
 	}
-	v.Path, err = e.AddMedia(r.Context(), in.Name, in.Data)
+	v.Path, err = e.AddMedia(r.Context(), in.Name, in.Data, in.Clip)
 	return v, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/rind/rind/agent"
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/studio/shelf"
 )
@@ -19,7 +20,10 @@ func (e Episode) drawingDir() string { return filepath.Join(DrawingDir(e.home), 
 func (e Episode) BeingDrawn() bool { return disk.Held(e.drawingDir()) }
 
 // awaitTurn waits for any other drawing of the episode, which may be paying for the same pictures.
-func (e Episode) awaitTurn(ctx context.Context) (done func(), err error) {
+func (e Episode) awaitTurn(ctx context.Context, call *agent.Call) (done func(), err error) {
+	if e.BeingDrawn() {
+		call.Output("Waiting for another drawing of this episode\n")
+	}
 	release, err := disk.Hold(ctx, e.drawingDir())
 	if err != nil {
 		return nil, err

@@ -95,7 +95,7 @@ func (e Episode) Draw(ctx context.Context, call *agent.Call, orders []Order) ([]
 	if len(orders) == 0 {
 		return nil, nil
 	}
-	done, err := e.awaitTurn(ctx)
+	done, err := e.awaitTurn(ctx, call)
 	if err != nil {
 		return nil, err
 	}
@@ -182,11 +182,11 @@ func (d *drawing) report(shotID string) {
 	}
 }
 
-// choose makes a take its shot's picture, unless the shot has gone or become another meanwhile.
+// choose makes a take its shot's picture, unless the shot has meanwhile gone, become another, or been given one.
 func (e Episode) choose(shot storyboard.Shot, take artifact.Artifact) (storyboard.Board, error) {
 	return e.boards.Edit(e.Space, e.ID, func(board *storyboard.Board) error {
 		at, err := board.Index(shot.ID)
-		if err == nil && artifact.ShotOf(shot).Shows(board.Shots[at]) {
+		if err == nil && artifact.ShotOf(shot).Shows(board.Shots[at]) && board.Shots[at].Image == shot.Image {
 			board.Shots[at].Image = take.Path
 		}
 		return nil

@@ -140,9 +140,14 @@ func (c *change) orderFor(at int, args editArgs) {
 }
 
 // dropOutdated leaves a shot with no picture, rather than with one of another scene. Its takes stay.
+// A shot with a clip keeps its picture until another is drawn, since it would otherwise leave the pages for good.
 func (c *change) dropOutdated(at int) {
 	shot := &c.board.Shots[at]
-	if c.imports[shot.ID] == "" && c.Outdated(*shot) {
+	switch {
+	case c.imports[shot.ID] != "" || !c.Outdated(*shot):
+	case shot.Clip != "":
+		c.orders = append(c.orders, Order{Shot: shot.ID})
+	default:
 		shot.Image = ""
 	}
 }

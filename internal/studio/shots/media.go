@@ -40,8 +40,8 @@ func (c *change) droppedMedia() (notes []string) {
 	return notes
 }
 
-// AddMedia keeps a sound or a clip of the user's beside the storyboard, and returns the path by which that can name it.
-func (e Episode) AddMedia(ctx context.Context, name string, data []byte) (string, error) {
+// AddMedia keeps a clip of the user's, or else a sound, beside the storyboard. It returns the path by which that can name it.
+func (e Episode) AddMedia(ctx context.Context, name string, data []byte, clip bool) (string, error) {
 	if _, err := e.spaces.Episode(e.Space, e.ID); err != nil {
 		return "", err
 	}
@@ -51,16 +51,29 @@ func (e Episode) AddMedia(ctx context.Context, name string, data []byte) (string
 	extension := filepath.Ext(name)
 	stored := fmt.Sprintf("%s-%.8s.%s", slug.From(strings.TrimSuffix(name, extension)), artifact.Hash(data), slug.From(extension))
 	path := filepath.Join(filepath.Dir(e.boards.Path(e.Space, e.ID)), "media", stored)
-	short, _ := e.home.Rel(path)
-	if disk.Holds(path, data) {
-		return short, nil
-	}
+	isNew := !disk.Exists(path)
 	if err := disk.Write(path, data, 0o644); err != nil {
 		return "", err
 	}
-	if _, err := ffmpeg.Probe(ctx, path); err != nil {
-		refusal := fmt.Errorf("%.80q is not a sound or a video that rind reads; save it as MP3, WAV or MP4", name)
-		return "", errors.Join(refusal, os.Remove(path))
+	if err := checkKind(ctx, path, clip); err != nil {
+		if isNew {
+			_ = os.Remove(path) // the refusal matters more
+		}
+		return "", fmt.Errorf("%.80q: %w", name, err)
 	}
+	short, _ := e.home.Rel(path)
 	return short, nil
+}
+
+func checkKind(ctx context.Context, path string, clip bool) error {
+	media, err := ffmpeg.Probe(ctx, path)
+	switch {
+	case err != nil:
+		return err
+	case clip && !media.Picture:
+		return errors.New("it has no picture; pick a video")
+	case !clip && !media.Sound:
+		return errors.New("it has no sound; pick another file")
+	}
+	return nil
 }

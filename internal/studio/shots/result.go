@@ -79,6 +79,9 @@ func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []
 			case o.Err != nil:
 				v.Picture, v.Error = "failed", o.Err.Error()
 				failed = append(failed, shot.ID)
+			case o.Paid && o.Take.Path != shot.Image:
+				view.note("the user changed shot " + shot.ID + " while it was drawn, so the drawing is kept as a take and not used")
+				paid++
 			case o.Paid:
 				v.Picture = "drawn"
 				paid++

@@ -1,11 +1,15 @@
 package shots
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/rind/rind/internal/base/disk"
 	"github.com/rind/rind/internal/base/humanjson"
@@ -43,63 +47,85 @@ func (w wording) changesTo(other wording) (parts []string) {
 	return parts
 }
 
-// seenPath is in the session's folder, so that a resumed conversation has it too.
-func (e Episode) seenPath() string {
-	_, session := e.images.Session()
-	return filepath.Join(session, "storyboards", e.Space, e.ID+".json")
+// A Sight is what a conversation's model has been shown of each storyboard.
+type Sight struct {
+	// Dir keeps the records for as long as the conversation has what they describe.
+	Dir string
+	// Since is when the conversation began, if that is known. An older storyboard may have come with a message, as it now is.
+	Since time.Time
+
+	mu sync.Mutex
+	// atStep has the records as they were when the model chose its present calls, with what those have written.
+	atStep map[string]wording
 }
 
-// seen returns the storyboard as the model knows it. Until a tool has shown it, the model may have had it
-// with a message: all of it, if the file is older than the conversation, and otherwise nothing is sure.
-func (c *change) seen() wording {
-	if stored, err := disk.ReadJSON[wording](c.seenPath()); err == nil && stored != nil {
+// NextStep says that the model is about to get the results so far. If it is never called, each result counts at once.
+func (s *Sight) NextStep() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.atStep = map[string]wording{}
+}
+
+// known returns what of a record the model had when it chose its present calls.
+func (s *Sight) known(path string, told wording) wording {
+	if s.atStep == nil {
+		return maps.Clone(told)
+	}
+	if s.atStep[path] == nil {
+		s.atStep[path] = maps.Clone(told)
+	}
+	return s.atStep[path]
+}
+
+func (e Episode) sightPath() string { return filepath.Join(e.sight.Dir, e.Space, e.ID+".json") }
+
+// told returns the storyboard as the results so far have given it.
+func (c *change) told() wording {
+	if stored, err := disk.ReadJSON[wording](c.sightPath()); err == nil && stored != nil {
 		return stored
 	}
 	info, err := os.Stat(c.boards.Path(c.Space, c.ID))
-	if err == nil && info.ModTime().After(c.began) {
+	if err == nil && info.ModTime().After(c.sight.Since) {
 		return wording{}
 	}
 	return wordingOf(c.before)
 }
 
-func (e Episode) markSeen(w wording) error {
+func (e Episode) tell(w wording) error {
+	maps.DeleteFunc(w, func(_, value string) bool { return value == "" })
 	text, err := humanjson.Indent(w)
 	if err != nil {
 		return err
 	}
-	return disk.WriteFast(e.seenPath(), text, 0o644)
+	return disk.WriteFast(e.sightPath(), text, 0o644)
 }
 
-// refuseUnseen keeps a model from writing over edits that it hasn't been told of. It tells it of them.
-func (c *change) refuseUnseen(seen wording) error {
-	now := wordingOf(c.before)
-	for _, part := range now.changesTo(wordingOf(c.board)) {
-		if seen[part] == now[part] || len(c.before.Shots) == 0 {
-			continue
-		}
-		if err := c.markSeen(now); err != nil {
-			return err
-		}
-		return fmt.Errorf("the storyboard was changed by the user since you last saw it, so nothing was written; "+
-			"keep their changes, and call again. It is now: %s", encode(c.before))
+// overSeen runs write, unless that would go over edits that the model hasn't been told of. Then it tells it of them.
+func (c *change) overSeen(write func() error) error {
+	c.sight.mu.Lock()
+	defer c.sight.mu.Unlock()
+	told := c.told()
+	known := c.sight.known(c.sightPath(), told)
+	now, next := wordingOf(c.before), wordingOf(c.board)
+	written := now.changesTo(next)
+	unseen := slices.DeleteFunc(slices.Clone(written), func(part string) bool { return known[part] == now[part] })
+	if len(unseen) > 0 && len(c.before.Shots) > 0 {
+		slices.Sort(unseen)
+		refusal := fmt.Errorf("nothing was written, since the user may have changed these after you last saw them: %.300q. "+
+			"Keep their changes, and call again. The storyboard is now: %s", unseen, encode(c.before))
+		return errors.Join(refusal, c.tell(now))
 	}
-	return nil
-}
-
-// learn adds to what the model has seen all that it wrote, and all that the result tells it.
-func (c *change) learn(seen wording) error {
-	written := wordingOf(c.board)
-	if c.looks() {
-		return c.markSeen(written)
+	if err := write(); err != nil {
+		return err
 	}
-	for _, part := range wordingOf(c.before).changesTo(written) {
-		seen[part] = written[part]
+	for _, part := range written {
+		known[part], told[part] = next[part], next[part]
 	}
-	for _, part := range seen.changesTo(written) {
-		if strings.HasPrefix(part, c.only+"/") {
-			seen[part] = written[part]
+	looks := c.looks()
+	for _, part := range told.changesTo(next) {
+		if looks || strings.HasPrefix(part, c.only+"/") { // the result shows it
+			told[part] = next[part]
 		}
 	}
-	maps.DeleteFunc(seen, func(_, value string) bool { return value == "" })
-	return c.markSeen(seen)
+	return c.tell(told)
 }

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/rind/rind/internal/base/slug"
 	"github.com/rind/rind/internal/studio/artifact"
@@ -29,15 +28,15 @@ type Studio struct {
 	spaces    space.Store
 	artifacts artifact.Store
 
-	// began is before the model was first sent anything.
-	began time.Time
+	// sight is set with the tools.
+	sight *Sight
 }
 
 // New does no I/O.
 func New(drawing *images.Studio) *Studio {
 	home := shelf.Home{Root: drawing.Policy.Root(), Dir: drawing.Dir}
 	return &Studio{
-		images: drawing, home: home, began: time.Now(),
+		images: drawing, home: home,
 		boards: storyboard.Store{Home: home}, spaces: space.Store{Home: home}, artifacts: artifact.Store{Home: home},
 	}
 }

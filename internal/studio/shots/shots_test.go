@@ -30,6 +30,8 @@ type desk struct {
 	*testing.T
 	*shots.Studio
 	root, dir string
+	sight     *shots.Sight
+	tools     []agent.Tool
 
 	mu       sync.Mutex
 	requests []llm.ImageRequest
@@ -80,6 +82,8 @@ func (d *desk) open(session string) {
 		Session: func() (string, string) { return session, filepath.Join(d.dir, "sessions", session) },
 		Model:   func() (llm.ImageModel, *llm.Price, error) { return d, nil, nil },
 	}))
+	d.sight = &shots.Sight{Dir: filepath.Join(d.dir, "state", session), Since: time.Now()}
+	d.tools = d.Tools(d.sight)
 }
 
 const (
@@ -88,7 +92,7 @@ const (
 )
 
 func (d *desk) try(tool int, episode, fields string) (agent.Result, error) {
-	return d.Tools()[tool].Call(d.Context(), fmt.Sprintf(`{"space_id":"cafe","episode_id":%q,%s}`, episode, fields))
+	return d.tools[tool].Call(d.Context(), fmt.Sprintf(`{"space_id":"cafe","episode_id":%q,%s}`, episode, fields))
 }
 
 // call works on the episode "one", and checks which scenes it paid for.
@@ -305,6 +309,45 @@ func TestNoCallWritesOverAnUnseenEdit(t *testing.T) {
 			}
 			must(d.try(c.tool, "one", c.fields))
 		}
+	}
+}
+
+func TestARefusalIsSeenOnlyInTheNextStep(t *testing.T) {
+	d := newDesk(t)
+	d.sight.NextStep()
+	d.call(write, three+`,"draw":false`)
+	d.call(edit, `"shot":"a","lines":[{"text":"Hullo"}]`)
+	d.retype("Hullo", "By hand")
+	d.sight.NextStep()
+	for range 2 {
+		if _, err := d.try(edit, "one", `"shot":"a","lines":[{"text":"Hullo"}]`); err == nil || !strings.Contains(err.Error(), "a/line By hand") {
+			t.Fatalf("got %v", err)
+		}
+	}
+	d.sight.NextStep()
+	d.call(edit, `"shot":"a","lines":[{"text":"Hullo"}]`)
+}
+
+func TestAPictureChosenDuringADrawingStays(t *testing.T) {
+	d := newDesk(t)
+	studiotest.Write(t, d.root, "own.png", string(llmtest.PNG(50, 50, "own")))
+	d.meanwhile = func() { d.retype(`"scene"`, `"image": "own.png", "scene"`) }
+	result := d.call(write, `"shots":[{"id":"a","scene":"A"}]`, "A")
+	d.has(result.Content, "kept as a take and not used")
+	if d.shot("a").Image != "own.png" {
+		t.Errorf("the picture is %s", d.shot("a").Image)
+	}
+}
+
+func TestAShotWithAClipKeepsItsPage(t *testing.T) {
+	d := newDesk(t)
+	studiotest.Write(t, d.root, "me.mov", "video")
+	d.call(write, three, "A", "B", "C")
+	d.call(edit, `"shot":"b","clip":"me.mov"`)
+	d.call(edit, `"shot":"b","scene":"B2"`, "B2")
+	d.call(write, strings.Replace(three, `"B"`, `"B3"`, 1), "B3")
+	if shot := d.shot("b"); shot.Image == "" || d.episode().Outdated(shot) {
+		t.Errorf("got %+v", shot)
 	}
 }
 

@@ -23,8 +23,9 @@ import (
 const Instructions = "For an episode or post of a space, call write_storyboard once, look at the pages, then export_episode. " +
 	"A scene is one full picture (who, where, action, framing) with no words in it: rind adds portraits and style, and letters the lines.\n"
 
-// Tools returns write_storyboard and edit_shot.
-func (s *Studio) Tools() []agent.Tool {
+// Tools returns write_storyboard and edit_shot, for the model whose sight it is.
+func (s *Studio) Tools(sight *Sight) []agent.Tool {
+	s.sight = sight
 	traits := agent.Traits{Writes: agent.WritesAnything, Spends: true}
 	return []agent.Tool{
 		agent.NewPlannedTool("write_storyboard", "Make or rewrite an episode. Draws and keeps only shots that are new or whose scene, "+
@@ -140,7 +141,7 @@ func (s *Studio) planWrite(_ context.Context, call *agent.Call, args writeArgs) 
 	for i := range c.board.Shots {
 		c.dropOutdated(i)
 	}
-	c.orders = c.Missing(c.board)
+	c.orders = append(c.orders, c.Missing(c.board)...)
 	c.prepare = func() error { return e.saveEpisode(c.board, args.Summary) }
 	return c.action(call, fmt.Sprintf("Write %s/%s: %s", e.Space, e.ID, plaintext.Count(len(c.board.Shots), "shot")))
 }
@@ -231,22 +232,7 @@ func (c *change) action(call *agent.Call, summary string) (agent.Action, error) 
 }
 
 func (c *change) apply(ctx context.Context, call *agent.Call) (agent.Result, error) {
-	seen := c.seen()
-	if err := c.refuseUnseen(seen); err != nil {
-		return agent.Result{}, err
-	}
-	if c.prepare != nil {
-		if err := c.prepare(); err != nil {
-			return agent.Result{}, err
-		}
-	}
-	if err := c.keepPictures(); err != nil {
-		return agent.Result{}, err
-	}
-	if err := c.write(); err != nil {
-		return agent.Result{}, err
-	}
-	if err := c.learn(seen); err != nil {
+	if err := c.overSeen(c.write); err != nil {
 		return agent.Result{}, err
 	}
 	var outcomes []Outcome
@@ -262,6 +248,14 @@ func (c *change) apply(ctx context.Context, call *agent.Call) (agent.Result, err
 }
 
 func (c *change) write() error {
+	if c.prepare != nil {
+		if err := c.prepare(); err != nil {
+			return err
+		}
+	}
+	if err := c.keepPictures(); err != nil {
+		return err
+	}
 	if encode(c.board) == encode(c.before) {
 		return nil // a file written by hand keeps its layout
 	}

@@ -17,6 +17,8 @@ type Edit struct {
 	Board Board `json:"board"`
 	// Prevail lets their change replace another to the same thing, which they have been told of.
 	Prevail bool `json:"prevail,omitempty"`
+	// Yield drops those of their changes that clash, and keeps the rest.
+	Yield bool `json:"yield,omitempty"`
 }
 
 // Onto returns the current board with the edit's changes. It fails with [shelf.ErrChanged] if
@@ -30,7 +32,7 @@ func (e Edit) Onto(current Board) (Board, error) {
 	if err := e.Board.Tidy(); err != nil {
 		return current, err
 	}
-	m := &merger{}
+	m := &merger{yields: e.Yield}
 	merged := Board{
 		Title:    choose(m, "the title", e.Base.Title, e.Board.Title, current.Title),
 		Caption:  choose(m, "the caption", e.Base.Caption, e.Board.Caption, current.Caption),
@@ -42,7 +44,7 @@ func (e Edit) Onto(current Board) (Board, error) {
 			merged.Shots = append(merged.Shots, *shot)
 		}
 	}
-	if len(m.clashes) > 0 && !e.Prevail {
+	if len(m.clashes) > 0 && !e.Prevail && !e.Yield {
 		return current, clashError(strings.Join(m.clashes, ", and "))
 	}
 	return merged, merged.Tidy()
@@ -73,15 +75,22 @@ func (b Board) find(id string) *Shot {
 }
 
 // A merger notes the things that both sides changed.
-type merger struct{ clashes []string }
+type merger struct {
+	yields  bool
+	clashes []string
+}
 
-// choose returns the side that changed something, and mine if both did.
+// choose returns the side that changed something, and mine if both did, unless mine yields.
 func choose[T any](m *merger, what string, base, mine, theirs T) T {
 	if reflect.DeepEqual(mine, base) {
 		return theirs
 	}
-	if !reflect.DeepEqual(theirs, base) && !reflect.DeepEqual(theirs, mine) {
-		m.clashes = append(m.clashes, what)
+	if reflect.DeepEqual(theirs, base) || reflect.DeepEqual(theirs, mine) {
+		return mine
+	}
+	m.clashes = append(m.clashes, what)
+	if m.yields {
+		return theirs
 	}
 	return mine
 }

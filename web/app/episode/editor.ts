@@ -10,6 +10,8 @@ interface Edit {
   board: Board;
 }
 
+type Settlement = { prevail: true } | { yield: true };
+
 export interface Editor {
   /** The episode's route. */
   path: string;
@@ -22,8 +24,8 @@ export interface Editor {
   edit: (change: (board: Board) => Board) => void;
   /** Takes the last saved change back. It is missing if there is none. */
   undo?: () => void;
-  /** Saves again; with prevail, over the change that clashed. */
-  retry: (prevail: boolean) => void;
+  /** Saves again. After a clash, it needs to be told what becomes of the user's side of that. */
+  retry: (settlement?: Settlement) => void;
   discard: () => void;
 }
 
@@ -84,10 +86,10 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
   const undoing = useRef<Board>(undefined);
 
   const save = useCallback(
-    async (sent: Edit, prevail: boolean) => {
+    async (sent: Edit, settlement?: Settlement) => {
       setSaving(true);
       try {
-        const saved = await write<EpisodeView>("PUT", `${path}/storyboard`, { ...sent, prevail });
+        const saved = await write<EpisodeView>("PUT", `${path}/storyboard`, { ...sent, ...settlement });
         setAnswer({ view: saved, after: newestRead.current });
         setSaves((count) => count + 1);
         setDraft((now) => (!now || now.board === sent.board ? undefined : { base: sent.board, board: now.board }));
@@ -103,7 +105,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
   );
   useEffect(() => {
     if (!draft || saving || fault || !finished(draft.board)) return;
-    const timer = setTimeout(() => void save(draft, false), typingPauseMs);
+    const timer = setTimeout(() => void save(draft), typingPauseMs);
     return () => clearTimeout(timer);
   }, [draft, saving, fault, save]);
 
@@ -121,7 +123,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
         setHistory(history.slice(0, -1));
         setDraft(() => ({ base: last.board, board: last.base }));
       }),
-      retry: (prevail) => void (draft && save(draft, prevail)),
+      retry: (settlement) => void (draft && save(draft, settlement)),
       discard() {
         setDraft(() => undefined);
         setFault(undefined);

@@ -33,7 +33,7 @@ export function Film() {
             {shapes.map(([value, name]) => <option key={value} value={value}>{name}</option>)}
           </select>
         </Field>
-        <MediaField label="Music" accept="audio/*" value={board.music} onPath={(music) => edit((now) => ({ ...now, music }))} />
+        <MediaField label="Music" kind="audio" value={board.music} onPath={(music) => edit((now) => ({ ...now, music }))} />
         <button type="button" className="rind-button" data-variant="primary" aria-disabled={!ready} onClick={() => ready && run(() => write("POST", `${path}/video`, { size }))}>
           <Clapperboard size={16} />{view.video ? "Render again" : "Render the video"}
         </button>
@@ -72,7 +72,7 @@ export function Direction({ shot }: { shot: Shot }) {
           <option>cut</option>
         </select>
       </Field>
-      <MediaField label="Your own clip" accept="video/*" value={shot.clip} onPath={(clip) => change({ clip })} />
+      <MediaField label="Your own clip" kind="video" value={shot.clip} onPath={(clip) => change({ clip })} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useId, useRef, useState } from "react";
 import { useWrite } from "../api.js";
 import { blobOf, Fault, Tool, Typed, useRequest } from "./controls.js";
 import { moved, useEditor, withLine, withShot } from "./editor.js";
-import { PickMedia, useOwnMedia } from "./media.js";
+import { nameOf, PickMedia, useOwnMedia } from "./media.js";
 import { kinds, type Line, type Shot } from "./records.js";
 
 const maxLines = 12;
@@ -40,7 +40,7 @@ function LineFields({ shot, index, line, speakers, onRemove }: LineProps) {
   const { edit } = useEditor();
   const change = (fields: Partial<Line> | undefined) => edit(withLine(shot.id, index, fields));
   const { hear, busy, error, notes } = useHearing(line);
-  const own = useOwnMedia((audio) => change({ audio }));
+  const own = useOwnMedia("audio", (audio) => change({ audio }));
   const { kind = "speech" } = line;
   const hasSpeaker = kind === "speech" || kind === "thought";
   const heard = hasSpeaker || kind === "narration" || Boolean(line.audio);
@@ -56,10 +56,10 @@ function LineFields({ shot, index, line, speakers, onRemove }: LineProps) {
       </div>
       <Typed aria-label="Words" autoFocus={!line.text} maxLength={500} value={line.text} onText={(text) => change({ text })} />
       <div className="bar">
-        <span className="rind-muted rind-clip">{busy ? "Speaking…" : line.audio && `Yours: ${line.audio.split("/").at(-1) ?? ""}`}</span>
+        <span className="rind-muted rind-clip">{busy ? "Speaking…" : line.audio && `Yours: ${nameOf(line.audio)}`}</span>
         {line.audio && <button type="button" className="rind-button" data-variant="link" data-size="xs" onClick={() => change({ audio: undefined })}>Drop it</button>}
         {heard && <Tool label="Hear the line" Icon={Volume2} onUse={Boolean(line.text.trim()) && hear} />}
-        <PickMedia label="Use my own recording" accept="audio/*" onFile={own.take} />
+        <PickMedia label="Use my own recording" kind="audio" onFile={own.take} />
         <Tool label="Let rind place it" Icon={Crosshair} onUse={Boolean(line.at ?? line.tail) && (() => change({ at: undefined, tail: undefined }))} />
         <Tool label="Say it sooner" Icon={ArrowUp} onUse={index > 0 && sooner} />
         <Tool label="Remove the line" Icon={X} once onUse={onRemove} />

@@ -6,23 +6,29 @@ import { encode } from "../uploads.js";
 import { Fault, Field, useRequest } from "./controls.js";
 import { useEditor } from "./editor.js";
 
+type Kind = "audio" | "video";
+
 /** Keeps a file with the episode, and hands its path to use. */
-export function useOwnMedia(use: (path: string) => void) {
+export function useOwnMedia(kind: Kind, use: (path: string) => void) {
   const { path } = useEditor();
   const write = useWrite();
   const { run, error } = useRequest();
   const take = (file: File) => run(async () => {
-    const [upload] = await encode([file], "Save a smaller copy, or put it in the project’s folder and type its path.");
-    use((await write<{ path: string }>("POST", `${path}/media`, upload)).path);
+    const [upload] = await encode([file], "Save a smaller copy, or put it in the project’s folder and give the storyboard its path.");
+    use((await write<{ path: string }>("POST", `${path}/media`, { ...upload, clip: kind === "video" })).path);
   });
   return { take, error };
 }
 
-export function PickMedia({ label, accept, onFile }: { label: string; accept: string; onFile: (file: File) => void }) {
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function PickMedia({ label, kind, onFile }: { label: string; kind: Kind; onFile: (file: File) => void }) {
   return (
     <label className="rind-button tool" data-variant="ghost" title={label}>
       <FileUp size={16} />
-      <input className="rind-hidden" type="file" accept={accept} aria-label={label} onChange={({ target }) => {
+      <input className="rind-hidden" type="file" accept={`${kind}/*`} aria-label={label} onChange={({ target }) => {
         const [file] = target.files ?? [];
         if (file) onFile(file);
         target.value = "";
@@ -33,15 +39,15 @@ export function PickMedia({ label, accept, onFile }: { label: string; accept: st
 
 interface MediaFieldProps {
   label: string;
-  accept: string;
+  kind: Kind;
   value: string | undefined;
   onPath: (path: string) => void;
 }
 
 /** Half a path names no file, so a typed one is handed on only when the field is left, or on Enter. */
-export function MediaField({ label, accept, value = "", onPath }: MediaFieldProps) {
+export function MediaField({ label, kind, value = "", onPath }: MediaFieldProps) {
   const [typed, setTyped] = useState<string>();
-  const own = useOwnMedia(onPath);
+  const own = useOwnMedia(kind, onPath);
   const done = () => {
     if (typed !== undefined && typed !== value) onPath(typed);
     setTyped(undefined);
@@ -53,8 +59,9 @@ export function MediaField({ label, accept, value = "", onPath }: MediaFieldProp
           <input className="rind-input" placeholder="Pick a file, or type its path" value={typed ?? value} onChange={({ target }) => setTyped(target.value)}
             onBlur={done} onKeyDown={({ key }) => key === "Enter" && done()} />
         </Field>
-        <PickMedia label={`Pick ${label.toLowerCase()}`} accept={accept} onFile={own.take} />
+        <PickMedia label={`Pick ${label.toLowerCase()}`} kind={kind} onFile={own.take} />
       </div>
+      {value.includes("/") && <p className="rind-muted rind-clip">{nameOf(value)}</p>}
       <Fault>{own.error}</Fault>
     </>
   );

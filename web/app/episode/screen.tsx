@@ -159,11 +159,14 @@ function ShotWork({ part, shot, format, onFormat, onSelect, children }: ShotWork
 /** Says why changes were not saved, and offers the ways on. */
 function Refusal() {
   const { fault, retry, discard } = useEditor();
-  return fault && (
+  if (!fault) return null;
+  const ways: [string, () => void][] = fault.clash
+    ? [["Keep mine", () => retry({ prevail: true })], ["Take theirs", () => retry({ yield: true })]]
+    : [["Try again", () => retry()], ["Drop my change", discard]];
+  return (
     <div className="rind-notice alert" data-warning role="alert">
       <p>Your change was not saved: {fault.message.replace(/\.?$/, ".")}</p>
-      <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={() => retry(fault.clash)}>{fault.clash ? "Keep mine" : "Try again"}</button>
-      <button type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={discard}>{fault.clash ? "Take theirs" : "Drop my change"}</button>
+      {ways.map(([label, go]) => <button key={label} type="button" className="rind-button" data-variant="outline" data-size="sm" onClick={go}>{label}</button>)}
     </div>
   );
 }

@@ -36,7 +36,7 @@ export function Takes({ shot, onFile }: { shot: Shot; onFile: (file: File | unde
       {own && <p className="rind-muted">The alt text is made from the scene, so describe your picture there.</p>}
       <Names label="Cast, from left to right" placeholder="Whoever the scene names" shot={shot} field="characters" />
       <Names label="References" placeholder="Whatever the scene names" shot={shot} field="references" />
-      {outdated && <p className="rind-notice" data-warning>The scene has changed since this picture was drawn.</p>}
+      {outdated && <p className="rind-notice" data-warning>The scene, cast or references have changed since this picture was drawn.</p>}
       <Redraw shot={shot} takes={takes} />
       {comparing && <Comparison shot={shot} takes={takes} onPick={pick} onClose={() => setComparing(false)} />}
     </>
