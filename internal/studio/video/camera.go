@@ -27,15 +27,16 @@ type view = picture.Region
 
 // A camera moves over a plate: a picture, made ready for one size of screen.
 type camera struct {
-	plate    frame
+	plate    plate
 	from, to view
 }
 
 func newCamera(source *image.RGBA, screen image.Point, s scene) camera {
-	plate := makePlate(source, screen)
-	whole := view(lettering.Look(plate).Crop(screen.X, screen.Y, s.Cast))
-	c := camera{plate: newFrame(plate.Rect.Size())}
-	c.plate.paint(plate)
+	fitted := makePlate(source, screen)
+	whole := view(lettering.Look(fitted).Crop(screen.X, screen.Y, s.Cast))
+	painted := newFrame(fitted.Rect.Size())
+	painted.paint(fitted)
+	c := camera{plate: newPlate(painted)}
 	c.from, c.to = move(s.Motion, whole)
 	return c
 }

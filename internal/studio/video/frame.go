@@ -69,59 +69,23 @@ func over(sample *byte, black, distance, alpha int) {
 	*sample = byte(min(max(black+(distance+behind+1<<15)>>16, 0), 255))
 }
 
-// blend sets out to a, with share/256 of b mixed in. It works on eight samples at once.
+// blend sets out to a, with share/256 of b mixed in.
 func blend(out, a, b []byte, share uint64) {
+	a, b = a[:len(out)], b[:len(out)]
+	whole := len(out) &^ 7
+	for i := 0; i < whole; i += 8 {
+		x, y := binary.LittleEndian.Uint64(a[i:i+8]), binary.LittleEndian.Uint64(b[i:i+8])
+		binary.LittleEndian.PutUint64(out[i:i+8], mixed(x, y, share))
+	}
+	for i := whole; i < len(out); i++ {
+		out[i] = byte(mixed(uint64(a[i]), uint64(b[i]), share))
+	}
+}
+
+// mixed blends eight samples at once, one in each byte.
+func mixed(x, y, share uint64) uint64 {
 	const evens, halves = 0x00ff00ff00ff00ff, 0x0080008000800080
-	rest := 256 - share
-	for len(out) >= 8 && len(a) >= 8 && len(b) >= 8 {
-		x, y := binary.LittleEndian.Uint64(a), binary.LittleEndian.Uint64(b)
-		low := (x&evens)*rest + (y&evens)*share + halves
-		high := (x>>8&evens)*rest + (y>>8&evens)*share + halves
-		binary.LittleEndian.PutUint64(out, low>>8&evens|high&^evens)
-		out, a, b = out[8:], a[8:], b[8:]
-	}
-	for i := range out {
-		out[i] = byte((uint64(a[i])*rest + uint64(b[i])*share + 128) >> 8)
-	}
-}
-
-// show fills the frame with a view of a larger one. It reads between pixels, so a slow move is smooth.
-func (f frame) show(plate frame, v view) {
-	for i, source := range plate.planes() {
-		f.planes()[i].sample(source, v)
-	}
-}
-
-func (p plane) sample(source plane, v view) {
-	// Positions and steps have 32 bits after the point.
-	start := func(from, length float64, pixels, count int) (first, step int64) {
-		each := length * float64(pixels) / float64(count)
-		return int64(max(0, from*float64(pixels)+each/2-0.5) * (1 << 32)), int64(each * (1 << 32))
-	}
-	left, across := start(v.Left, v.Width, source.width, p.width)
-	y, down := start(v.Top, v.Height, source.height, p.height)
-	skipped := int(left >> 32)
-	left -= int64(skipped) << 32
-	used := int((left+across*int64(p.width))>>32) + 2
-	row := make([]byte, used)
-	inside := min(used, source.width-skipped)
-	for line := range p.height {
-		upper := min(int(y>>32), source.height-1)
-		lower := min(upper+1, source.height-1)
-		blend(row[:inside], source.pix[upper*source.width+skipped:], source.pix[lower*source.width+skipped:], uint64(y>>24&255))
-		for i := inside; i < used; i++ {
-			row[i] = row[inside-1]
-		}
-		stretch(p.pix[line*p.width:][:p.width], row, left, across)
-		y += down
-	}
-}
-
-func stretch(out, row []byte, at, step int64) {
-	for x := range out {
-		pair := row[at>>32:][:2]
-		first := int64(pair[0])
-		out[x] = byte(first + ((int64(pair[1])-first)*(at>>24&255)+128)>>8)
-		at += step
-	}
+	low := (x&evens)*(256-share) + (y&evens)*share + halves
+	high := (x>>8&evens)*(256-share) + (y>>8&evens)*share + halves
+	return low>>8&evens | high&^evens
 }

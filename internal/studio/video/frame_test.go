@@ -157,3 +157,33 @@ func TestALongLineIsPartedAtItsClauses(t *testing.T) {
 		t.Errorf("the cues are %q: %v", got, err)
 	}
 }
+
+func TestAViewIsReadBetweenItsFourNearestPixels(t *testing.T) {
+	random := rand.New(rand.NewPCG(17, 3))
+	even := func() int { return 2 + 2*random.IntN(30) }
+	for range 200 {
+		source, out := newFrame(image.Pt(even(), even())), newFrame(image.Pt(even(), even()))
+		for i := range source.pix {
+			source.pix[i] = byte(random.IntN(256))
+		}
+		v := view{Left: random.Float64() / 2, Top: random.Float64() / 2, Width: 0.5, Height: 0.5}
+		out.show(newPlate(source), v)
+		from, got := source.planes()[0], out.planes()[0]
+		pixel := func(x, y float64) float64 {
+			return float64(from.pix[min(int(y), from.height-1)*from.width+min(int(x), from.width-1)])
+		}
+		position := func(start float64, index, pixels, count int) (whole, part float64) {
+			each := 0.5 * float64(pixels) / float64(count)
+			return math.Modf(max(0, start*float64(pixels)+each/2-0.5) + float64(index)*each)
+		}
+		for at, value := range got.pix {
+			x, right := position(v.Left, at%got.width, from.width, got.width)
+			y, below := position(v.Top, at/got.width, from.height, got.height)
+			upper := pixel(x, y)*(1-right) + pixel(x+1, y)*right
+			lower := pixel(x, y+1)*(1-right) + pixel(x+1, y+1)*right
+			if want := upper*(1-below) + lower*below; math.Abs(float64(value)-want) > 3 {
+				t.Fatalf("%v of %v on %v: pixel %d is %d, want %.1f", v, source.size, out.size, at, value, want)
+			}
+		}
+	}
+}
