@@ -1,9 +1,10 @@
 import { Check } from "lucide-react";
-import { useCallback, useContext, useState, type MouseEvent, type ReactNode } from "react";
+import { useCallback, useContext, useState, type ReactNode } from "react";
 import { is, type Attachment, type Input, type RindEvent } from "rind/client";
 import { CopyButton, Thread } from "rind/components";
 import { useRind } from "rind/react";
 import { useRindUI } from "rind/ui";
+import { once } from "./actions.js";
 import { ClientContext, getJson } from "./api.js";
 import { CardDraft } from "./card-drafts.js";
 import { command, interpret, isCommand, suggest } from "./commands.js";
@@ -117,17 +118,13 @@ function Picker({ id, title, options, custom, preview, command: name }: Choices 
     // On a touch screen the composer would raise the keyboard.
     document.querySelector<HTMLElement>(matchMedia("(hover: hover)").matches ? ".rind-composer textarea" : ".rind-transcript")?.focus();
   };
-  const pick = (event: MouseEvent, value: string) => {
-    // The second click of a double click was meant for what stood here before.
-    if (event.detail <= 1) void onAction(command(name, value));
-  };
   return (
     <div className="rind-card picker" role="group" aria-label={title}>
       <div className="rind-card-title">{title}</div>
       {preview && <ReviewView {...preview} />}
       <div>
         {options?.map(({ value, label, detail, current }) => (
-          <button key={value} type="button" className="rind-option" onClick={(event) => pick(event, value)}>
+          <button key={value} type="button" className="rind-option" onClick={once(() => void onAction(command(name, value)))}>
             <b className="rind-clip">{label ?? value}</b> <span className="rind-muted rind-clip">{detail}</span>
             {current && <Check size={15} role="img" aria-label="Current" />}
           </button>

@@ -1,9 +1,10 @@
 import { History, Redo2, Undo2 } from "lucide-react";
-import { createContext, useContext, useEffect, useMemo, useState, type MouseEvent, type ReactNode } from "react";
+import { createContext, useContext, useEffect, useMemo, useState, type ReactNode } from "react";
 import { is, type EventData, type Message, type RindEvent } from "rind/client";
 import { Diff } from "rind/components";
 import { useRind } from "rind/react";
 import { useRindUI } from "rind/ui";
+import { once } from "./actions.js";
 import { useResource } from "./api.js";
 import { foldArtifacts } from "./artifact-counts.js";
 import { command } from "./commands.js";
@@ -63,10 +64,9 @@ function useCommandButton() {
   return (name: string, args?: string) => ({
     type: "button" as const,
     "aria-disabled": stale,
-    onClick: (event: MouseEvent) => {
-      const repeated = event.detail > 1;
-      if (!stale && !repeated) void onAction(command(name, args));
-    },
+    onClick: once(() => {
+      if (!stale) void onAction(command(name, args));
+    }),
   });
 }
 

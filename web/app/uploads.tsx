@@ -1,6 +1,6 @@
 // Pictures from the user's machine: dropped, pasted or picked.
 import { ImagePlus, X } from "lucide-react";
-import { useEffect, useState, type DragEvent, type ReactNode } from "react";
+import { useEffect, useState, type ComponentProps, type DragEvent, type ReactNode } from "react";
 import { IconButton } from "./actions.js";
 
 /** What fits in the server's 32 MB, as base64. */
@@ -57,16 +57,22 @@ export function DropPage({ onFiles, children }: { onFiles: OnFiles; children: Re
   return <div className="drop-page" {...useDrop(onFiles)}>{children}</div>;
 }
 
+/** The hidden input of a label that picks files. It can pick the same one twice in a row. */
+export function FileInput({ onFiles, ...rest }: { onFiles: OnFiles } & Pick<ComponentProps<"input">, "accept" | "multiple" | "aria-label">) {
+  return (
+    <input className="rind-hidden" type="file" {...rest} onChange={({ target }) => {
+      onFiles([...(target.files ?? [])]);
+      target.value = "";
+    }} />
+  );
+}
+
 export function PickFiles({ label, onFiles }: { label: string; onFiles: OnFiles }) {
   return (
     <label className="pick-files">
       <ImagePlus size={20} />
       <span>Drop, paste or <u>pick</u></span>
-      <input className="rind-hidden" type="file" accept="image/*" multiple aria-label={label}
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          target.value = "";
-        }} />
+      <FileInput accept="image/*" multiple aria-label={label} onFiles={onFiles} />
     </label>
   );
 }

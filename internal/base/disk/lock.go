@@ -45,9 +45,9 @@ func Hold(ctx context.Context, dir string) (release func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// Held reports whether anyone holds a folder's lock.
-func Held(dir string) bool {
-	lock := flock.New(filepath.Join(dir, LockName), flock.SetFlag(os.O_RDONLY))
+// Held reports whether anyone holds the lock on a file, such as a folder's [LockName].
+func Held(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free

@@ -161,12 +161,7 @@ func (s *Store) openSpans() (spans []spanRecord) {
 
 // abandoned returns the spans whose process is gone.
 func abandoned(spans []spanRecord) []spanRecord {
-	return slices.DeleteFunc(spans, func(span spanRecord) bool {
-		probe := flock.New(span.path+aliveSuffix, flock.SetFlag(os.O_RDONLY))
-		defer probe.Close()
-		free, err := probe.TryRLock()
-		return err == nil && !free
-	})
+	return slices.DeleteFunc(spans, func(span spanRecord) bool { return disk.Held(span.path + aliveSuffix) })
 }
 
 func (s *Store) closeAbandoned() (notes []string, err error) {

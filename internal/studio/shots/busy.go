@@ -17,7 +17,7 @@ func DrawingDir(home shelf.Home) string { return filepath.Join(home.Dir, "state"
 func (e Episode) drawingDir() string { return filepath.Join(DrawingDir(e.home), e.Space, e.ID) }
 
 // BeingDrawn reports whether any process is drawing the episode.
-func (e Episode) BeingDrawn() bool { return disk.Held(e.drawingDir()) }
+func (e Episode) BeingDrawn() bool { return disk.Held(filepath.Join(e.drawingDir(), disk.LockName)) }
 
 // awaitTurn waits for any other drawing of the episode, which may be paying for the same pictures.
 func (e Episode) awaitTurn(ctx context.Context, call *agent.Call) (done func(), err error) {

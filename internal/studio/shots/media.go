@@ -2,7 +2,6 @@ package shots
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/rind/rind/internal/studio/artifact"
 	"github.com/rind/rind/internal/studio/post"
 	"github.com/rind/rind/internal/studio/storyboard"
+	"github.com/rind/rind/internal/studio/video"
 )
 
 // mediaOnlyIn returns the user's clips, recordings and music that one board names, and another doesn't.
@@ -55,7 +55,11 @@ func (e Episode) AddMedia(ctx context.Context, name string, data []byte, clip bo
 	if err := disk.Write(path, data, 0o644); err != nil {
 		return "", err
 	}
-	if err := checkKind(ctx, path, clip); err != nil {
+	probe := video.ProbeSound
+	if clip {
+		probe = video.ProbeClip
+	}
+	if _, err := probe(ctx, path); err != nil {
 		if isNew {
 			_ = os.Remove(path) // the refusal matters more
 		}
@@ -63,17 +67,4 @@ func (e Episode) AddMedia(ctx context.Context, name string, data []byte, clip bo
 	}
 	short, _ := e.home.Rel(path)
 	return short, nil
-}
-
-func checkKind(ctx context.Context, path string, clip bool) error {
-	media, err := ffmpeg.Probe(ctx, path)
-	switch {
-	case err != nil:
-		return err
-	case clip && !media.Picture:
-		return errors.New("it has no picture; pick a video")
-	case !clip && !media.Sound:
-		return errors.New("it has no sound; pick another file")
-	}
-	return nil
 }

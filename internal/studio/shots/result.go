@@ -64,14 +64,15 @@ type lineView struct {
 
 func (c *change) result(ctx context.Context, board storyboard.Board, outcomes []Outcome) (agent.Result, error) {
 	view := boardView{Storyboard: c.path(), Music: board.Music}
-	if c.looks() {
+	looks := c.looks()
+	if looks {
 		view.Title, view.Caption, view.Hashtags = board.Title, board.Caption, board.Hashtags
 	}
 	var result agent.Result
 	var paid int
 	var failed []string
 	for _, shot := range board.Shots {
-		v := c.describe(shot)
+		v := c.describe(shot, looks)
 		if at := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Shot == shot.ID }); at >= 0 {
 			switch o := outcomes[at]; {
 			case errors.Is(o.Err, agent.ErrOverBudget):
@@ -128,7 +129,7 @@ func (v *boardView) note(notes ...string) {
 	}
 }
 
-func (c *change) describe(shot storyboard.Shot) shotView {
+func (c *change) describe(shot storyboard.Shot, withWords bool) shotView {
 	takes := c.Takes(shot.ID)
 	v := shotView{ID: shot.ID, Picture: "kept", Takes: len(takes), Clip: shot.Clip, Seconds: shot.Seconds, Motion: shot.Motion}
 	v.Take = slices.IndexFunc(takes, func(take artifact.Artifact) bool { return take.Path == shot.Image }) + 1
@@ -143,7 +144,7 @@ func (c *change) describe(shot storyboard.Shot) shotView {
 	case !drawn:
 		v.Picture = "own"
 	}
-	if shot.ID != c.only && !c.looks() {
+	if shot.ID != c.only && !withWords {
 		return v
 	}
 	v.Scene, v.Characters, v.References = shot.Scene, shot.Characters, shot.References

@@ -83,15 +83,29 @@ func (f Film) Check(ctx context.Context) error {
 	return errors.Join(append(faults, checkLength(least))...)
 }
 
+// ProbeSound refuses a file that can't be music or a line's recording.
+func ProbeSound(ctx context.Context, path string) (ffmpeg.Media, error) {
+	media, err := ffmpeg.Probe(ctx, path)
+	if err == nil && !media.Sound {
+		err = errors.New("it has no sound; choose another file")
+	}
+	return media, err
+}
+
+// ProbeClip refuses a file that can't be a shot's clip.
+func ProbeClip(ctx context.Context, path string) (ffmpeg.Media, error) {
+	media, err := ffmpeg.Probe(ctx, path)
+	if err == nil && !media.Picture {
+		err = errors.New("it has no picture; a sound belongs in a line's audio, or in music")
+	}
+	return media, err
+}
+
 func checkSound(ctx context.Context, field string, file File) error {
 	if file.Path == "" {
 		return nil
 	}
-	media, err := ffmpeg.Probe(ctx, file.Path)
-	if err == nil && !media.Sound {
-		err = errors.New("it has no sound; choose another file")
-	}
-	if err != nil {
+	if _, err := ProbeSound(ctx, file.Path); err != nil {
 		return fmt.Errorf("%s: %s: %w", field, file.Name, err)
 	}
 	return nil
@@ -110,12 +124,8 @@ func (s Shot) probe(ctx context.Context) (ffmpeg.Media, error) {
 	if s.Clip.Path == "" {
 		return ffmpeg.Media{}, nil
 	}
-	media, err := ffmpeg.Probe(ctx, s.Clip.Path)
-	switch {
-	case err != nil:
-	case !media.Picture:
-		err = errors.New("it has no picture; a sound belongs in a line's audio, or in music")
-	case media.Seconds == 0 && s.Seconds == 0:
+	media, err := ProbeClip(ctx, s.Clip.Path)
+	if err == nil && media.Seconds == 0 && s.Seconds == 0 {
 		err = errors.New("it doesn't say how long it is; give the shot its seconds")
 	}
 	if err != nil {

@@ -1,6 +1,6 @@
 // Small controls that the episode's screen shares.
 import type { LucideIcon } from "lucide-react";
-import { useCallback, useRef, useState, type ComponentProps, type MouseEvent, type ReactNode } from "react";
+import { useCallback, useRef, useState, type ComponentProps, type MouseEventHandler, type ReactNode } from "react";
 import { reason, useResource } from "../api.js";
 import { dollars } from "../format.js";
 import { useEditor } from "./editor.js";
@@ -32,22 +32,10 @@ export function Field({ label, children }: { label: string; children: ReactNode 
   return <label className="rind-field"><span className="rind-label">{label}</span>{children}</label>;
 }
 
-interface ToolProps {
-  label: string;
-  Icon: LucideIcon;
-  onUse: (() => void) | false | undefined;
-  /** A double click uses it once, since the second click would be for whatever took the first one's place. */
-  once?: boolean;
-}
-
 /** It keeps the focus when it becomes unusable, as a disabled button would not. */
-export function Tool({ label, Icon, onUse, once }: ToolProps) {
-  const press = ({ detail }: MouseEvent) => {
-    const repeated = once && detail > 1;
-    if (onUse && !repeated) onUse();
-  };
+export function Tool({ label, Icon, onUse }: { label: string; Icon: LucideIcon; onUse: MouseEventHandler | false | undefined }) {
   return (
-    <button type="button" className="rind-button tool" data-variant="ghost" aria-label={label} title={label} aria-disabled={!onUse} onClick={press}>
+    <button type="button" className="rind-button tool" data-variant="ghost" aria-label={label} title={label} aria-disabled={!onUse} onClick={onUse || undefined}>
       <Icon size={16} />
     </button>
   );

@@ -1,5 +1,6 @@
 import { ArrowUp, Crosshair, Plus, Volume2, X } from "lucide-react";
 import { useId, useRef, useState } from "react";
+import { once } from "../actions.js";
 import { useWrite } from "../api.js";
 import { blobOf, Fault, Tool, Typed, useRequest } from "./controls.js";
 import { moved, useEditor, withLine, withShot } from "./editor.js";
@@ -62,7 +63,7 @@ function LineFields({ shot, index, line, speakers, onRemove }: LineProps) {
         <PickMedia label="Use my own recording" kind="audio" onFile={own.take} />
         <Tool label="Let rind place it" Icon={Crosshair} onUse={Boolean(line.at ?? line.tail) && (() => change({ at: undefined, tail: undefined }))} />
         <Tool label="Say it sooner" Icon={ArrowUp} onUse={index > 0 && sooner} />
-        <Tool label="Remove the line" Icon={X} once onUse={onRemove} />
+        <Tool label="Remove the line" Icon={X} onUse={once(onRemove)} />
       </div>
       <Fault>{error ?? own.error}</Fault>
       {notes?.map((note) => <p key={note} className="rind-muted">{note}</p>)}

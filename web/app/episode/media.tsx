@@ -2,7 +2,7 @@
 import { FileUp } from "lucide-react";
 import { useState } from "react";
 import { useWrite } from "../api.js";
-import { encode } from "../uploads.js";
+import { encode, FileInput } from "../uploads.js";
 import { Fault, Field, useRequest } from "./controls.js";
 import { useEditor } from "./editor.js";
 
@@ -28,11 +28,7 @@ export function PickMedia({ label, kind, onFile }: { label: string; kind: Kind; 
   return (
     <label className="rind-button tool" data-variant="ghost" title={label}>
       <FileUp size={16} />
-      <input className="rind-hidden" type="file" accept={`${kind}/*`} aria-label={label} onChange={({ target }) => {
-        const [file] = target.files ?? [];
-        if (file) onFile(file);
-        target.value = "";
-      }} />
+      <FileInput accept={`${kind}/*`} aria-label={label} onFiles={([file]) => file && onFile(file)} />
     </label>
   );
 }

@@ -2,7 +2,7 @@
 import { ImagePlus } from "lucide-react";
 import type { ClipboardEvent, DragEvent } from "react";
 import { useWrite } from "../api.js";
-import { base64Of } from "../uploads.js";
+import { base64Of, FileInput } from "../uploads.js";
 import { useRequest } from "./controls.js";
 import { useEditor } from "./editor.js";
 import type { Shot, Take } from "./records.js";
@@ -29,10 +29,7 @@ export function OwnPicture({ onFile }: { onFile: (file: File | undefined) => voi
   return (
     <label className="rind-button" data-variant="outline">
       <ImagePlus size={16} />Use my own
-      <input className="rind-hidden" type="file" accept="image/*" onChange={({ target }) => {
-        onFile(target.files?.[0]);
-        target.value = "";
-      }} />
+      <FileInput accept="image/*" onFiles={([file]) => onFile(file)} />
     </label>
   );
 }

@@ -1,6 +1,7 @@
 // The episode's shots in order.
 import { Film, ImageOff, Plus, Trash2 } from "lucide-react";
 import { useState, type SyntheticEvent } from "react";
+import { once } from "../actions.js";
 import { Thumb } from "../picture.js";
 import { useRemembered } from "../remembered.js";
 import { Fault, Field, Tool, Typed } from "./controls.js";
@@ -58,7 +59,7 @@ export function ShotHeading({ shot, onSelect }: { shot: Shot; onSelect: (id: str
           {shots.map((_, i) => <option key={i} value={i}>{i + 1}</option>)}
         </select>
       </label>
-      <Tool label="Remove the shot" Icon={Trash2} once onUse={shots.length > 1 && remove} />
+      <Tool label="Remove the shot" Icon={Trash2} onUse={shots.length > 1 && once(remove)} />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 // A shot's picture: its scene, its takes, and drawing another.
 import { Brush, Check, Columns2, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { once } from "../actions.js";
 import { useWrite } from "../api.js";
 import { Picture, Thumb } from "../picture.js";
 import { useRemembered } from "../remembered.js";
@@ -102,7 +103,7 @@ export function Draw({ label, order, onStart }: DrawProps) {
   const draw = () => run(() => write("POST", `${path}/draw`, order).then(onStart));
   return (
     <div className="rind-field">
-      <button type="button" className="rind-button" data-variant="primary" aria-disabled={!ready} onClick={({ detail }) => ready && detail < 2 && draw()}>
+      <button type="button" className="rind-button" data-variant="primary" aria-disabled={!ready} onClick={once(() => ready && draw())}>
         <Brush size={16} />{label}{price && !price.problem && ` · ${priceText(price)}`}
       </button>
       {saved && <p className="rind-muted">{price?.problem ?? (price?.model && `Drawn by ${price.model}. Every take is kept.`)}</p>}
