@@ -346,6 +346,10 @@ func TestAShotWithAClipKeepsItsPage(t *testing.T) {
 	d.call(edit, `"shot":"b","clip":"me.mov"`)
 	d.call(edit, `"shot":"b","scene":"B2"`, "B2")
 	d.call(write, strings.Replace(three, `"B"`, `"B3"`, 1), "B3")
+	if err := os.Remove(filepath.Join(d.root, d.shot("b").Image)); err != nil {
+		t.Fatal(err)
+	}
+	d.call(write, strings.Replace(three, `"B"`, `"B4"`, 1), "B4") // once, though it is both lost and outdated
 	if shot := d.shot("b"); shot.Image == "" || d.episode().Outdated(shot) {
 		t.Errorf("got %+v", shot)
 	}

@@ -141,7 +141,11 @@ func (s *Studio) planWrite(_ context.Context, call *agent.Call, args writeArgs) 
 	for i := range c.board.Shots {
 		c.dropOutdated(i)
 	}
-	c.orders = append(c.orders, c.Missing(c.board)...)
+	for _, order := range c.Missing(c.board) {
+		if !slices.Contains(c.orders, order) {
+			c.orders = append(c.orders, order)
+		}
+	}
 	c.prepare = func() error { return e.saveEpisode(c.board, args.Summary) }
 	return c.action(call, fmt.Sprintf("Write %s/%s: %s", e.Space, e.ID, plaintext.Count(len(c.board.Shots), "shot")))
 }

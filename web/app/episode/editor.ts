@@ -49,6 +49,13 @@ function newestOf(edits: Edit[]): Edit[] {
   return edits.slice(Math.min(lastTooMany + 1, edits.length - 1));
 }
 
+/** The saved changes that can be taken back. The tab keeps those of the episode that was changed last, so that its storage never fills. */
+function useHistory(path: string): [Edit[], (edits: Edit[]) => void] {
+  const [kept, keep] = useRemembered<{ path?: string; edits: Edit[] }>("storyboard-history", { edits: [] });
+  const history = useMemo(() => (kept.path === path ? kept.edits : []), [kept, path]);
+  return [history, useCallback((edits: Edit[]) => keep({ path, edits: newestOf(edits) }), [keep, path])];
+}
+
 /** Keeps unsaved changes for the tab, through a reload or a look at another page. */
 function useDraft(path: string): [Edit | undefined, (change: (draft: Edit | undefined) => Edit | undefined) => void] {
   const key = `rind-storyboard ${path}`;
@@ -80,7 +87,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
   }, [read]);
 
   const [draft, setDraft] = useDraft(path);
-  const [history, setHistory] = useRemembered<Edit[]>(`storyboard-history ${path}`, []);
+  const [history, setHistory] = useHistory(path);
   const [fault, setFault] = useState<Editor["fault"]>();
   const [saving, setSaving] = useState(false);
   const undoing = useRef<Board>(undefined);
@@ -93,7 +100,7 @@ export function useEditorOf(path: string): { editor?: Editor; error?: string } {
         setAnswer({ view: saved, after: newestRead.current });
         setSaves((count) => count + 1);
         setDraft((now) => (!now || now.board === sent.board ? undefined : { base: sent.board, board: now.board }));
-        if (undoing.current !== sent.board && sent.base.shots.length > 0) setHistory(newestOf([...history, sent]));
+        if (undoing.current !== sent.board && sent.base.shots.length > 0) setHistory([...history, sent]);
         setFault(undefined);
       } catch (refusal) {
         setFault({ message: reason(refusal), clash: refusal instanceof RindError && refusal.status === 409 });
